@@ -1,0 +1,123 @@
+#include "base/string_list.h"
+
+#include <stdlib.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+uint64_t text_hash(fcull_text text)
+{
+    return XXH3_64bits(text.bytes, text.length);
+}
+
+static bool take_copy(string_list *list)
+{
+    string_list copy = {.count = list->count};
+    const size_t size = string_list_size(list);
+    if (!RESERVE(copy.bytes, copy.byte_capacity, size + 1) ||
+        !RESERVE(copy.offsets, copy.offset_capacity, list->count + 1)) {
+        string_list_free(&copy);
+        return false;
+    }
+    memcpy(copy.bytes, list->bytes, size);
+    memcpy(copy.offsets, list->offsets, (list->count + 1) * sizeof *copy.offsets);
+    *list = copy;
+    return true;
+}
+
+bool string_list_add(string_list *list, fcull_text text, fcull_error *error)
+{
+    const size_t size = string_list_size(list);
+    if (text.length >= UINT32_MAX - size)
+        return fail(error, "the names come to more than the limit of 4 GiB");
+    if ((list->borrowed && !take_copy(list)) ||
+        !RESERVE(list->bytes, list->byte_capacity, size + text.length + 1) ||
+        !RESERVE(list->offsets, list->offset_capacity, list->count + 2))
+        return fail_memory(error);
+    if (text.length)
+        memcpy(list->bytes + size, text.bytes, text.length);
+    list->offsets[list->count] = (uint32_t)size;
+    list->offsets[++list->count] = (uint32_t)(size + text.length);
+    return true;
+}
+
+void string_list_free(string_list *list)
+{
+    if (!list->borrowed) {
+        free(list->bytes);
+        free(list->offsets);
+    }
+    *list = (string_list){0};
+}
+
+/* Open addressing, at most half full. */
+struct string_slot {
+    uint32_t hash;
+    uint32_t number_plus_one;
+};
+
+static struct string_slot *find_slot(const string_set *set, fcull_text text, uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        struct string_slot *slot = &set->slots[at & (set->slot_count - 1)];
+        if (!slot->number_plus_one ||
+            (slot->hash == hash &&
+             text_equal(text, string_at(&set->list, slot->number_plus_one - 1))))
+            return slot;
+    }
+}
+
+uint32_t string_set_find(const string_set *set, fcull_text text)
+{
+    if (!set->slot_count)
+        return STRING_ABSENT;
+    return find_slot(set, text, (uint32_t)text_hash(text))->number_plus_one - 1;
+}
+
+bool string_set_reserve(string_set *set, size_t count, fcull_error *error)
+{
+    if (2 * count <= set->slot_count)
+        return true;
+    size_t slot_count = 16;
+    while (slot_count < 2 * count)
+        slot_count *= 2;
+    struct string_slot *slots = allocate_zeroed(slot_count, sizeof *slots);
+    if (!slots)
+        return fail_memory(error);
+    for (size_t i = 0; i < set->slot_count; i++) {
+        if (!set->slots[i].number_plus_one)
+            continue;
+        size_t at = set->slots[i].hash;
+        while (slots[at & (slot_count - 1)].number_plus_one)
+            at++;
+        slots[at & (slot_count - 1)] = set->slots[i];
+    }
+    free(set->slots);
+    set->slots = slots;
+    set->slot_count = slot_count;
+    return true;
+}
+
+bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error)
+{
+    if (!string_set_reserve(set, set->list.count + 1, error))
+        return false;
+    const uint32_t hash = (uint32_t)text_hash(text);
+    struct string_slot *slot = find_slot(set, text, hash);
+    if (!slot->number_plus_one) {
+        if (!string_list_add(&set->list, text, error))
+            return false;
+        *slot = (struct string_slot){hash, (uint32_t)set->list.count};
+    }
+    *number = slot->number_plus_one - 1;
+    return true;
+}
+
+void string_set_free(string_set *set)
+{
+    string_list_free(&set->list);
+    free(set->slots);
+    *set = (string_set){0};
+}

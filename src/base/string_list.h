@@ -1,0 +1,49 @@
+/* Many strings packed end to end, and a set that numbers distinct ones. All zeros is empty. */
+#ifndef FCULL_BASE_STRING_LIST_H
+#define FCULL_BASE_STRING_LIST_H
+
+#include "base/text.h"
+
+typedef struct {
+    char *bytes;
+    uint32_t *offsets; /* count + 1 of them, once there is a string */
+    size_t count;
+    size_t byte_capacity, offset_capacity;
+    bool borrowed; /* the arrays lie in a mapped file, and are copied before they grow */
+} string_list;
+
+static inline fcull_text string_at(const string_list *list, size_t i)
+{
+    return (fcull_text){list->bytes + list->offsets[i], list->offsets[i + 1] - list->offsets[i]};
+}
+
+static inline size_t string_list_size(const string_list *list)
+{
+    return list->count ? list->offsets[list->count] : 0;
+}
+
+/* Fails without memory, or past 4 GiB in all. `text` must not point into the list. */
+bool string_list_add(string_list *list, fcull_text text, fcull_error *error);
+void string_list_free(string_list *list);
+
+typedef struct {
+    string_list list; /* in order of first appearance */
+    struct string_slot *slots;
+    size_t slot_count;
+} string_set;
+
+#define STRING_ABSENT UINT32_MAX
+
+uint32_t string_set_find(const string_set *set, fcull_text text);
+
+/* Gives the string's number, adding it if it is new. */
+bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error);
+
+/* Saves rehashing when the number of strings is known. */
+bool string_set_reserve(string_set *set, size_t count, fcull_error *error);
+void string_set_free(string_set *set);
+
+/* XXH3-64 with seed 0: the hash that digests are sums of. */
+uint64_t text_hash(fcull_text text);
+
+#endif

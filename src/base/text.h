@@ -1,0 +1,53 @@
+/* Runs of UTF-8 that carry their length. */
+#ifndef FCULL_BASE_TEXT_H
+#define FCULL_BASE_TEXT_H
+
+#include <string.h>
+
+#include "fcull.h"
+
+/* The two arguments of "%.*s". TEXT_BRIEF leaves a message room for its cause. */
+#define TEXT_ARGS(text) (int)(text).length, (text).bytes
+#define TEXT_BRIEF(text) (int)((text).length < 200 ? (text).length : 200), (text).bytes
+
+static inline fcull_text text_of(const char *string)
+{
+    return (fcull_text){string ? string : "", string ? strlen(string) : 0};
+}
+
+static inline bool text_equal(fcull_text a, fcull_text b)
+{
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
+
+/* The length of the valid UTF-8 character at `bytes`, or 0. */
+size_t utf8_character_length(const char *bytes, size_t available);
+
+/* The offset of the first invalid UTF-8 or control character, or the length if there is none. */
+size_t text_printable_length(fcull_text text);
+
+/* Replaces what text_printable_length would stop at with '?'. */
+void text_make_printable(char *string);
+
+/* How many characters it has, for aligning columns. */
+size_t text_width(fcull_text text);
+
+/* Insertions, deletions, substitutions and swaps of neighbours that turn one word into the
+ * other. Words too long to be anything's name are far from everything. */
+size_t edit_distance(const char *a, const char *b);
+
+/* Finds the nearest of the words that it is offered. */
+typedef struct {
+    const char *typed;
+    const char *best; /* NULL while nothing is near */
+    size_t distance;
+} suggestion;
+
+void suggestion_offer(suggestion *search, const char *word);
+
+enum { NUMBER_TEXT_SIZE = 32 };
+
+/* A short spelling of a finite number that reads back as the same double. Returns `out`. */
+const char *number_text(char out[NUMBER_TEXT_SIZE], double value);
+
+#endif
