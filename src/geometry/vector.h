@@ -1,0 +1,154 @@
+/* Points, directions and axis-aligned boxes in doubles. */
+#ifndef FCULL_GEOMETRY_VECTOR_H
+#define FCULL_GEOMETRY_VECTOR_H
+
+#include <math.h>
+#include <stdbool.h>
+
+#define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+
+typedef struct {
+    double v[3];
+} vec3;
+
+typedef struct {
+    vec3 min, max;
+} aabb;
+
+/* One instruction each, which fmin and fmax are not. If either is NaN they return `b`. */
+static inline double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double low, double high)
+{
+    return lesser(greater(value, low), high);
+}
+
+static inline vec3 vec3_from(const double v[3])
+{
+    return (vec3){{v[0], v[1], v[2]}};
+}
+
+static inline vec3 vec3_add(vec3 a, vec3 b)
+{
+    return (vec3){{a.v[0] + b.v[0], a.v[1] + b.v[1], a.v[2] + b.v[2]}};
+}
+
+static inline vec3 vec3_sub(vec3 a, vec3 b)
+{
+    return (vec3){{a.v[0] - b.v[0], a.v[1] - b.v[1], a.v[2] - b.v[2]}};
+}
+
+static inline vec3 vec3_scale(vec3 a, double factor)
+{
+    return (vec3){{a.v[0] * factor, a.v[1] * factor, a.v[2] * factor}};
+}
+
+static inline vec3 vec3_abs(vec3 a)
+{
+    return (vec3){{fabs(a.v[0]), fabs(a.v[1]), fabs(a.v[2])}};
+}
+
+static inline double vec3_dot(vec3 a, vec3 b)
+{
+    return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
+}
+
+/* The largest coordinate, whatever its sign. */
+static inline double vec3_magnitude(vec3 a)
+{
+    return greater(greater(fabs(a.v[0]), fabs(a.v[1])), fabs(a.v[2]));
+}
+
+/* Right even where the squares would overflow or vanish. */
+static inline double vec3_length(vec3 a)
+{
+    const double square = vec3_dot(a, a);
+    if (square > 0x1p-900 && square < 0x1p900)
+        return sqrt(square);
+    const double rescale = square < 1 ? 0x1p600 : 0x1p-600;
+    a = vec3_scale(a, rescale);
+    return sqrt(vec3_dot(a, a)) / rescale;
+}
+
+static inline vec3 vec3_unit(vec3 a)
+{
+    const double length = vec3_length(a);
+    return (vec3){{a.v[0] / length, a.v[1] / length, a.v[2] / length}};
+}
+
+/* a*b - c*d to within two roundings of the result, however much cancels (Kahan). */
+static inline double difference_of_products(double a, double b, double c, double d)
+{
+    const double cd = c * d;
+    return fma(a, b, -cd) + fma(-c, d, cd);
+}
+
+static inline vec3 vec3_cross(vec3 a, vec3 b)
+{
+    return (vec3){{difference_of_products(a.v[1], b.v[2], a.v[2], b.v[1]),
+                   difference_of_products(a.v[2], b.v[0], a.v[0], b.v[2]),
+                   difference_of_products(a.v[0], b.v[1], a.v[1], b.v[0])}};
+}
+
+static inline aabb aabb_empty(void)
+{
+    return (aabb){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
+}
+
+static inline void aabb_include(aabb *box, const aabb *other)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        box->min.v[axis] = lesser(box->min.v[axis], other->min.v[axis]);
+        box->max.v[axis] = greater(box->max.v[axis], other->max.v[axis]);
+    }
+}
+
+static inline bool aabb_holds(const aabb *box, const aabb *other)
+{
+    bool holds = true;
+    for (int axis = 0; axis < 3; axis++)
+        holds &=
+            (box->min.v[axis] <= other->min.v[axis]) & (box->max.v[axis] >= other->max.v[axis]);
+    return holds;
+}
+
+static inline aabb aabb_around(vec3 center, vec3 half)
+{
+    return (aabb){vec3_sub(center, half), vec3_add(center, half)};
+}
+
+/* These two halve first, so that an endless box does not overflow. */
+static inline vec3 aabb_center(const aabb *box)
+{
+    return vec3_add(vec3_scale(box->min, 0.5), vec3_scale(box->max, 0.5));
+}
+
+static inline vec3 aabb_half(const aabb *box)
+{
+    return vec3_sub(vec3_scale(box->max, 0.5), vec3_scale(box->min, 0.5));
+}
+
+static inline double aabb_magnitude(const aabb *box)
+{
+    return greater(vec3_magnitude(box->min), vec3_magnitude(box->max));
+}
+
+/* 0 for a point inside. */
+static inline double aabb_distance(const aabb *box, vec3 point)
+{
+    vec3 apart;
+    for (int axis = 0; axis < 3; axis++)
+        apart.v[axis] =
+            greater(greater(box->min.v[axis] - point.v[axis], point.v[axis] - box->max.v[axis]), 0);
+    return vec3_length(apart);
+}
+
+#endif

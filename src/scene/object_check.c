@@ -1,0 +1,151 @@
+#include "scene/object_check.h"
+
+#include <float.h>
+#include <stdatomic.h>
+
+#include "base/error.h"
+#include "base/escape.h"
+#include "base/parallel.h"
+
+/* False for NaN too. */
+static inline bool in_order(double low, double high)
+{
+    return (low >= -DBL_MAX) & (low <= high) & (high <= DBL_MAX);
+}
+
+static inline bool box_is_valid(const aabb *box)
+{
+    return in_order(box->min.v[0], box->max.v[0]) & in_order(box->min.v[1], box->max.v[1]) &
+           in_order(box->min.v[2], box->max.v[2]);
+}
+
+static inline bool point_is_valid(vec3 p)
+{
+    return (fabs(p.v[0]) <= DBL_MAX) & (fabs(p.v[1]) <= DBL_MAX) & (fabs(p.v[2]) <= DBL_MAX);
+}
+
+/* The first rule that object `i` breaks, or NULL. It reads columns because checking a mapped
+ * scene is a large share of a short run. */
+static inline const char *first_fault(const object_table *t, size_t i)
+{
+    const unsigned kind = t->kind[i];
+    if (kind & ~(unsigned)OBJECT_KIND_BITS || (kind & OBJECT_EMPTY && kind & OBJECT_PARTS))
+        return "its kind is not valid";
+    if (!(kind & (OBJECT_VOLUMES | OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY)))
+        return "no bounds: give center and radius, min and max, or center and half_extents";
+    if (kind & OBJECT_BOX && !(t->box && box_is_valid(&t->box[i])))
+        return "the box is missing or not finite";
+    if (kind & OBJECT_SPHERE &&
+        !(t->sphere && point_is_valid(t->sphere[i].center) && in_order(0, t->sphere[i].radius)))
+        return "the sphere needs a finite center and a radius that is not negative";
+    if (kind & OBJECT_TRANSFORM &&
+        !(t->transform && point_is_valid(t->transform[i].axis[0]) &&
+          point_is_valid(t->transform[i].axis[1]) && point_is_valid(t->transform[i].axis[2]) &&
+          point_is_valid(t->transform[i].origin)))
+        return "the transform is missing or not finite";
+    if (t->padding && !in_order(0, t->padding[i]))
+        return "padding must be finite and not negative";
+    if (t->weight && !in_order(0, t->weight[i]))
+        return "weight must be finite and not negative";
+    if (t->min_distance && !in_order(0, t->min_distance[i]))
+        return "min_distance must be finite and not negative";
+    if (t->max_distance && !(t->max_distance[i] >= object_min_distance(t, i)))
+        return "max_distance must not be negative or less than min_distance";
+    return NULL;
+}
+
+static bool check_row(const object_table *t, size_t i, fcull_error *error)
+{
+    const char *fault = first_fault(t, i);
+    if (!fault)
+        return true;
+    for (int axis = 0; axis < 3 && t->kind[i] & OBJECT_BOX && t->box; axis++) {
+        const double low = t->box[i].min.v[axis], high = t->box[i].max.v[axis];
+        if (low > high)
+            return fail(error, "min.%c (%.9g) exceeds max.%c (%.9g): the box is inside out",
+                        "xyz"[axis], low, "xyz"[axis], high);
+    }
+    return fail(error, "%s", fault);
+}
+
+bool object_check(const object_record *object, fcull_error *error)
+{
+    object_record o = *object;
+    const object_table row = {.columns = {&o.kind, &o.box, &o.sphere, &o.transform, &o.padding,
+                                          &o.weight, &o.min_distance, &o.max_distance, &o.layers}};
+    return check_row(&row, 0, error);
+}
+
+bool name_check(fcull_text name, const char *what, fcull_error *error)
+{
+    if (name.length > MAX_NAME_LENGTH)
+        return fail(error, "%s is longer than the limit of %d bytes", what, MAX_NAME_LENGTH);
+    if (text_printable_length(name) < name.length)
+        return fail(error, "%s holds a control character or invalid UTF-8", what);
+    return true;
+}
+
+void object_note_emptiness(object_record *object)
+{
+    const double mark = 3.4028e38; /* a little under FLT_MAX, as files spell it with few digits */
+    bool marked_box = object->kind & OBJECT_BOX;
+    for (int axis = 0; axis < 3; axis++)
+        marked_box &= object->box.min.v[axis] >= mark && object->box.max.v[axis] <= -mark;
+    if (marked_box || (object->kind & OBJECT_SPHERE && object->sphere.radius == -1))
+        object->kind = (uint8_t)((object->kind & ~OBJECT_PARTS) | OBJECT_EMPTY);
+}
+
+/* The offsets must not lead outside the list, and each name must pass name_check. */
+static bool names_are_valid(const string_list *names, size_t begin, size_t end, size_t shortest)
+{
+    if (!names->count)
+        return true;
+    const uint32_t *offsets = names->offsets, size = offsets[names->count];
+    unsigned faults = 0;
+    for (size_t i = begin; i < end; i++)
+        faults |= (offsets[i] > offsets[i + 1]) |
+                  (offsets[i + 1] - offsets[i] - (uint32_t)shortest > MAX_NAME_LENGTH - shortest);
+    if (faults || offsets[end] > size)
+        return false;
+    const fcull_text all = {names->bytes + offsets[begin], offsets[end] - offsets[begin]};
+    if (text_printable_length(all) < all.length)
+        return false;
+    for (size_t i = begin; i < end && offsets[i] < size; i++)
+        faults |= ((unsigned char)names->bytes[offsets[i]] & 0xC0) == 0x80;
+    return !faults;
+}
+
+static bool all_names_are_valid(const object_table *objects, size_t begin, size_t end)
+{
+    return names_are_valid(&objects->written_ids, begin, end, objects->ids_known_unique) &&
+           names_are_valid(&objects->assets, begin, end, 0);
+}
+
+typedef struct {
+    const object_table *objects;
+    atomic_bool faulty;
+} survey;
+
+static void survey_range(void *context, size_t begin, size_t end)
+{
+    survey *shared = context;
+    const object_table objects = *shared->objects;
+    bool valid = all_names_are_valid(&objects, begin, end);
+    for (size_t i = begin; i < end; i++)
+        valid &= !first_fault(&objects, i);
+    if (!valid)
+        shared->faulty = true;
+}
+
+bool objects_check_all(const object_table *objects, unsigned threads, fcull_error *error)
+{
+    survey shared = {objects, false};
+    parallel_for(threads, objects->count, 1 << 15, survey_range, &shared);
+    for (size_t i = 0; shared.faulty && i < objects->count; i++) {
+        if (!check_row(objects, i, error))
+            return fail_within(error, "object %zu", i);
+        if (!all_names_are_valid(objects, i, i + 1))
+            return fail(error, "object %zu: its id or asset is misplaced, too long or not text", i);
+    }
+    return !shared.faulty || fail(error, "the file changed while it was being read");
+}

@@ -1,0 +1,123 @@
+#include "scene/verdict.h"
+
+#include <float.h>
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* Numbers like these add and multiply without rounding in the few steps that a distance takes. */
+static bool is_short(double value)
+{
+    return fabs(value) < 0x1p16 && value * 0x1p8 == rint(value * 0x1p8);
+}
+
+static bool all_short(vec3 point)
+{
+    return is_short(point.v[0]) && is_short(point.v[1]) && is_short(point.v[2]);
+}
+
+/* An object exactly at its max_distance belongs to the next level of detail. Where rounding
+ * leaves that in doubt, both levels are kept. */
+static bool is_exactly_at(const solid *body, vec3 eye, double distance)
+{
+    const vec3 center = solid_center(body), apart = vec3_sub(center, eye);
+    const affine *m = body->transform;
+    return vec3_dot(apart, apart) == distance * distance && is_short(distance) && all_short(eye) &&
+           all_short(center) &&
+           (body->box ? all_short(body->box->min) && all_short(body->box->max)
+                      : all_short(body->sphere->center)) &&
+           (!m || (all_short(m->axis[0]) && all_short(m->axis[1]) && all_short(m->axis[2]) &&
+                   all_short(m->origin)));
+}
+
+static verdict_reason judge_distances(const object_table *objects, size_t i,
+                                      const fcull_frustum *frustum, double allowance)
+{
+    const solid body = solid_of(objects, i);
+    const vec3 eye = vec3_from(frustum->eye);
+    allowance += ROUNDING_ALLOWANCE * vec3_magnitude(eye);
+    if (frustum->max_distance < HUGE_VAL) {
+        const aabb world = solid_world_box(&body);
+        if (aabb_distance(&world, eye) > frustum->max_distance + allowance)
+            return VERDICT_BEYOND_CAMERA_DISTANCE;
+    }
+    if (!object_has_distances(objects, i))
+        return VERDICT_VISIBLE;
+    const double distance = vec3_length(vec3_sub(solid_center(&body), eye));
+    const double leeway = frustum->eye_radius + allowance;
+    const double limit = object_max_distance(objects, i);
+    if (distance + leeway < object_min_distance(objects, i))
+        return VERDICT_UNDER_MIN_DISTANCE;
+    if (distance - leeway > limit ||
+        (distance == limit && frustum->eye_radius == 0 && is_exactly_at(&body, eye, limit)))
+        return VERDICT_PAST_MAX_DISTANCE;
+    return VERDICT_VISIBLE;
+}
+
+/* Each test asks "is it outside?", so a NaN from overflowing bounds keeps the object. */
+static ALWAYS_INLINE verdict judge_solid(const object_table *objects, size_t i, solid body,
+                                         const fcull_frustum *frustum)
+{
+    const double allowance = ROUNDING_ALLOWANCE * solid_magnitude(&body) + DBL_MIN;
+    for (uint32_t p = 0; p < frustum->plane_count; p++) {
+        const local_plane plane = plane_in_space_of(&body, &frustum->planes[p]);
+        const double least = -(allowance + frustum->planes[p].tolerance);
+        if (body.box && box_margin(body.box, plane) < least)
+            return (verdict){VERDICT_BOX_OUTSIDE, p};
+        if (body.sphere && sphere_margin(&body, plane) < least)
+            return (verdict){VERDICT_SPHERE_OUTSIDE, p};
+    }
+    if (frustum->has_eye && (frustum->max_distance < HUGE_VAL || object_has_distances(objects, i)))
+        return (verdict){judge_distances(objects, i, frustum, allowance), 0};
+    return (verdict){VERDICT_VISIBLE, 0};
+}
+
+static ALWAYS_INLINE verdict judge(const object_table *objects, size_t i,
+                                   const fcull_frustum *frustum)
+{
+    if (!(object_layers(objects, i) & frustum->layers))
+        return (verdict){VERDICT_NO_SHARED_LAYER, 0};
+    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
+    const double padding = object_padding(objects, i);
+    /* Naming the common kinds lets the compiler drop the tests for the parts that they lack. */
+    if (kind == OBJECT_BOX && objects->box)
+        return judge_solid(objects, i, (solid){&objects->box[i], NULL, NULL, padding}, frustum);
+    if (kind == OBJECT_SPHERE && objects->sphere)
+        return judge_solid(objects, i, (solid){NULL, &objects->sphere[i], NULL, padding}, frustum);
+    if (kind & OBJECT_ALWAYS_VISIBLE)
+        return (verdict){VERDICT_ALWAYS_VISIBLE, 0};
+    if (kind & OBJECT_EMPTY)
+        return (verdict){VERDICT_EMPTY, 0};
+    return judge_solid(objects, i, solid_of(objects, i), frustum);
+}
+
+verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)
+{
+    return judge(objects, object, frustum);
+}
+
+size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
+                          const fcull_frustum *frustum, uint32_t *visible)
+{
+    size_t count = 0;
+    for (size_t i = begin; i < end; i++) {
+        if (verdict_is_visible(judge(objects, i, frustum)))
+            visible[count++] = (uint32_t)i;
+    }
+    return count;
+}
+
+size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
+                           const fcull_frustum *frustum, uint32_t *visible)
+{
+    enum { AHEAD = 8 };
+    size_t kept = 0;
+    for (size_t i = 0; i < count + AHEAD; i++) {
+        if (i < count)
+            objects_prefetch(objects, listed[i]);
+        if (i >= AHEAD) {
+            visible[kept] = listed[i - AHEAD];
+            kept += verdict_is_visible(judge(objects, listed[i - AHEAD], frustum));
+        }
+    }
+    return kept;
+}
