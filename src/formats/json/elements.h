@@ -1,0 +1,17 @@
+/* Reads the object or camera in `reader->tree` into the scene. */
+#ifndef FCULL_FORMATS_JSON_ELEMENTS_H
+#define FCULL_FORMATS_JSON_ELEMENTS_H
+
+#include "formats/json/values.h"
+#include "scene/scene.h"
+
+bool json_read_object(json_reader *reader, object_table *objects);
+
+/* `defaults` has the file's depth range, forward and up. `line` is where the camera starts. */
+bool json_read_camera(json_reader *reader, const written_camera *defaults, size_t line,
+                      fcull_scene *scene);
+
+/* Whether an element with this key is a camera, where no list says so. */
+bool json_is_camera_key(const char *key);
+
+#endif
