@@ -1,0 +1,283 @@
+/* The query, written once and compiled for each instruction set. It works in stages that meet in
+ * short queues, so that what a stage will read has been prefetched and few branches depend on
+ * the data: nodes, then their leaves, then the hits, then the verdict on the unsure. */
+#include "cull/isa.h"
+#include "cull/kernel/planes.h"
+#include "cull/kernel/rules.h"
+#include "cull/strategy.h"
+#include "scene/verdict.h"
+
+enum {
+    HIT_BATCH = 128,
+    UNSURE_BATCH = 512,
+    LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 1 : 2,
+};
+
+/* Up to LANES consecutive positions, of which some passed the planes. */
+typedef struct {
+    uint32_t first;
+    lane_verdicts lanes;
+} hit;
+
+typedef struct {
+    const fcull_index *index;
+    const fcull_frustum *frustum;
+    query_plane planes[FCULL_MAX_PLANES];
+    rule_query rules;
+    bool has_ball, has_rules;
+    uint32_t *visible_end, *pending_end;
+    size_t nodes_visited, objects_tested;
+    size_t hit_count, unsure_count;
+    hit hits[HIT_BATCH + LANES + LEAVES_AT_ONCE];
+    uint32_t unsure[UNSURE_BATCH + 2 * LANES];
+} walk;
+
+/* The frustum as one node sees it. */
+typedef struct {
+    frame_plane planes[FCULL_MAX_PLANES];
+    size_t plane_count;
+    frame_ball ball;
+    bool has_ball;
+} local_frustum;
+
+/* Appends the objects in the chosen lanes. It may write LANES entries, whatever it keeps. */
+INLINE uint32_t *append_objects(uint32_t *out, const uint32_t *order, uint32_t first,
+                                uint32_t lanes)
+{
+    enum { FEW = 4 };
+    if (__builtin_popcount(lanes) <= FEW) {
+        uint32_t *end = out + __builtin_popcount(lanes);
+        UNROLLED
+        for (int i = 0; i < FEW; i++) {
+            const uint32_t position =
+                first + (uint32_t)__builtin_ctzll(lanes | (uint64_t)1 << LANES);
+            out[i] = order ? order[position] : position;
+            lanes &= lanes - 1;
+        }
+        return end;
+    }
+    static const uint32_t ramp[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    UNROLLED
+    for (uint32_t lane = 0; lane < LANES; lane += WORD_LANES) {
+        words objects = *(const words *)(order ? &order[first + lane] : ramp);
+        objects += order ? 0 : first + lane;
+        out = words_compress(out, objects, lanes >> lane & low_bits(WORD_LANES));
+    }
+    return out;
+}
+
+static void judge_unsure(walk *w)
+{
+    w->visible_end += verdict_keep_listed(w->index->objects, w->unsure, w->unsure_count, w->frustum,
+                                          w->visible_end);
+    w->unsure_count = 0;
+}
+
+static void apply_rules(walk *w)
+{
+    const rule_columns rules = w->index->rules;
+    const rule_query query = w->rules;
+    for (hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
+        lane_verdicts kept = {UINT32_MAX, UINT32_MAX};
+        if (query.has_distances)
+            kept = distance_filter(&rules, &query, h->first);
+        h->lanes.maybe &=
+            kept.maybe & (rules.layers ? layer_filter(&rules, &query, h->first) : ~0U);
+        h->lanes.sure &= kept.sure & h->lanes.maybe;
+    }
+}
+
+INLINE void list_hits(walk *w, const uint32_t *order)
+{
+    uint32_t *out = w->visible_end;
+    for (const hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
+        const uint32_t first = h->first, sure = h->lanes.sure;
+        out = append_objects(out, order, first, sure);
+    }
+    w->visible_end = out;
+    /* Few hits have unsure lanes, so those are picked out first, without a branch. */
+    hit *doubtful = w->hits;
+    for (const hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
+        const hit next = *h;
+        *doubtful = next;
+        doubtful += next.lanes.maybe != next.lanes.sure;
+    }
+    for (const hit *h = w->hits; h < doubtful; h++) {
+        const uint32_t *end = append_objects(w->unsure + w->unsure_count, order, h->first,
+                                             h->lanes.maybe & ~h->lanes.sure);
+        w->unsure_count = (size_t)(end - w->unsure);
+        if (w->unsure_count >= UNSURE_BATCH)
+            judge_unsure(w);
+    }
+}
+
+static void drain_hits(walk *w)
+{
+    if (w->has_rules)
+        apply_rules(w);
+    if (w->index->order)
+        list_hits(w, w->index->order);
+    else
+        list_hits(w, NULL);
+    w->hit_count = 0;
+}
+
+/* Takes positions that are all inside the frustum. */
+INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
+{
+    if (!w->has_rules) {
+        memcpy(w->visible_end, w->index->order + first, (end - first) * sizeof(uint32_t));
+        w->visible_end += end - first;
+        return;
+    }
+    for (; first < end; first += LANES) {
+        const uint32_t lanes = low_bits(min_size(end - first, LANES));
+        w->hits[w->hit_count++] = (hit){first, {lanes, lanes}};
+        if (w->hit_count >= HIT_BATCH)
+            drain_hits(w);
+    }
+}
+
+INLINE void test_leaves(walk *w, const node *parent, uint32_t leaves, const local_frustum *local)
+{
+    const box_block *const blocks = w->index->blocks;
+    const gap_block *const gaps = w->index->gaps;
+    hit *next_hit = w->hits + w->hit_count;
+    size_t tested = 0;
+    while (leaves) {
+        const box_block *boxes[LEAVES_AT_ONCE];
+        unsigned child[LEAVES_AT_ONCE];
+        uint32_t counts[LEAVES_AT_ONCE];
+        UNROLLED
+        for (int i = 0; i < LEAVES_AT_ONCE; i++) { /* a spare place repeats a leaf, as empty */
+            const bool spare = i && !leaves;
+            child[i] = spare ? child[0] : take_lowest(&leaves);
+            counts[i] = spare ? 0 : parent->first[child[i] + 1] - parent->first[child[i]];
+            boxes[i] = &blocks[parent->link[child[i]]];
+        }
+        shorts margins[LEAVES_AT_ONCE][BLOCK_VECTORS];
+        least_margins(boxes, LEAVES_AT_ONCE, local->planes, local->plane_count, FAR_CORNER,
+                      margins);
+        UNROLLED
+        for (int i = 0; i < LEAVES_AT_ONCE; i++) {
+            lane_verdicts lanes = {
+                margins_reach(margins[i], 0, NULL) & low_bits(counts[i]),
+                margins_reach(margins[i], SURELY_IN, gaps ? &gaps[parent->link[child[i]]] : NULL)};
+            if (local->has_ball && lanes.maybe) {
+                const lane_verdicts near = ball_filter(&local->ball, boxes[i], false);
+                lanes = (lane_verdicts){lanes.maybe & near.maybe, lanes.sure & near.sure};
+            }
+            *next_hit = (hit){parent->first[child[i]], {lanes.maybe, lanes.sure & lanes.maybe}};
+            next_hit += lanes.maybe != 0;
+            tested += counts[i];
+        }
+    }
+    w->objects_tested += tested;
+    w->hit_count = (size_t)(next_hit - w->hits);
+    if (w->hit_count >= HIT_BATCH)
+        drain_hits(w);
+}
+
+/* Every plane against every object. */
+static void scan_node(walk *w, const node *frame)
+{
+    local_frustum local;
+    local.plane_count = w->frustum->plane_count;
+    for (size_t i = 0; i < local.plane_count; i++)
+        plane_enter_frame(&w->planes[i], frame, &local.planes[i]);
+    local.has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local.ball);
+    test_leaves(w, frame, frame->leaves, &local);
+}
+
+/* Keeps only the planes that cut the node. False if one excludes it. */
+INLINE bool find_cutting_planes(const walk *w, const node *frame, local_frustum *local)
+{
+    const vec3 reach = vec3_scale(frame->reach, frame->steps_per_unit);
+    double least = 0;
+    size_t count = 0;
+    for (size_t i = 0; i < w->frustum->plane_count; i++) {
+        const double margin = plane_enter_frame(&w->planes[i], frame, &local->planes[count]);
+        const double spread = vec3_dot(w->planes[i].size, reach) + 1;
+        count += margin < spread;
+        least = lesser(least, margin + spread);
+    }
+    local->plane_count = count;
+    local->has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local->ball);
+    return least >= 0;
+}
+
+INLINE void prefetch(const void *start, size_t size)
+{
+    UNROLLED
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+INLINE lane_verdicts test_children(const node *parent, const local_frustum *local)
+{
+    const box_block *boxes = &parent->children;
+    shorts far[1][BLOCK_VECTORS], near[1][BLOCK_VECTORS];
+    least_margins(&boxes, 1, local->planes, local->plane_count, FAR_CORNER, far);
+    least_margins(&boxes, 1, local->planes, local->plane_count, NEAR_CORNER, near);
+    lane_verdicts found = {margins_reach(far[0], 0, NULL) & low_bits(parent->child_count),
+                           margins_reach(near[0], SURELY_IN, NULL)};
+    if (local->has_ball) {
+        const lane_verdicts within = ball_filter(&local->ball, boxes, true);
+        found = (lane_verdicts){found.maybe & within.maybe, found.sure & within.sure};
+    }
+    return (lane_verdicts){found.maybe, found.sure & found.maybe};
+}
+
+static void visit_node(walk *w, const node *parent)
+{
+    const fcull_index *index = w->index;
+    local_frustum local;
+    w->nodes_visited++;
+    if (!find_cutting_planes(w, parent, &local))
+        return;
+    const lane_verdicts children = test_children(parent, &local);
+    const uint32_t crossing = children.maybe & ~children.sure;
+    for (uint32_t nodes = crossing & ~parent->leaves; nodes;) {
+        const uint32_t child = *w->pending_end++ = parent->link[take_lowest(&nodes)];
+        prefetch(&index->nodes[child], offsetof(node, parent));
+    }
+    for (uint32_t leaves = crossing & parent->leaves; leaves;) {
+        const unsigned child = take_lowest(&leaves);
+        prefetch(&index->blocks[parent->link[child]], sizeof(box_block));
+        prefetch(&index->order[parent->first[child]], LANES * sizeof(uint32_t));
+    }
+    /* Neighbouring children are one range. */
+    uint32_t starts = children.sure & ~(children.sure << 1);
+    uint32_t lasts = children.sure & ~(children.sure >> 1);
+    while (starts)
+        accept_range(w, parent->first[take_lowest(&starts)],
+                     parent->first[take_lowest(&lasts) + 1]);
+    test_leaves(w, parent, crossing & parent->leaves, &local);
+}
+
+fcull_visible KERNEL_NAME(const fcull_index *index, const fcull_frustum *frustum,
+                          fcull_scratch *scratch)
+{
+    walk w; /* too large to clear */
+    w.index = index;
+    w.frustum = frustum;
+    for (size_t i = 0; i < frustum->plane_count; i++)
+        w.planes[i] = query_plane_from(&frustum->planes[i]);
+    w.rules = rule_query_from(&index->rules, frustum);
+    w.has_ball = frustum->has_eye && frustum->max_distance < HUGE_VAL;
+    w.has_rules = index->rules.layers || w.rules.has_distances;
+    w.visible_end = scratch->visible;
+    w.pending_end = scratch->pending;
+    w.nodes_visited = w.objects_tested = w.hit_count = w.unsure_count = 0;
+
+    for (size_t i = 0; !index->strategy->prunes && i < index->node_count; i++)
+        scan_node(&w, &index->nodes[i]);
+    for (uint32_t root = 0; index->strategy->prunes && root < index->root_count; root++) {
+        for (*w.pending_end++ = root; w.pending_end > scratch->pending;)
+            visit_node(&w, &index->nodes[*--w.pending_end]);
+    }
+    drain_hits(&w);
+    judge_unsure(&w);
+    return (fcull_visible){scratch->visible, (size_t)(w.visible_end - scratch->visible),
+                           w.nodes_visited, w.objects_tested};
+}

@@ -1,0 +1,47 @@
+/* Part of lanes.h: plain loops over lanes, for any CPU. */
+
+#define KERNEL_NAME kernel_portable
+
+INLINE shorts shorts_scale(shorts a, shorts weight)
+{
+    for (int lane = 0; lane < SHORT_LANES; lane++)
+        a[lane] = (int16_t)(a[lane] * weight[lane] >> 16);
+    return a;
+}
+
+INLINE shorts shorts_min(shorts a, shorts b)
+{
+    return (a & (a < b)) | (b & ~(a < b));
+}
+
+INLINE uint32_t shorts_at_least(const shorts *a, const shorts *b)
+{
+    uint32_t bits = 0;
+    for (int v = 0; v < BLOCK_VECTORS; v++) {
+        const words pairs = (words)((a[v] >= b[v]) & (shorts){1, 2, 4, 8, 16, 32, 64, 128});
+        const uint32_t pair = pairs[0] | pairs[1] | pairs[2] | pairs[3];
+        bits |= ((pair | pair >> 16) & 0xFF) << (v * SHORT_LANES);
+    }
+    return bits;
+}
+
+INLINE floats floats_max(floats a, floats b)
+{
+    return (floats)(((ints)a & (a > b)) | ((ints)b & ~(a > b)));
+}
+
+INLINE floats floats_sqrt(floats a)
+{
+    return (floats){sqrtf(a[0]), sqrtf(a[1]), sqrtf(a[2]), sqrtf(a[3])};
+}
+
+INLINE uint32_t words_nonzero(words a)
+{
+    const words bits = (words)(a != 0) & (words){1, 2, 4, 8};
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+INLINE uint32_t floats_at_least(floats a, floats b)
+{
+    return words_nonzero((words)(a >= b));
+}

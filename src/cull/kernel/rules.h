@@ -1,0 +1,128 @@
+/* The filters for layers and distances, in floats. */
+#ifndef FCULL_CULL_KERNEL_RULES_H
+#define FCULL_CULL_KERNEL_RULES_H
+
+#include "cull/kernel/lanes.h"
+
+/* A bit for each lane that may be visible, and for each that surely is. */
+typedef struct {
+    uint32_t maybe, sure;
+} lane_verdicts;
+
+/* ---- The camera's max_distance: a ball about the eye, in a node's frame. */
+
+typedef struct {
+    float eye[3];
+    float outer_square, inner_square;
+} frame_ball;
+
+/* False if the ball holds the whole node. Boxes are off by under 2 steps, the verdict's allowance
+ * is under one, and floats lose under 2^-21 of the distances involved. */
+INLINE bool ball_enter_frame(const fcull_frustum *frustum, const node *frame, frame_ball *ball)
+{
+    const vec3 eye = vec3_sub(vec3_from(frustum->eye), frame->origin);
+    if (vec3_length(vec3_add(vec3_abs(eye), frame->reach)) < frustum->max_distance)
+        return false;
+    const double scale = frame->steps_per_unit, radius = frustum->max_distance * scale;
+    const double size = vec3_magnitude(eye) * scale + radius;
+    const double error = 3 + 0x1p-20 * size +
+                         2 * ROUNDING_ALLOWANCE * vec3_magnitude(vec3_from(frustum->eye)) * scale;
+    *ball = (frame_ball){{0, 0, 0}, INFINITY, -1};
+    if (size + error < 0x1p60) {
+        for (int axis = 0; axis < 3; axis++)
+            ball->eye[axis] = (float)(eye.v[axis] * scale);
+        ball->outer_square = (float)((radius + error) * (radius + error));
+        ball->inner_square = radius > error ? (float)((radius - error) * (radius - error)) : -1;
+    }
+    return true;
+}
+
+/* `maybe` is by each box's nearest point, and `sure` by the corner asked for. */
+INLINE lane_verdicts ball_filter(const frame_ball *ball, const box_block *boxes, bool wholly)
+{
+    lane_verdicts found = {0, 0};
+    for (int lane = 0; lane < LANES; lane += WORD_LANES) {
+        floats nearest = {0}, farthest = {0};
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++) {
+            const floats below = floats_from_shorts(&boxes->column[axis][lane]) - ball->eye[axis];
+            const floats above =
+                ball->eye[axis] - floats_from_shorts(&boxes->column[3 + axis][lane]);
+            const floats near = floats_max(floats_max(below, above), (floats){0});
+            const floats far = floats_max(-below, -above);
+            nearest += near * near;
+            farthest += far * far;
+        }
+        found.maybe |= floats_at_least(floats_all(ball->outer_square), nearest) << lane;
+        found.sure |= floats_at_least(floats_all(ball->inner_square), wholly ? farthest : nearest)
+                      << lane;
+    }
+    return found;
+}
+
+/* ---- The objects' own layers and distances. */
+
+typedef struct {
+    uint32_t layers;
+    bool has_distances;
+    float eye[3];
+    float widest, narrowest; /* the eye's radius, plus and minus the error */
+} rule_query;
+
+/* A distance d is off by 2^-22 (d + |eye|) in floats. The verdict allows an object 2^-16 of its
+ * limit (see filter_bounds_of), and where that matters the limit is about d plus the eye's
+ * radius. DISTANCE_ERROR covers the shares of d and of the radius; the rest is worked out here. */
+#define DISTANCE_ERROR 0x1p-14F
+
+INLINE rule_query rule_query_from(const rule_columns *rules, const fcull_frustum *frustum)
+{
+    rule_query query = {
+        frustum->layers, rules->max_distance && frustum->has_eye, {0, 0, 0}, INFINITY, -INFINITY};
+    const vec3 world_eye = vec3_from(frustum->eye), eye = vec3_sub(world_eye, rules->origin);
+    if (query.has_distances && vec3_magnitude(world_eye) < 0x1p58) {
+        const double radius = lesser(frustum->eye_radius, 0x1p62);
+        const double error = 0x1p-21 * vec3_magnitude(eye) + (double)DISTANCE_ERROR * radius +
+                             4 * ROUNDING_ALLOWANCE * vec3_magnitude(world_eye) + 0x1p-60;
+        for (int axis = 0; axis < 3; axis++)
+            query.eye[axis] = (float)eye.v[axis];
+        query.widest = (float)(radius + error);
+        query.narrowest = (float)(radius - error);
+    }
+    return query;
+}
+
+INLINE uint32_t layer_filter(const rule_columns *rules, const rule_query *query, size_t first)
+{
+    uint32_t shared = 0;
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane += WORD_LANES)
+        shared |= words_nonzero(*(const words *)&rules->layers[first + lane] & query->layers)
+                  << lane;
+    return shared;
+}
+
+INLINE lane_verdicts distance_filter(const rule_columns *rules, const rule_query *query,
+                                     size_t first)
+{
+    lane_verdicts found = {0, 0};
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane += WORD_LANES) {
+        floats square = {0};
+        UNROLLED
+        for (int axis = 0; axis < 3; axis++) {
+            const floats apart =
+                *(const floats *)&rules->center[axis][first + lane] - query->eye[axis];
+            square = axis ? square + apart * apart : apart * apart;
+        }
+        /* How far outside its band of distances each object is: negative for inside. */
+        const floats distance = floats_sqrt(square), error = distance * DISTANCE_ERROR;
+        const floats outside =
+            floats_max(*(const floats *)&rules->min_distance[first + lane] - distance,
+                       distance - *(const floats *)&rules->max_distance[first + lane]);
+        found.maybe |= floats_at_least(query->widest + error, outside) << lane;
+        found.sure |= floats_at_least(query->narrowest - error, outside) << lane;
+    }
+    return found;
+}
+
+#endif
