@@ -1,0 +1,40 @@
+#!/bin/sh
+# deps.sh check      fails, saying what to run, if something that the build needs is absent
+# deps.sh install    installs what the build and the tests lack; without apt, names it
+set -eu
+
+missing=""
+
+need_program() {
+    command -v "${1%% *}" >/dev/null || missing="$missing $2"
+}
+
+need_header() {
+    # shellcheck disable=SC2086 # both hold several words
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 || missing="$missing $2"
+}
+
+need_program "${CC:-cc}" gcc
+need_header stdio.h libc6-dev
+need_header cjson/cJSON.h libcjson-dev
+need_header xxhash.h libxxhash-dev
+need_header meshoptimizer.h libmeshoptimizer-dev
+if [ "$1" = install ]; then
+    need_header cmocka.h libcmocka-dev
+    need_program python3 python3
+fi
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "Install your system's equivalents of these Debian packages:$missing" >&2
+    exit 1
+fi
+if [ "$1" = check ]; then
+    echo "The build needs:$missing. Run: make deps" >&2
+    exit 1
+fi
+as_root=""
+[ "$(id -u)" = 0 ] || as_root=sudo
+$as_root apt-get update
+# shellcheck disable=SC2086 # one word a package
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $missing
