@@ -1,14 +1,25 @@
+/* Nanoseconds since some fixed moment. */
 #ifndef FCULL_BASE_CLOCK_H
 #define FCULL_BASE_CLOCK_H
 
 #include <time.h>
 
-/* Nanoseconds since some fixed moment. */
-static inline double clock_ns(void)
+static inline double read_clock_ns(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+static inline double clock_ns(void)
+{
+    return read_clock_ns(CLOCK_MONOTONIC);
+}
+
+/* Counts only while this thread runs. */
+static inline double cpu_clock_ns(void)
+{
+    return read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
 #endif

@@ -14,7 +14,7 @@ typedef struct {
 
 extern const palette NO_COLOURS, TERMINAL_COLOURS;
 
-enum { MAX_TABLE_COLUMNS = 16 };
+enum { MAX_TABLE_COLUMNS = 24 };
 
 /* Start one as {.alignment = "lrr"}: a letter for each column, left or right. Add the cells row
  * by row, the header first. A failure is remembered and reported by table_print. */
