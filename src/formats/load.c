@@ -1,28 +1,35 @@
 /* Tells the formats apart by content, and joins the files into one scene. */
+#include <string.h>
+
 #include "formats/binary/scene_file.h"
+#include "formats/gltf/scene_file.h"
 #include "formats/json/scene_file.h"
 
 static const fcull_load_options DEFAULT_OPTIONS;
 
-static bool read_file(fcull_scene *scene, input_file *input, const fcull_load_options *options,
-                      fcull_error *error)
+/* `path` is NULL for input that lies in no folder. */
+static bool read_file(fcull_scene *scene, input_file *input, const char *path,
+                      const fcull_load_options *options, fcull_error *error)
 {
     if (is_binary_scene(input))
         return binary_scene_read(scene, input, options, error);
+    if (is_glb_scene(input))
+        return glb_scene_read(scene, input, path, options, error);
     fcull_text text;
     if (!input_text(input, &text, error))
         return false;
     json_outline outline;
     const bool ok = json_outline_read(&outline, json_open(input->name, text, error)) &&
-                    json_scene_read(scene, &outline, options);
+                    (outline.is_gltf ? gltf_scene_read(scene, outline.start, path, options)
+                                     : json_scene_read(scene, &outline, options));
     json_outline_free(&outline);
     return ok;
 }
 
-static bool read_and_close(fcull_scene *scene, input_file *input, const fcull_load_options *options,
-                           fcull_error *error)
+static bool read_and_close(fcull_scene *scene, input_file *input, const char *path,
+                           const fcull_load_options *options, fcull_error *error)
 {
-    const bool ok = read_file(scene, input, options, error);
+    const bool ok = read_file(scene, input, path, options, error);
     input_close(input);
     return ok;
 }
@@ -44,7 +51,9 @@ fcull_scene *fcull_scene_load(const char *const *paths, size_t count,
     bool ok = scene;
     for (size_t i = 0; ok && i < count; i++) {
         input_file input;
-        ok = input_open(&input, paths[i], error) && read_and_close(scene, &input, options, error);
+        const char *path = strcmp(paths[i], "-") == 0 ? NULL : paths[i];
+        ok = input_open(&input, paths[i], error) &&
+             read_and_close(scene, &input, path, options, error);
     }
     return finish(scene, ok, options, error);
 }
@@ -56,6 +65,6 @@ fcull_scene *fcull_scene_parse(const void *data, size_t size, const char *name,
     fcull_scene *scene = scene_create(error);
     input_file input;
     const bool ok = scene && input_copy(&input, name, data, size, error) &&
-                    read_and_close(scene, &input, options, error);
+                    read_and_close(scene, &input, NULL, options, error);
     return finish(scene, ok, options, error);
 }
