@@ -1,0 +1,63 @@
+#include "report/check/dispute.h"
+
+/* An object is out as soon as its box or its sphere is, so the lesser margin counts. Where
+ * endless bounds overflow into NaN, the plane has no say, as in the verdict. */
+static double margin_at(const solid *body, const fcull_plane *plane)
+{
+    const local_plane local = plane_in_space_of(body, plane);
+    return fmin(fmin(HUGE_VAL, body->box ? box_margin(body->box, local) : HUGE_VAL),
+                body->sphere ? sphere_margin(body, local) : HUGE_VAL);
+}
+
+static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
+{
+    const bool limits_depth =
+        plane->name && (!strcmp(plane->name, "near") || !strcmp(plane->name, "far"));
+    return limits_depth && frustum->has_eye ? fabs(plane_distance(plane, vec3_from(frustum->eye)))
+                                            : 0;
+}
+
+dispute dispute_of(const object_table *objects, uint32_t object, const fcull_frustum *frustum)
+{
+    dispute found = {object, verdict_of(objects, object, frustum), HUGE_VAL, 0};
+    const verdict_reason reason = found.decided.reason;
+    if (reason != VERDICT_VISIBLE && reason != VERDICT_BOX_OUTSIDE &&
+        reason != VERDICT_SPHERE_OUTSIDE)
+        return found;
+    const solid body = solid_of(objects, object);
+    for (uint32_t p = 0; p < frustum->plane_count; p++) {
+        const double margin = margin_at(&body, &frustum->planes[p]);
+        if (margin < found.margin) {
+            found.margin = margin;
+            found.decided.plane = p;
+            found.plane_depth = depth_of(frustum, &frustum->planes[p]);
+        }
+    }
+    if (reason == VERDICT_VISIBLE && found.margin <= 0) /* touching, to within rounding */
+        found.margin = 0;
+    return found;
+}
+
+bool drop_is_forgiven(const object_table *objects, uint32_t object, const fcull_frustum *frustum,
+                      const check_options *options)
+{
+    if (objects->kind[object] & OBJECT_ALWAYS_VISIBLE)
+        return false;
+    const solid body = solid_of(objects, object);
+    for (size_t p = 0; p < frustum->plane_count; p++) {
+        const fcull_plane *plane = &frustum->planes[p];
+        const double tolerance =
+            fmax(options->tolerance, options->depth_tolerance * depth_of(frustum, plane));
+        if (tolerance > 0 && margin_at(&body, plane) < tolerance)
+            return true;
+    }
+    return false;
+}
+
+int dispute_compare(const void *a, const void *b)
+{
+    const dispute *first = a, *second = b;
+    if (fabs(first->margin) != fabs(second->margin))
+        return fabs(first->margin) > fabs(second->margin) ? -1 : 1;
+    return (first->object > second->object) - (first->object < second->object);
+}
