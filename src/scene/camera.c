@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "geometry/region.h"
 
 #define BIT(field) CAMERA_BIT(CAMERA_##field)
 
@@ -118,7 +119,7 @@ bool camera_local_frustum(const written_camera *written, fcull_frustum *frustum,
     return true;
 }
 
-static vec3 up_of(const written_camera *written)
+vec3 camera_up(const written_camera *written)
 {
     return camera_has(written, CAMERA_UP) ? written->up : (vec3){{0, 1, 0}};
 }
@@ -129,7 +130,7 @@ bool camera_look_at(const written_camera *written, vec3 position, vec3 target, a
     const vec3 sight = vec3_sub(target, position);
     if (vec3_magnitude(sight) == 0)
         return fail(error, "target equals position");
-    return affine_look(pose, position, sight, up_of(written)) ||
+    return affine_look(pose, position, sight, camera_up(written)) ||
            fail(error, "up is parallel to the line of sight; give another up");
 }
 
@@ -140,7 +141,7 @@ static bool face_forward(const written_camera *written, fcull_frustum *frustum, 
     const vec3 forward =
         camera_has(written, CAMERA_FORWARD) ? written->forward : (vec3){{0, 0, -1}};
     affine axes, inverse;
-    const bool distinct = affine_look(&axes, (vec3){{0}}, forward, up_of(written));
+    const bool distinct = affine_look(&axes, (vec3){{0}}, forward, camera_up(written));
     if (distinct && !(forward.v[0] == 0 && forward.v[1] == 0 && forward.v[2] < 0))
         axes.axis[0] = vec3_scale(axes.axis[0], -1);
     if (!distinct || !affine_invert(&axes, &inverse))
@@ -181,8 +182,23 @@ static bool posed_frustum(const written_camera *written, fcull_frustum *frustum,
     return true;
 }
 
+static bool region_frustum(const written_camera *written, fcull_frustum *frustum,
+                           fcull_error *error)
+{
+    const aabb *box = &written->region;
+    for (int axis = 0; axis < 3; axis++) {
+        if (box->min.v[axis] > box->max.v[axis])
+            return fail(error, "the region's min.%c (%.9g) exceeds its max.%c (%.9g)", "xyz"[axis],
+                        box -> min.v[axis], "xyz"[axis], box -> max.v[axis]);
+    }
+    frustum_from_region(frustum, box, written->max_distance);
+    return true;
+}
+
 bool camera_frustum(const written_camera *written, fcull_frustum *frustum, fcull_error *error)
 {
+    if (camera_has(written, CAMERA_REGION))
+        return region_frustum(written, frustum, error);
     if (written->given & LENSES)
         return posed_frustum(written, frustum, error);
     if (camera_has(written, CAMERA_PLANES)

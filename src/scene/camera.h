@@ -3,6 +3,7 @@
 #define FCULL_SCENE_CAMERA_H
 
 #include "geometry/frustum.h"
+#include "geometry/motion.h"
 
 typedef enum {
     CAMERA_NAME,
@@ -47,10 +48,6 @@ typedef enum {
 
 #define CAMERA_BIT(field) ((uint64_t)1 << (field))
 
-typedef struct {
-    vec3 position, target;
-} waypoint;
-
 /* Owns what it points to. A member means something only if `given` has its bit. */
 typedef struct {
     uint64_t given;
@@ -90,11 +87,14 @@ const char *camera_lack(const written_camera *written);
 bool camera_local_frustum(const written_camera *written, fcull_frustum *frustum,
                           fcull_error *error);
 
-/* Camera-to-world for that space, with the camera's own `up`. */
+/* Its `up`, else +Y. */
+vec3 camera_up(const written_camera *written);
+
+/* Camera-to-world for the space of camera_local_frustum, with the camera's own `up`. */
 bool camera_look_at(const written_camera *written, vec3 position, vec3 target, affine *pose,
                     fcull_error *error);
 
-/* The planes and eye of a camera that has one pose or none, and lacks nothing. */
+/* The planes and eye of a camera that lacks nothing, and has neither path nor casters_for. */
 bool camera_frustum(const written_camera *written, fcull_frustum *frustum, fcull_error *error);
 
 void camera_free(written_camera *written);

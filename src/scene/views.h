@@ -16,10 +16,10 @@ typedef struct {
 /* All zeros is empty. */
 typedef struct {
     view_entry *items;
-    size_t count, capacity;
+    size_t count;
     string_list names;
     string_list groups; /* an empty string for a view in no group */
-    char *frusta;       /* end to end, each cut after its last plane */
+    char *frusta;       /* in any order, each cut after its last plane */
     size_t frusta_size, frusta_capacity;
 } view_table;
 

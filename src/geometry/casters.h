@@ -1,0 +1,16 @@
+/* Planes around everything that stands between a light and a view. */
+#ifndef FCULL_GEOMETRY_CASTERS_H
+#define FCULL_GEOMETRY_CASTERS_H
+
+#include "geometry/frustum.h"
+
+typedef struct {
+    bool directional;
+    vec3 vector; /* the way that the light travels, which is not zero; else where it is */
+} light_source;
+
+/* Keeps every object with a point on a ray of the light that goes on to a point inside the
+ * viewer's planes. It has the viewer's eye and eye radius, every layer and no max_distance. */
+void frustum_of_casters(fcull_frustum *casters, const fcull_frustum *viewer, light_source light);
+
+#endif
