@@ -31,7 +31,6 @@ static const char *const SAFE[] = {
 /* These move geometry, in a viewer that has them, whether or not the file requires them. */
 static const char *const MOVING[] = {
     "*displacement*",
-    "*_physics_*",
     "*_springBone*",
     "*_constraint*",
     "*_billboard*",

@@ -29,11 +29,16 @@ static void tally(uint8_t *count)
     *count = *count ? 2 : 1;
 }
 
+typedef struct {
+    gltf_model *model;
+    uint32_t *name;
+} name_request;
+
 static bool read_carried_name(gltf_file *file, const cJSON *json, void *result)
 {
     (void)file;
-    model_element *element = result;
-    return gltf_name_read(element->model, json, &element->index);
+    const name_request *request = result;
+    return gltf_name_read(request->model, json, request->name);
 }
 
 /* The node's name, else that of what it carries. */
@@ -43,11 +48,8 @@ static bool last_name(gltf_model *model, const gltf_node *node, node_role role, 
         *name = node->name ? node->name : model->meshes[node->carries[role]].name;
         return true;
     }
-    model_element found = {model, 0};
-    const bool ok = gltf_read(&model->file, role == ROLE_CAMERA ? GLTF_CAMERAS : GLTF_LIGHTS,
-                              node->carries[role], read_carried_name, &found);
-    *name = found.index;
-    return ok;
+    return gltf_read(&model->file, role == ROLE_CAMERA ? GLTF_CAMERAS : GLTF_LIGHTS,
+                     node->carries[role], read_carried_name, &(name_request){model, name});
 }
 
 /* The names from the nearest ancestor whose name is its alone, down to `name`. */

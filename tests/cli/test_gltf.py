@@ -1,0 +1,306 @@
+"""glTF import: containers, buffers, still objects, ids, cameras, lights and limits."""
+import json
+import math
+import os
+
+from gltf_builder import Gltf, chunk, pack
+from harness import ROOT, ProgramTest, ball
+
+CUBE = {"mesh": 0}
+LENS = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "aspectRatio": 2, "znear": 1, "zfar": 9}}
+
+
+class GltfTest(ProgramTest):
+    def file(self, model):
+        return self.put("a.gltf", model.embedded() if isinstance(model, Gltf) else model)
+
+    def objects(self, model):
+        return json.loads(self.fcull("convert", self.file(model), "--to", "json"))["objects"]
+
+    def origins(self, model):
+        return [o["transform"][12:15] for o in self.objects(model)]
+
+    def ids(self, *nodes):
+        return [o.get("id") for o in self.objects(Gltf(*nodes))]
+
+    def refused(self, model, *words):
+        self.assert_refused(["convert", self.file(model), "--to", "json"], "a.gltf", *words)
+
+    def seen(self, model, points, *options):
+        """For each camera, the names of the points that it keeps."""
+        probes = self.put("points.json", [ball(name, *at, radius=0) for name, at in points.items()])
+        return self.visible(self.file(model), probes, *options)
+
+
+def instanced():
+    model = Gltf({**CUBE})
+    model.instance(0, TRANSLATION=model.accessor([[1, 2, 3], [4, 5, 6]]))
+    return model
+
+
+class Containers(GltfTest):
+    def test_every_container_gives_the_same_objects(self):
+        model = instanced()
+        self.put("dätä 1%.bin", model.data)
+        for form in (model, model.glb(), model.glb(b"\0"), model.glb(more=chunk(b"MORE", b"x", b" ")),
+                     model.document(uri="dät%C3%A4%201%.bin"),
+                     b"\xef\xbb\xbf" + json.dumps(model.embedded(), indent=1).replace("\n", "\r\n").encode()):
+            self.assertEqual(self.origins(form), [[1, 2, 3], [4, 5, 6]])
+
+    def test_a_buffer_is_found_beside_its_file(self):
+        model = instanced()
+        (self.folder / "in/data").mkdir(parents=True)
+        self.put("in/data/b.bin", model.data)
+        self.fcull("convert", self.put("in/a.gltf", model.document(uri="data\\b.bin")), "--to", "json")
+        self.put("-", model.data)
+        self.assertEqual(len(self.objects(model.document(uri="-"))), 2)
+
+    def test_buffers_are_opened_only_when_needed(self):
+        model = Gltf(CUBE)
+        model.json["accessors"][0]["bufferView"] = model.view(bytes(432))
+        self.assertEqual(len(self.objects(model.document(uri="absent.bin"))), 1)
+        del model.json["accessors"][0]["min"]
+        self.refused(model.document(uri="absent.bin"), "absent.bin")
+
+    def test_only_local_regular_files_are_opened(self):
+        os.mkfifo(self.folder / "pipe")
+        self.put("short.bin", b"1234")
+        for uri, cause in (("scheme:b.bin", "not a local path"), ("//share/b.bin", "not a local path"),
+                           ("a%00b", "not a local path"), ("pipe", "regular"), (".", "regular"),
+                           ("short.bin", "only 4 bytes"), ("data:,x", "base64"),
+                           ("data:;base64,*", "base64")):
+            self.refused(instanced().document(uri=uri), "buffers[0]", cause)
+
+    def test_standard_input_has_no_folder(self):
+        model, arguments = instanced(), ["convert", "-", "--to", "json"]
+        self.put("b.bin", model.data)
+        self.assert_refused(arguments, "no folder", input=json.dumps(model.document(uri="b.bin")).encode())
+        self.fcull(*arguments, input=model.glb())
+
+    def test_bad_containers(self):
+        whole = instanced().glb()
+        self.refused(whole[:-1], "truncated")
+        self.refused(whole[:4] + b"\1" + whole[5:], "version 1")
+        self.refused(whole[:15] + b"\1" + whole[16:], "past the end")
+        self.refused(json.dumps(Gltf().document()) + "{}", "after the last value")
+        self.refused(Gltf(asset={"version": "1.0"}), "only glTF 2")
+
+    def test_extensions(self):
+        self.objects(Gltf(CUBE, extensionsRequired=["KHR_texture_basisu", "ACME_materials_fur"]))
+        for name in ("ACME_warp", "KHR_materials_displacement"):
+            self.refused(Gltf(CUBE, extensionsRequired=[name]), name)
+        colliders = self.file(Gltf(CUBE, extensionsUsed=["OMI_physics_body"]))
+        self.fcull("convert", colliders, "--to", "json", "--strict")
+        used = self.file(Gltf(CUBE, extensionsUsed=["ACME_warp", "CESIUM_RTC"]))
+        self.assert_refused(["convert", used, "--to", "json", "--strict"], "CESIUM_RTC")
+
+
+class Objects(GltfTest):
+    def test_hierarchy(self):
+        turned = {"rotation": [0, 0, 1, 0], "scale": [2, 3, -4], "translation": [10, 0, 0], "children": [0]}
+        top = {"matrix": [0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 5, 1], "children": [1]}
+        self.assertEqual(self.objects(Gltf({**CUBE, "translation": [1, 1, 1]}, turned, top))[0]["transform"],
+                         [0, -2, 0, 0, -3, 0, 0, 0, 0, 0, -4, 0, -3, 8, 1, 1])
+
+    def test_any_depth(self):
+        chain = [{"children": [i], "translation": [1, 0, 0], "name": "link"} for i in range(50000)]
+        self.assertEqual(self.origins(Gltf(CUBE, *chain)), [[50000, 0, 0]])
+
+    def test_only_the_default_scene_counts(self):
+        model = Gltf({**CUBE, "name": "a"}, {**CUBE, "name": "b"}, scene=1,
+                     scenes=[{"nodes": [0]}, {"nodes": [1]}])
+        self.assertEqual([o["id"] for o in self.objects(model)], ["b"])
+        self.assertEqual(self.objects(Gltf(CUBE, scenes=[])), [])
+
+    def test_the_last_of_a_repeated_key_counts(self):
+        text = json.dumps(Gltf({"mesh": 7, "MESH": 8, "name": "x"}).document())
+        self.assertEqual(self.objects(text.replace('"name": "x"', '"mesh": 0e0'))[0]["asset"], "cube")
+
+    def test_broken_structure(self):
+        self.refused(Gltf({"children": [1]}, {"children": [0]}), "cycle")
+        self.refused(Gltf({"children": [2]}, {"children": [2]}, {}), "nodes[1]", "already has a parent")
+        self.refused(Gltf({"children": [1]}, {}, scenes=[{"nodes": [1]}]), "not a root")
+        self.refused(Gltf({"mesh": 1}), "nodes[0]: mesh 1 is out of range")
+        self.refused(Gltf({"mesh": 0.5}), "whole number")
+        self.refused(Gltf({"scale": [1, 1]}), "3 numbers")
+        self.refused(Gltf({"scale": [1, 1, 1e39]}), "32-bit float")
+        self.refused(Gltf({"matrix": [1, 0, 0, 5, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}), "column-major")
+
+    def test_overflow_keeps_the_object(self):
+        chain = [{"children": [i], "scale": [1e38] * 3} for i in range(10)]
+        self.assertGreater(self.objects(Gltf(CUBE, *chain))[0]["max"][0], 1e308)
+
+    def test_boxes(self):
+        model = Gltf(*({"mesh": i} for i in range(1, 7)))
+        model.mesh(model.box([-128, 0, 0], [127, 0, 0], componentType=5120, normalized=True))
+        model.mesh(model.box([-5, 0, 0], [300, 0, 0], componentType=5122))
+        model.mesh(model.box([0.1, 0, 0], [0.1, 0, 0]))
+        model.mesh(model.accessor([[7, 0, 0], [-3, 0, 0]]))
+        model.mesh(model.accessor([[0, 0, 0], [255, 0, 0]], "B", normalized=True,
+                                  min=[0, 0, 0], max=[0.999, 0, 0]))
+        draco = model.mesh(model.box(None, None))
+        model.json["meshes"][draco]["primitives"][0]["extensions"] = {"KHR_draco_mesh_compression": {}}
+        *spans, unknown = [(o["min"][0], o["max"][0]) for o in self.objects(model)]
+        self.assertEqual(spans, [(-1, 1), (-5, 300), (0.1, 0.10000000149011612), (-3, 7), (0, 1)])
+        self.assertGreater(unknown[1], 1e38)
+
+    def test_primitives_make_the_box_and_weight(self):
+        model = Gltf({"mesh": 1})
+        wide, indices = {"POSITION": model.box([0, 0, 0], [5, 0, 0])}, model.accessor([[0]] * 6, "H")
+        model.add("meshes", {"primitives": [
+            {"attributes": {"POSITION": 0}}, {"attributes": {}}, {"attributes": wide, "mode": 1},
+            {"attributes": wide, "indices": indices}, {"attributes": wide, "indices": indices, "mode": 5}]})
+        [found] = self.objects(model)
+        self.assertEqual((found["max"], found["weight"], found["asset"]), ([5, 1, 1], 12 + 2 + 4, "mesh1"))
+
+    def test_ids_do_not_depend_on_order(self):
+        def car(name, first):
+            return [{"name": name, "children": [first + 1]}, {"name": "axle", "children": [first + 2]},
+                    {**CUBE, "name": "wheel"}]
+        ids = ["red/axle/wheel", "blue/axle/wheel"]
+        self.assertEqual(self.ids(*car("red", 0), *car("blue", 3)), ids)
+        self.assertEqual(self.ids(*car("blue", 0), *car("red", 3)), ids[::-1])
+
+    def test_absent_and_awkward_names(self):
+        self.assertEqual(self.ids({"name": "shelf", "children": [1]}, CUBE), ["shelf/cube"])
+        self.assertEqual(self.ids(CUBE, CUBE), [None, None])
+        self.assertEqual(self.ids(CUBE, {**CUBE, "name": "cube"}), [None, "cube"])
+        self.assertEqual(self.ids({**CUBE, "name": 'a\t"😀'}, {**CUBE, "name": "x" * 5000}),
+                         ['a?"😀', "x" * 1000])
+
+
+class Instances(GltfTest):
+    def test_strided_quantised_and_sparse(self):
+        model = Gltf({**CUBE, "name": "row", "translation": [100, 0, 0]})
+        moves = model.view(pack([[9, 1, 2, 3], [9, 4, 5, 6]]), byteStride=16)
+        sparse = {"count": 1, "indices": {"bufferView": model.view(b"\1"), "componentType": 5121},
+                  "values": {"bufferView": model.view(pack([[2, 3, 4]]))}}
+        model.instance(0, TRANSLATION=model.accessor([[0] * 3] * 2, bufferView=moves, byteOffset=4),
+                       ROTATION=model.accessor([[0, 0, 0, 127], [0, 0, -128, 0]], "b", normalized=True),
+                       SCALE=model.accessor([[0] * 3] * 2, bufferView=None, sparse=sparse))
+        self.assertEqual({o["id"]: o["transform"] for o in self.objects(model)},
+                         {"row#0": [0] * 12 + [101, 2, 3, 1],
+                          "row#1": [-2, 0, 0, 0, 0, -3, 0, 0, 0, 0, 4, 0, 104, 5, 6, 1]})
+        model.json["accessors"][-1]["count"] = 1
+        self.refused(model, "differ in count")
+
+    def meshopt(self, data, **more):
+        model = Gltf({**CUBE})
+        view = model.meshopt_view(data, 12, **more)
+        model.instance(0, TRANSLATION=model.accessor([[0] * 3] * 2, bufferView=view))
+        return model
+
+    def test_meshopt(self):
+        rows = [[1, 2, 3], [4, 50, 6]]
+        self.assertEqual(self.origins(self.meshopt(pack(rows)).glb()), rows)
+        doubled = pack([[1 << 24 | n for n in row] for row in rows], "I")
+        self.assertEqual(self.origins(self.meshopt(doubled, filter="EXPONENTIAL")), [[2, 4, 6], [8, 100, 12]])
+
+    def test_bad_meshopt(self):
+        for fault, cause in (({"byteStride": 6}, "suit"), ({"byteStride": 260}, "suit"),
+                             ({"filter": "QUATERNION"}, "suit"), ({"byteLength": 40}, "damaged"),
+                             ({"mode": "TRIANGLES", "byteStride": 2}, "suit"), ({"count": 1 << 40}, "limit")):
+            self.refused(self.meshopt(bytes(24), **fault), "bufferViews[0]", cause)
+        model = self.meshopt(bytes(24))
+        del model.json["bufferViews"][0]["extensions"]
+        self.refused(model.glb(), "buffers[1]", "no uri")
+
+    def test_bad_accessors(self):
+        for fault, cause in (({"count": 3}, "past the end"), ({"byteOffset": 4}, "past the end"),
+                             ({"type": "SCALAR"}, "3 are needed"), ({"componentType": 1}, "componentType")):
+            model = instanced()
+            model.json["accessors"][1].update(fault)
+            self.refused(model, "nodes[0]: accessors[1]", cause)
+        model.instance(0, SCALE=model.accessor([[1, math.nan, 1]]))
+        self.refused(model, "not finite")
+
+    def test_a_small_file_cannot_claim_much(self):
+        model = Gltf({**CUBE})
+        for count in (1 << 27, 1 << 40):
+            model.instance(0, TRANSLATION=model.box(None, None, count=count))
+            self.refused(model, "limit")
+        model.instance(0, TRANSLATION=model.accessor([[0, 0, 0]] * 5000))
+        model.json["nodes"] *= 2000
+        self.refused(model, "limit")
+        model = Gltf(CUBE)
+        model.animate((0, "translation"), [[0, 0, 0]] * 5000)
+        model.json["animations"][0]["channels"] *= 5000
+        self.refused(model, "limit")
+
+
+class Cameras(GltfTest):
+    def test_perspective_ignores_scale(self):
+        model = Gltf({"camera": 0, "name": "eye", "translation": [0, 0, 1]},
+                     {"children": [0], "scale": [5, -2, 10], "rotation": [0, 1, 0, 0]}, cameras=[LENS])
+        points = {"near": (0, 0, -9.1), "in": (9.9, 4.9, -5), "wide": (10.1, 0, -5), "high": (0, 5.1, -5),
+                  "last": (0, 0, -1.1), "far": (0, 0, -0.9)}
+        self.assertEqual(self.seen(model, points), {"eye": ["in", "last"]})
+
+    def test_orthographic_sizes_are_halves(self):
+        lens = {"type": "orthographic", "name": "map",
+                "orthographic": {"xmag": 3, "ymag": 1, "znear": 0, "zfar": 5}}
+        points = {"in": (2.9, 0.9, 0), "wide": (3.1, 0, -1), "high": (0, 1.1, -1)}
+        self.assertEqual(self.seen(Gltf({"camera": 0}, cameras=[lens]), points), {"map": ["in"]})
+
+    def test_an_open_aspect_matters_only_if_selected(self):
+        endless = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "znear": 1}}
+        model = Gltf({"camera": 0, "name": "set"}, {"camera": 1, "name": "open"}, cameras=[LENS, endless])
+        points = {"far": (2e9, 0, -1e9)}
+        self.assert_refused(["cull", self.file(model)], "nodes[1]", "--aspect")
+        self.assertEqual(self.seen(model, points, "--camera", "set"), {"set": []})
+        self.assertEqual(self.seen(model, points, "--aspect", 3), {"set": [], "open": ["far"]})
+
+    def test_an_animated_camera_warns(self):
+        for target, rows in (((1, "translation"), [[0, 0, 9]] * 2),
+                             ("/cameras/0/perspective/yfov", [[1]] * 2)):
+            model = Gltf({"camera": 0}, {"children": [0]}, cameras=[LENS])
+            model.animate(target, rows)
+            self.assertEqual(self.seen(model, {"a": (0, 0, -5), "b": (0, 0, 5)}), {"0": ["a"]})
+            self.assert_refused(["cull", "a.gltf", "--strict"], "nodes[0]", "animated")
+
+    def test_the_example_level(self):
+        self.assertEqual(self.visible(ROOT / "scenes/level.gltf", "--lights", "--strict"),
+                         {"player": ["crate_start", "house_left", "house_right", "tree_square"],
+                          "light:street_lamp": ["crate_start", "crate_behind"]})
+
+
+class Lights(GltfTest):
+    POINTS = {"ahead": (0, 0, -4), "aside": (3, 0, -2), "behind": (0, 0, 4), "corner": (4, 4, -4),
+              "far": (0, 0, -1e30)}
+
+    def lamp(self, **light):
+        return Gltf({"name": "lamp", "scale": [9, 9, 9], "extensions": {"KHR_lights_punctual": {"light": 0}}},
+                    extensions={"KHR_lights_punctual": {"lights": [light]}})
+
+    def lit(self, model):
+        return " ".join(self.seen(model, self.POINTS, "--lights")["light:lamp"])
+
+    def test_volumes(self):
+        everything = " ".join(self.POINTS)
+        self.assertEqual(self.lit(self.lamp(type="directional", range=1)), everything)
+        self.assertEqual(self.lit(self.lamp(type="point")), everything)
+        self.assertEqual(self.lit(self.lamp(type="point", range=5)), "ahead aside behind")
+        self.assertEqual(self.lit(self.lamp(type="spot", range=5, spot={})), "ahead")
+        self.assertEqual(self.lit(self.lamp(type="spot", spot={"outerConeAngle": math.pi / 2})),
+                         "ahead aside corner far")
+        self.assert_refused(["cull", "a.gltf"], "camera")
+
+    def test_animated_lights(self):
+        light = "/extensions/KHR_lights_punctual/lights/0/"
+        for target, rows, lit in (((0, "translation"), [[0, 0, 0], [0, 0, 5]], "ahead aside behind"),
+                                  ((0, "rotation"), [[0, 0, 0, 1], [0, 1, 0, 0]], "ahead aside behind"),
+                                  (light + "range", [[5], [6]], "ahead far"),
+                                  (light + "spot/outerConeAngle", [[0.5], [1.5]], "ahead aside behind"),
+                                  (light + "intensity", [[1], [2]], "ahead")):
+            model = self.lamp(type="spot", range=5, spot={"outerConeAngle": 0.44})
+            model.animate(target, rows)
+            self.assertEqual(self.lit(model), lit, target)
+
+    def test_every_level_of_detail_casts_even_after_convert(self):
+        levels = self.put("levels.json", [ball("fine", 3, max_distance=1),
+                                          ball("coarse", 3, min_distance=50)])
+        for light in (self.lamp(type="directional"), self.lamp(type="point", range=5)):
+            for out in ("out.json", "out.fcs"):
+                self.fcull("convert", "--lights", self.file(light), levels, "-o", out)
+                self.assertEqual(self.visible(out), {"light:lamp": ["fine", "coarse"]})
+                self.fcull("verify", out)
