@@ -40,7 +40,7 @@ static double coordinate(const curve *path, size_t point, size_t k)
     return value + span / 3 * (double)numbers[(point + 1) * path->width];
 }
 
-static void include_rotations(const curve *path, gltf_motion *motion)
+static void include_rotations(const curve *path, gltf_motion *travel)
 {
     double previous_along = 0;
     for (size_t point = 0; point < point_count(path); point++) {
@@ -48,15 +48,15 @@ static void include_rotations(const curve *path, gltf_motion *motion)
         for (size_t k = 0; k < 4; k++) {
             q[k] = coordinate(path, point, k);
             square += q[k] * q[k];
-            along += q[k] * motion->rotation[k];
+            along += q[k] * travel->rotation[k];
         }
         for (size_t k = 0; k < 4; k++)
-            across += (q[k] - along * motion->rotation[k]) * (q[k] - along * motion->rotation[k]);
+            across += (q[k] - along * travel->rotation[k]) * (q[k] - along * travel->rotation[k]);
         /* A spline from q to -q goes the long way round, where a slerp would stay put. */
         const bool unbounded = square == 0 || (path->cubic && along * previous_along < 0);
-        motion->turn = greater(motion->turn, unbounded ? 1 : sqrt(across / square));
+        travel->turn = greater(travel->turn, unbounded ? 1 : sqrt(across / square));
         if (!path->cubic) /* splines are normalised as they are played */
-            motion->flaw = greater(motion->flaw, fabs(square - 1));
+            travel->flaw = greater(travel->flaw, fabs(square - 1));
         previous_along = along;
     }
 }
@@ -148,11 +148,11 @@ static bool find_in_node(gltf_model *model, uint32_t index, const char *property
     const int part = CHOOSE("animated property", property, parts, model->file.error);
     if (part < 0 || !gltf_node_start_motion(model, index))
         return false;
-    gltf_motion *motion = node->motion;
+    gltf_motion *travel = node->motion;
     const driven targets[] = {
-        {3, 3, motion->translation, NULL}, {4, 4, NULL, motion}, {3, 3, motion->scale, NULL}};
+        {3, 3, travel->translation, NULL}, {4, 4, NULL, travel}, {3, 3, travel->scale, NULL}};
     *target = targets[part];
-    motion->reshaped |= part > 0;
+    travel->reshaped |= part > 0;
     return true;
 }
 

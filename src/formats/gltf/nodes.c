@@ -180,20 +180,20 @@ bool gltf_nodes_read(gltf_model *model)
 
 static bool read_rest_motion(gltf_file *file, const cJSON *json, void *result)
 {
-    gltf_motion *motion = result;
+    gltf_motion *travel = result;
     trs parts;
     affine local;
-    if (!read_transform(file, json, &parts, &motion->has_matrix, &local))
+    if (!read_transform(file, json, &parts, &travel->has_matrix, &local))
         return false;
     for (int k = 0; k < 3; k++) {
-        const double scale = motion->has_matrix ? sweep_of(&local).stretch : parts.scale.v[k];
-        motion->translation[k] = (range){local.origin.v[k], local.origin.v[k]};
-        motion->scale[k] = (range){scale, scale};
+        const double scale = travel->has_matrix ? sweep_of(&local).stretch : parts.scale.v[k];
+        travel->translation[k] = (range){local.origin.v[k], local.origin.v[k]};
+        travel->scale[k] = (range){scale, scale};
     }
     const double length = hypot(vec3_length(vec3_from(parts.rotation)), parts.rotation[3]);
     for (int k = 0; k < 4; k++)
-        motion->rotation[k] = length > 0 ? parts.rotation[k] / length : k == 3;
-    motion->flaw = fabs(length * length - 1);
+        travel->rotation[k] = length > 0 ? parts.rotation[k] / length : k == 3;
+    travel->flaw = fabs(length * length - 1);
     return true;
 }
 
@@ -215,23 +215,23 @@ static aabb box_of_ranges(const range values[3])
 
 static sweep local_sweep(const gltf_node *node)
 {
-    const gltf_motion *motion = node->motion;
+    const gltf_motion *travel = node->motion;
     sweep local = sweep_of(&node->rest);
-    if (!motion)
+    if (!travel)
         return local;
-    if (motion->reshaped) {
-        const aabb scale = box_of_ranges(motion->scale);
+    if (travel->reshaped) {
+        const aabb scale = box_of_ranges(travel->scale);
         /* Under 30 degrees between quaternions, an arc between two stays as close as they are.
          * The rotation within a matrix is not worked out, so it may be any. */
-        const double chord = motion->turn < 0.5 && !motion->has_matrix ? 2 * motion->turn : 2;
+        const double chord = travel->turn < 0.5 && !travel->has_matrix ? 2 * travel->turn : 2;
         /* A quaternion of squared length s is composed as I + s (R - I). */
-        const double distortion = 2 * motion->flaw;
-        local.middle = gltf_compose_trs((vec3){{0}}, motion->rotation, aabb_center(&scale));
+        const double distortion = 2 * travel->flaw;
+        local.middle = gltf_compose_trs((vec3){{0}}, travel->rotation, aabb_center(&scale));
         local.stretch = (1 + distortion) * aabb_magnitude(&scale);
         local.spread =
             (chord + distortion) * aabb_magnitude(&scale) + vec3_magnitude(aabb_half(&scale));
     }
-    const aabb translation = box_of_ranges(motion->translation);
+    const aabb translation = box_of_ranges(travel->translation);
     local.middle.origin = aabb_center(&translation);
     local.slack = aabb_half(&translation);
     return local;
