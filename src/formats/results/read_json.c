@@ -121,7 +121,10 @@ static bool read_count(json_cursor *cursor, record *entry)
     if (!value)
         return false;
     entry->count = cJSON_GetNumberValue(value);
-    const bool ok = cJSON_IsNumber(value) || cJSON_IsNull(value);
+    const char *digits = cJSON_GetStringValue(value); /* as protobuf writes 64-bit numbers */
+    if (digits && *digits && !digits[strspn(digits, "0123456789")])
+        entry->count = strtod(digits, NULL);
+    const bool ok = !isnan(entry->count) || cJSON_IsNull(value);
     cJSON_Delete(value);
     return ok || json_fail(cursor, at, "count must be a number");
 }
