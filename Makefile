@@ -39,7 +39,7 @@ LIBRARY_OBJECTS := $(call objects_of,src/base src/geometry src/scene src/cull sr
 REPORT_OBJECTS := $(call objects_of,src/report)
 PROGRAM_OBJECTS := $(call objects_of,src/cli) $(REPORT_OBJECTS) $(LIBRARY_OBJECTS)
 
-.PHONY: all deps demo clean
+.PHONY: all deps demo bench install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -77,8 +77,43 @@ demo: $(BUILD)/fcull
 	$< verify $(BUILD)/city.fcs
 	$< bench $(BUILD)/city.fcs
 
+bench: $(BUILD)/fcull $(BUILD)/libfcull.a
+	@CC='$(CC)' scripts/deps.sh bench
+	$(PYTHON) scripts/bench/run.py $(BUILD)
+
+BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull
+ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
+PKG_CONFIG_FILE := $(LIBDIR)/pkgconfig/fcull.pc
+# Each is SOURCE:DESTINATION.
+INSTALLED := include/fcull.h:$(INCLUDEDIR)/fcull.h \
+	$(foreach file,libfcull.a $(SONAME),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
+	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
+	$(foreach file,fcull-three.mjs fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
+
+$(BUILD)/completion.%: $(BUILD)/fcull
+	$(EMULATOR) $< completion $* -o $@
+
+install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
+	install -D -m 755 $(BUILD)/fcull '$(DESTDIR)$(BINDIR)/fcull'
+	for pair in $(INSTALLED); do install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libfcull.so'
+	printf '%s\n' 'Name: fcull' 'Description: Batch frustum culling' 'Version: $(VERSION)' \
+		'Cflags: -I$(INCLUDEDIR)' 'Libs: -L$(LIBDIR) -lfcull' 'Libs.private: $(LIBS) -pthread' | \
+		install -D -m 644 /dev/stdin '$(DESTDIR)$(PKG_CONFIG_FILE)'
+
+uninstall:
+	for pair in $(INSTALLED) :$(BINDIR)/fcull :$(LIBDIR)/libfcull.so :$(PKG_CONFIG_FILE); do \
+		rm -f "$(DESTDIR)$${pair#*:}"; done
+
+dist:
+	@mkdir -p $(BUILD)
+	tar czf $(BUILD)/fcull-$(VERSION).tar.gz --transform 's,^,fcull-$(VERSION)/,' --sort=name \
+		--owner=0 --group=0 --exclude=__pycache__ --exclude=node_modules \
+		Makefile README.md CHANGELOG.md docs include man scenes scripts src tests
+
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) build-*/
 
 include tests/tests.mk
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,6 +1,7 @@
 #!/bin/sh
 # deps.sh check      fails, saying what to run, if something that the build needs is absent
 # deps.sh install    installs what the build and the tests lack; without apt, names it
+# deps.sh bench      the same for the peers and tools of `make bench`
 set -eu
 
 missing=""
@@ -22,6 +23,12 @@ need_header meshoptimizer.h libmeshoptimizer-dev
 if [ "$1" = install ]; then
     need_header cmocka.h libcmocka-dev
     need_program python3 python3
+elif [ "$1" = bench ]; then
+    need_header cglm/cglm.h libcglm-dev
+    need_header embree3/rtcore.h libembree-dev
+    [ -d /usr/include/bullet ] || missing="$missing libbullet-dev"
+    for program in clang hyperfine npm python3; do need_program $program $program; done
+    need_program /usr/bin/time time
 fi
 [ -n "$missing" ] || exit 0
 

@@ -1,0 +1,178 @@
+"""run.py BUILD   Prints the tables of docs/performance.md, and leaves its chart in BUILD/bench.
+
+It takes about five minutes and wants a quiet machine.
+"""
+from __future__ import annotations
+
+import json
+import pathlib
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+HERE = pathlib.Path(__file__).resolve().parent
+BUILD = pathlib.Path(sys.argv[1]).resolve()
+WORK = BUILD / "bench"
+FCULL = BUILD / "fcull"
+THREE_VERSION = "0.180.0"
+MILLION = 1_000_000
+
+Row = Sequence[str]
+Results = dict[str, dict[str, Any]]
+
+
+def output(*command: object) -> bytes:
+    return subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True, cwd=WORK).stdout
+
+
+def scene(kind: str, objects: int, shape: str = "boxes", cameras: int = 64, ending: str = "fcs") -> str:
+    name = f"{kind}-{objects}-{shape}-{cameras}.{ending}"
+    if not (WORK / name).exists():
+        output(FCULL, "gen", kind, "--objects", objects, "--shape", shape, "--cameras", cameras, "-o", name)
+    return name
+
+
+def bench(*arguments: object, strategies: str = "simd,bvh") -> Results:
+    report = json.loads(output(FCULL, "bench", "--format", "json", "--time", 1.5, "--strategy", strategies,
+                               *arguments))
+    return {result["strategy"]: result for result in report["results"]}
+
+
+def peers(name: str) -> Results:
+    results: Results = json.loads(output("./peers", name))
+    return results
+
+
+def seconds(*commands: str) -> list[float]:
+    output("hyperfine", "-N", "--warmup", 1, "--min-runs", 3, "--style", "none", "--export-json",
+           "hyperfine.json", *commands)
+    return [result["median"] for result in json.loads((WORK / "hyperfine.json").read_text())["results"]]
+
+
+def peak_megabytes(command: str) -> str:
+    subprocess.run(["/usr/bin/time", "-f", "%M", "-o", "peak", *command.split()], cwd=WORK, check=True,
+                   stdout=subprocess.DEVNULL)
+    return f"{int((WORK / 'peak').read_text()) * 1024 / 1e6:.0f} MB"
+
+
+def figure(value: float) -> str:
+    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def duration(ns: float) -> str:
+    unit, scale = next(((u, s) for u, s in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)) if ns >= s), ("ns", 1))
+    return f"{figure(ns / scale)} {unit}"
+
+
+def cull(result: dict[str, Any]) -> float:
+    return float(result["cull_ns_per_camera"])
+
+
+def against(ours: float, theirs: float) -> str:
+    return f"{duration(ours)} ({figure(theirs / ours)}x)"
+
+
+def print_table(title: str, rows: Iterable[Row]) -> None:
+    print(f"\n## {title}\n")
+    for i, row in enumerate(rows):
+        print("| " + " | ".join(row) + " |", flush=True)
+        if i == 0:
+            print("|---" + "|---:" * (len(row) - 1) + "|")
+
+
+def kernels() -> Iterator[Row]:
+    jobs = [(kind, n) for kind in ("uniform", "city") for n in (10_000, MILLION)]
+    runs = [(bench(scene(*job), strategies="scalar,simd,octree,bvh"), peers(scene(*job))) for job in jobs]
+    yield ["", *(f"{kind} {n:,}" for kind, n in jobs)]
+    for key, rival, title, ours in (("cull_ns_per_camera", "cglm", "cglm", ["scalar"]),
+                                    ("cull_ns_per_camera", "float32", "float32 kernel", ["simd"]),
+                                    ("cull_ns_per_camera", "bullet", "Bullet", ["octree", "bvh"]),
+                                    ("build_ns", "embree", "Embree build", ["octree", "bvh"])):
+        yield [title, *(duration(theirs[rival][key]) for _, theirs in runs)]
+        for name in ours:
+            yield [f"**{name}{' build' * (key == 'build_ns')}**",
+                   *(against(found[name][key], theirs[rival][key]) for found, theirs in runs)]
+
+
+def other_scenes() -> Iterator[Row]:
+    yield ["scene", "visible", "float32 kernel", "simd", "Bullet", "bvh"]
+    for kind, n in [(k, 300_000) for k in ("straddle", "thin", "giants", "clusters", "planet")] + [("uniform", 1000)]:
+        ours, theirs = bench(scene(kind, n)), peers(scene(kind, n))
+        flat, tree = cull(theirs["float32"]), cull(theirs["bullet"])
+        yield [f"{kind} {n:,}", f"{ours['bvh']['visible'] / 64 / n:.1%}", duration(flat),
+               against(cull(ours["simd"]), flat), duration(tree), against(cull(ours["bvh"]), tree)]
+
+
+def variations() -> Iterator[Row]:
+    def planes(name: str, each: list[list[list[float]]]) -> list[str]:
+        (WORK / name).write_text(json.dumps({"cameras": [{"planes": p} for p in each]}))
+        return [scene("uniform", MILLION, cameras=0), name]
+
+    def cube(reach: float) -> list[list[float]]:
+        return [[sign * (axis == k) + 0.01 for k in range(3)] + [reach] for axis in range(3) for sign in (-1, 1)]
+
+    rhombic = [[*(a, b, 0, a, b)[k:k + 3]] for k in range(3) for a in (-1, 1) for b in (-1, 1)]
+    boxes = scene("uniform", MILLION)
+    jobs: list[tuple[str, list[str]]] = [
+        ("plain boxes", [boxes]),
+        *((shape, [scene("uniform", MILLION, shape)]) for shape in ("spheres", "oriented", "ranged")),
+        ("12 planes", planes("12.json", [[[*p, 600 + i] for p in rhombic] for i in range(16)])),
+        ("nearly all visible", planes("all.json", [cube(990 + i) for i in range(16)])),
+        ("nearly none visible", planes("none.json", [cube(20 + i) for i in range(16)])),
+        *((f"`--isa {isa}`", [boxes, "--isa", isa]) for isa in ["sse2"] * (platform.machine() == "x86_64") + ["portable"]),
+        ("10,000,000 boxes", [scene("uniform", 10 * MILLION, cameras=16)]),
+    ]
+    yield ["uniform 1,000,000", "simd", "simd build", "bvh", "bvh build"]
+    for title, arguments in jobs:
+        ours = bench(*arguments)
+        yield [title, *(duration(ours[s][key]) for s in ("simd", "bvh") for key in ("cull_ns_per_camera", "build_ns"))]
+
+
+def moving() -> Iterator[Row]:
+    yield ["city 1,000,000", "cull", "rebuild", "refit, 1% moving"]
+    results = bench(scene("city", MILLION), "--moving", 1, "--time", 4, strategies="simd,octree,bvh,grid,quadtree")
+    for name, result in results.items():
+        yield [name, duration(cull(result)), duration(result["build_ns"]),
+               against(result["refit_ns"], result["build_ns"])]
+
+
+def whole_process() -> Iterator[Row]:
+    binary, many = scene("uniform", MILLION), scene("city", MILLION, cameras=4096)
+    output(FCULL, "cull", binary, "-o", "out.tsv")
+    jobs = [("binary, 1,000,000, 1 camera", f"--camera cam0 {binary}", "`cat` of the scene", f"cat {binary}"),
+            ("binary, 1,000,000, 64 cameras", binary, "`cat` of scene and output", f"cat {binary} out.tsv"),
+            ("binary city, 4,096 cameras", many, "`--threads 1`", f"{FCULL} cull --threads 1 {many}")]
+    for n in (MILLION, 1000):
+        text = scene("uniform", n, ending="json")
+        if output(FCULL, "cull", text) != output("node", "three.mjs", text):
+            sys.exit(f"three.js and fcull differ on {text}")
+        jobs.insert(0, (f"JSON, {n:,}, 64 cameras", text, "node and three.js", f"node three.mjs {text}"))
+    yield ["`fcull cull`", "time", "peak memory", "beside", "its time"]
+    for title, arguments, rival, command in jobs:
+        ours, theirs = seconds(f"{FCULL} cull {arguments}", command)
+        yield [title, against(ours * 1e9, theirs * 1e9), peak_megabytes(f"{FCULL} cull {arguments}"), rival,
+               duration(theirs * 1e9)]
+
+
+def main() -> None:
+    shutil.rmtree(WORK, ignore_errors=True)
+    WORK.mkdir()
+    wide = ["-mprefer-vector-width=512"] * (platform.machine() == "x86_64")
+    output("clang++", "-std=c++17", "-O3", "-march=native", *wide, "-ffp-contract=fast", "-DNDEBUG", "-isystem",
+           "/usr/include/bullet", "-I", HERE.parents[1] / "include", HERE / "peers.cpp", BUILD / "libfcull.a",
+           "-o", "peers", "-lBulletCollision", "-lLinearMath", "-lembree3", "-lcjson", "-lmeshoptimizer")
+    output("npm", "install", "--silent", "--prefix", WORK, f"three@{THREE_VERSION}")
+    shutil.copy(HERE / "three.mjs", WORK)
+    print(output(FCULL, "bench", scene("city", MILLION), "--time", 10, "--chart", "sweep.svg").decode())
+    print_table("Beside other cullers", kernels())
+    print_table("Harder scenes", other_scenes())
+    print_table("Other shapes, views and instruction sets", variations())
+    print_table("Moving objects", moving())
+    print_table("The whole process", whole_process())
+
+
+if __name__ == "__main__":
+    main()
