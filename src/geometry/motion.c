@@ -81,7 +81,7 @@ static segment segment_in_step(const camera_path *path, size_t index, uint64_t b
     return part;
 }
 
-static bool append(motion *sampled, const sample *next)
+static bool append(camera_motion *sampled, const sample *next)
 {
     if (!RESERVE(sampled->poses, sampled->capacity, sampled->count + 1))
         return false;
@@ -90,8 +90,8 @@ static bool append(motion *sampled, const sample *next)
 }
 
 /* Appends the poses after `a`, up to `b`. */
-static bool sample_piece(motion *sampled, const segment *part, const sample *a, const sample *b,
-                         int halvings)
+static bool sample_piece(camera_motion *sampled, const segment *part, const sample *a,
+                         const sample *b, int halvings)
 {
     const double turn = turn_between(a, b, part->up), doubt = a->doubt + b->doubt;
     const bool usable = doubt < WIDEST_DOUBT && sampled->slack < HUGE_VAL;
@@ -107,12 +107,12 @@ static bool sample_piece(motion *sampled, const segment *part, const sample *a, 
     return append(sampled, b);
 }
 
-bool motion_sample(motion *sampled, const camera_path *path, size_t step)
+bool motion_sample(camera_motion *sampled, const camera_path *path, size_t step)
 {
     const uint64_t segments = path->point_count - 1, begin = step * segments,
                    end = begin + segments;
     const size_t first = (size_t)(begin / path->steps), last = (size_t)((end - 1) / path->steps);
-    *sampled = (motion){.poses = sampled->poses, .capacity = sampled->capacity};
+    *sampled = (camera_motion){.poses = sampled->poses, .capacity = sampled->capacity};
     for (size_t i = first; i <= last; i++) {
         const segment part = segment_in_step(path, i, begin, end);
         sampled->turn += turn_between(&part.first, &part.last, path->up);

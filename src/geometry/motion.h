@@ -26,9 +26,9 @@ typedef struct {
     double slack;     /* HUGE_VAL if it may face anywhere */
     double turn;      /* at least all its turning, added up */
     double magnitude; /* the largest coordinate that went into the poses */
-} motion;
+} camera_motion;
 
 /* Replaces what `sampled` held. False without memory. Free `poses` afterwards. */
-bool motion_sample(motion *sampled, const camera_path *path, size_t step);
+bool motion_sample(camera_motion *sampled, const camera_path *path, size_t step);
 
 #endif

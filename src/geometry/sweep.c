@@ -68,7 +68,7 @@ void swept_lens_make(swept_lens *optics, const fcull_frustum *local, double wide
 
 /* Tilts a normal toward `axis` until it holds the frustum's edges throughout. An endless frustum
  * needs that, and a long one would otherwise push the plane far from the eye. */
-static vec3 tilted(vec3 normal, vec3 axis, const corner_set *edges, const motion *moves)
+static vec3 tilted(vec3 normal, vec3 axis, const corner_set *edges, const camera_motion *moves)
 {
     const double slack = moves->slack + 2 * CORNER_ERROR;
     double tilt = 0;
@@ -90,7 +90,7 @@ static vec3 tilted(vec3 normal, vec3 axis, const corner_set *edges, const motion
 }
 
 /* The bound that the comment at the top derives; infinite if there is none. */
-static double lowest_along(vec3 normal, const corner_set *shape, const motion *moves)
+static double lowest_along(vec3 normal, const corner_set *shape, const camera_motion *moves)
 {
     const double slack = moves->slack + CORNER_ERROR;
     double leeway[MOST_CORNERS], lowest = HUGE_VAL;
@@ -112,7 +112,7 @@ static double lowest_along(vec3 normal, const corner_set *shape, const motion *m
 }
 
 /* The middle of the view, halfway through the turn; zero if it has none. */
-static vec3 middle_axis(const corner_set *edges, const motion *moves)
+static vec3 middle_axis(const corner_set *edges, const camera_motion *moves)
 {
     vec3 sum = {{0, 0, 0}};
     for (size_t r = 0; r < edges->ray_count; r++)
@@ -122,7 +122,8 @@ static vec3 middle_axis(const corner_set *edges, const motion *moves)
                : sum;
 }
 
-static void add_swept_planes(fcull_frustum *frustum, const swept_lens *optics, const motion *moves)
+static void add_swept_planes(fcull_frustum *frustum, const swept_lens *optics,
+                             const camera_motion *moves)
 {
     const size_t lenders = moves->turn < SLIGHT_TURN ? 1 : moves->turn < WIDE_TURN ? 3 : 5;
     const vec3 axis = middle_axis(&optics->unending, moves);
@@ -144,7 +145,8 @@ static void add_swept_planes(fcull_frustum *frustum, const swept_lens *optics, c
     }
 }
 
-void frustum_from_sweep(fcull_frustum *frustum, const swept_lens *optics, const motion *moves)
+void frustum_from_sweep(fcull_frustum *frustum, const swept_lens *optics,
+                        const camera_motion *moves)
 {
     const double rounding = ROUNDING_ALLOWANCE * moves->magnitude;
     aabb track = aabb_empty();

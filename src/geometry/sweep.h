@@ -24,6 +24,7 @@ void swept_lens_make(swept_lens *optics, const fcull_frustum *local, double wide
 /* Keeps every object that has a point inside the frustum at some moment, and every object up to
  * that width across that no single plane excludes at some moment. The eye's ball holds every
  * position. */
-void frustum_from_sweep(fcull_frustum *frustum, const swept_lens *optics, const motion *moves);
+void frustum_from_sweep(fcull_frustum *frustum, const swept_lens *optics,
+                        const camera_motion *moves);
 
 #endif

@@ -30,7 +30,7 @@ bool path_open(path_sweeper *sweeper, const written_camera *written, fcull_error
     swept_lens_make(&sweeper->optics, &local, diagonal / 4);
     sweeper->path = (camera_path){written->path, written->waypoint_count,
                                   vec3_unit(camera_up(written)), path_step_count(written)};
-    sweeper->moves = (motion){0};
+    sweeper->moves = (camera_motion){0};
     return true;
 }
 

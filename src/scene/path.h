@@ -8,7 +8,7 @@
 typedef struct {
     camera_path path;
     swept_lens optics;
-    motion moves;
+    camera_motion moves;
 } path_sweeper;
 
 size_t path_step_count(const written_camera *written);

@@ -1,9 +1,12 @@
 """Paths, regions and shadow casters. The points that must be kept are made here from the lens and
 the pose, with no planes involved."""
 import math
+import os
 import random
+import re
+import shutil
 
-from harness import AHEAD, SLAB, ProgramTest, ball
+from harness import AHEAD, BUILD, ROOT, SLAB, ProgramTest, ball
 
 
 def add(a, b, factor=1):
@@ -282,3 +285,18 @@ class Casters(VolumeTest):
         self.assertEqual(self.visible(scene, "--camera", "slab"), {"slab": ["a"]})
         self.assert_refused(["cull", scene, "--camera", "sun/1"], "sun/1", "--aspect")
         self.assertEqual(self.visible(scene, "--camera", "sun/0", "--aspect", "1"), {"sun/0": ["a"]})
+
+
+class Recipe(ProgramTest):
+    def test_the_makefile_in_the_docs(self):
+        recipe, = re.findall(r"```make\n(.*?)```", (ROOT / "docs/assets.md").read_text(), re.DOTALL)
+        self.put("Makefile", recipe)
+        shutil.copytree(ROOT / "scenes", self.folder / "scenes")
+        self.run_fcull(program="make", env={**os.environ, "MAKEFLAGS": "",
+                                            "PATH": f"{BUILD}{os.pathsep}{os.environ['PATH']}"})
+        self.assertEqual({file.name: file.read_text().split() for file in self.folder.glob("*.txt")}, {
+            "unused.txt": ["tower"], "zone-market.txt": ["crate", "house", "tree"],
+            "zone-gate.txt": ["crate", "house", "tree", "tower"]})
+        without_shadows = self.fcull("cull", "scenes/level.gltf", "scenes/street-cameras.json", "--camera",
+                                     "walk/*", "--assets", "--format", "ids", "--invert")
+        self.assertEqual(without_shadows.split(), ["windmill", "tower"])

@@ -10,9 +10,19 @@ static const struct {
 } SPELLINGS[] = {
     {"centre", "center"},
     {"extents", "half_extents"},
+    {"position", "translation"},
+    {"location", "translation"},
+    {"quaternion", "rotation"},
+    {"view_matrix", "view"},
+    {"world_matrix", "world"},
+    {"view_projection_matrix", "view_projection"},
     /* Unity */
+    {"worldToCameraMatrix", "view"},
+    {"cameraToWorldMatrix", "world"},
+    {"localToWorldMatrix", "world"},
     {"m_Center", "center"},
     {"m_Extent", "half_extents"},
+    {"m_Extents", "half_extents"},
     {"m_Normal", "normal"},
     {"m_Distance", "constant"},
     {"distance", "constant"},
@@ -23,8 +33,16 @@ static const struct {
     {"scale3D", "scale"},
     /* three.js */
     {"projectionMatrix", "projection"},
+    {"matrixWorld", "world"},
     {"matrixWorldInverse", "view"},
 };
+
+/* three.js puts these on its values. They are ignored without a warning. */
+static const char *const TYPE_MARKS[] = {"isBox3",    "isSphere",  "isPlane",
+                                         "isVector3", "isMatrix4", "isQuaternion"};
+
+/* One letter from a key, but words in their own right. */
+static const char *const NOT_SLIPS[] = {"height", "game", "players", "sounds", "rounds", "word"};
 
 static bool is_separator(char c)
 {
@@ -85,16 +103,35 @@ static const char *fold(char folded[JSON_KEY_SIZE], const char *key)
     return folded;
 }
 
-/* One slip, in a name long enough for that to be no accident. */
-static const char *near_miss(const char *key, const char *const *names, size_t count)
+/* Most slips in a three-letter name make another word, unless they swap or double a letter. */
+static bool is_slip(const char *typed, const char *name)
 {
-    char typed[JSON_KEY_SIZE], known[JSON_KEY_SIZE];
-    fold(typed, key);
+    char known[JSON_KEY_SIZE];
+    const size_t length = strlen(fold(known, name));
+    return (length > 3 ||
+            (length == 3 && !typed[strspn(typed, known)] && !known[strspn(known, typed)])) &&
+           edit_distance(typed, known) == 1;
+}
+
+const char *key_near_miss(const char *key, const char *const *names, size_t count)
+{
+    char typed[JSON_KEY_SIZE];
+    if (find_name(fold(typed, key), NOT_SLIPS, COUNT_OF(NOT_SLIPS)) >= 0)
+        return NULL;
     for (size_t i = 0; i < count; i++) {
-        if (names[i] && strlen(fold(known, names[i])) >= 4 && edit_distance(typed, known) == 1)
+        if (names[i] && is_slip(typed, names[i]))
             return names[i];
     }
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
+        if (find_name(SPELLINGS[i].key, names, count) >= 0 && is_slip(typed, SPELLINGS[i].spelling))
+            return SPELLINGS[i].key;
+    }
     return NULL;
+}
+
+bool key_misspelt(json_reader *reader, const char *key, const char *meant)
+{
+    return fail(reader->error, "unknown key \"%.60s\"; did you mean \"%s\"?", key, meant);
 }
 
 /* A key is judged once in each kind of place, which is known by the last of its names. */
@@ -124,10 +161,12 @@ bool key_unknown(json_reader *reader, const char *key, const char *const *names,
     bool first;
     if (!is_first_sight(reader, names[last], key, &first))
         return false;
-    const char *meant = first ? near_miss(key, names, count) : NULL;
+    if (!first || find_name(key, TYPE_MARKS, COUNT_OF(TYPE_MARKS)) >= 0)
+        return true;
+    const char *meant = key_near_miss(key, names, count);
     if (meant)
-        return fail(reader->error, "unknown key \"%.60s\"; did you mean \"%s\"?", key, meant);
-    if (first && !is_first_sight(reader, "", key, &first))
+        return key_misspelt(reader, key, meant);
+    if (!is_first_sight(reader, "", key, &first))
         return false;
     if (first && reader->unknown_keys.list.count <= (size_t)2 * MOST_WARNINGS)
         load_warn(reader->options, "%s: unknown key \"%.60s\" is ignored (put it under \"extras\")",
@@ -135,11 +174,10 @@ bool key_unknown(json_reader *reader, const char *key, const char *const *names,
     return true;
 }
 
-/* Looks a bounded way ahead, so that an object with very many keys takes linear time. */
 static bool is_repeated(const cJSON *member)
 {
     const cJSON *later = member->next;
-    for (int ahead = 0; later && ahead < 64; ahead++, later = later->next) {
+    for (int ahead = 0; later && ahead < REPEAT_HORIZON; ahead++, later = later->next) {
         if (strcmp(later->string, member->string) == 0)
             return true;
     }

@@ -24,6 +24,15 @@ bool key_is(const char *key, const char *name);
 /* The index in `names` of what `key` spells, engines' spellings included; else -1. */
 int key_find(const char *key, const char *const *names, size_t count);
 
+/* The name that a key which key_find missed is one slip from; else NULL. */
+const char *key_near_miss(const char *key, const char *const *names, size_t count);
+
+/* Sets the error for a near miss. Always false. */
+bool key_misspelt(json_reader *reader, const char *key, const char *meant);
+
+/* An unknown key is compared with only this many neighbours, to keep the time linear. */
+enum { REPEAT_HORIZON = 64 };
+
 /* For a key that key_find missed: an error if it is a near miss, else one warning. */
 bool key_unknown(json_reader *reader, const char *key, const char *const *names, size_t count);
 

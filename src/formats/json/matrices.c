@@ -41,7 +41,7 @@ static bool read_list(json_reader *reader, const cJSON *item, const char *what,
                       matrix_layout layout, double m[16])
 {
     const bool nested =
-        cJSON_IsArray(item) && cJSON_IsArray(item->child) && cJSON_GetArraySize(item) == 4;
+        item && cJSON_IsArray(item) && cJSON_IsArray(item->child) && cJSON_GetArraySize(item) == 4;
     if (!nested && !json_numbers(reader, item, what, FINITE, 16, m))
         return false;
     double *row = m;
@@ -58,9 +58,11 @@ static bool read_list(json_reader *reader, const cJSON *item, const char *what,
 static bool read_numbers(json_reader *reader, const cJSON *item, const char *what,
                          matrix_layout layout, double m[16])
 {
-    const cJSON *elements = json_member(item, "elements");
-    if (elements)
-        return read_list(reader, elements, what, layout, m);
+    static const char *const wrapper[] = {"elements"};
+    const cJSON *elements;
+    if (json_member(item, wrapper[0]))
+        return json_members(reader, item, what, wrapper, 1, &elements) &&
+               read_list(reader, elements, what, layout, m);
     if (json_member(item, UNITY_SERIALISED[0]))
         return read_named_parts(reader, item, what, UNITY_SERIALISED, 16, m);
     if (json_member(item, UNITY_FIELDS[0]))

@@ -8,6 +8,8 @@
 const char *const SCENE_KEYS[PART_UNKNOWN] = {"objects",       "cameras", "depth_range",
                                               "matrix_layout", "forward", "up"};
 
+enum { LIST_KEYS = 1U << PART_OBJECT_LIST | 1U << PART_CAMERA_LIST };
+
 static bool add_part(json_outline *outline, const char *at, part_kind kind)
 {
     if (!RESERVE(outline->parts, outline->part_capacity, outline->part_count + 1))
@@ -47,11 +49,45 @@ static part_kind count_key(key_census *census, const json_loop *loop, const json
         return (part_kind)key;
     }
     census->element_keys |= !key_is(loop->key, "extras");
-    census->camera_keys |= json_is_camera_key(loop->key);
+    census->camera_keys |= json_is_camera_key(loop->key, value->at < value->end ? *value->at : -1);
     census->gltf_asset |= strcmp(loop->key, "asset") == 0 && has_version(*value);
     census->three_metadata |= strcmp(loop->key, "metadata") == 0 && has_version(*value);
     census->three_object |= strcmp(loop->key, "object") == 0;
     return PART_UNKNOWN;
+}
+
+/* Where an unknown key among the parts from `first` on stands for the second time; or NULL. */
+static const char *repeated_unknown_key(const json_outline *outline, size_t first)
+{
+    const outline_part *parts = outline->parts;
+    for (size_t i = first; i < outline->part_count; i++) {
+        json_cursor key = outline->start;
+        key.at = parts[i].at;
+        if (parts[i].kind != PART_UNKNOWN || !json_skip(&key, NULL))
+            continue;
+        for (size_t j = i - min_size(i - first, REPEAT_HORIZON); j < i; j++) {
+            if (parts[j].kind == PART_UNKNOWN &&
+                strncmp(parts[j].at, parts[i].at, (size_t)(key.at - parts[i].at)) == 0)
+                return parts[i].at;
+        }
+    }
+    return NULL;
+}
+
+/* For a top-level JSON object that holds settings, or lists, or both. */
+static bool check_scene_value(json_outline *outline, const key_census *census, size_t first_part,
+                              const char *start)
+{
+    const char *repeated =
+        census->repeated ? census->repeated : repeated_unknown_key(outline, first_part);
+    if (repeated)
+        return json_fail(&outline->start, repeated, "this key is given twice");
+    /* Settings hold for a whole file, so one scene's would change how the other is read. */
+    if (census->scene_keys & LIST_KEYS && outline->has_lists)
+        return json_fail(&outline->start, start,
+                         "text after the last value: a second scene; pass the files separately");
+    outline->has_lists |= (census->scene_keys & LIST_KEYS) != 0;
+    return true;
 }
 
 /* Takes the members for parts of a scene, and takes that back if it proves to be one element. */
@@ -82,10 +118,8 @@ static bool outline_value(json_outline *outline, json_cursor *cursor)
                          "this is the output of three.js's toJSON(), which lacks the bounds that "
                          "three.js culls by; export the scene with fcull-three.mjs, which is "
                          "installed in share/fcull");
-    if (!census.element_keys ||
-        census.scene_keys & (1U << PART_OBJECT_LIST | 1U << PART_CAMERA_LIST))
-        return !census.repeated || census.gltf_asset ||
-               json_fail(cursor, census.repeated, "this key is given twice");
+    if (!census.element_keys || census.scene_keys & LIST_KEYS)
+        return census.gltf_asset || check_scene_value(outline, &census, first_part, start);
     outline->part_count = first_part;
     outline->object_count += !census.camera_keys;
     return add_part(outline, start, census.camera_keys ? PART_CAMERA : PART_OBJECT);

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     json_cursor start;
     bool is_gltf; /* then nothing else is filled in */
+    bool has_lists;
     outline_part *parts;
     size_t part_count, part_capacity;
     size_t object_count;

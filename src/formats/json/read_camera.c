@@ -5,12 +5,28 @@
 #include "formats/json/camera_keys.h"
 #include "formats/json/elements.h"
 
-bool json_is_camera_key(const char *key)
+enum { FORM_COUNT = CAMERA_VIEW - CAMERA_PLANES };
+
+static const char *const *form_keys(const char *names[FORM_COUNT])
 {
-    const char *names[CAMERA_VIEW - CAMERA_PLANES];
-    for (size_t i = 0; i < COUNT_OF(names); i++)
+    for (size_t i = 0; i < FORM_COUNT; i++)
         names[i] = CAMERA_KEYS[CAMERA_PLANES + i].name;
-    return key_find(key, names, COUNT_OF(names)) >= 0;
+    return names;
+}
+
+/* An object may have a "region" that is a word, and a table's rows have null in unused columns. */
+bool json_is_camera_key(const char *key, int value_start)
+{
+    const char *names[FORM_COUNT];
+    if (value_start == '[' || value_start == '{')
+        return key_find(key, form_keys(names), FORM_COUNT) >= 0;
+    return value_start != 'n' && key_is(key, CAMERA_KEYS[CAMERA_CASTERS_FOR].name);
+}
+
+const char *json_near_camera_key(const char *key)
+{
+    const char *names[FORM_COUNT];
+    return key_near_miss(key, form_keys(names), FORM_COUNT);
 }
 
 static bool read_plane(json_reader *reader, const cJSON *item, double plane[4])
@@ -151,6 +167,10 @@ static bool read_fields(json_reader *reader, const cJSON *object, uint64_t holde
                       found) ||
         !json_layout(reader, found[LAYOUT], &layout))
         return false;
+    /* three.js keeps both, and each is the other's inverse. */
+    if (found[CAMERA_VIEW] && found[CAMERA_WORLD] &&
+        key_is(found[CAMERA_VIEW]->string, "matrixWorldInverse"))
+        found[CAMERA_WORLD] = NULL;
     if (found[ID])
         found[CAMERA_NAME] = found[ID];
     written->integer_name |= cJSON_IsNumber(found[CAMERA_NAME]) != 0;

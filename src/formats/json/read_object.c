@@ -33,7 +33,19 @@ static const char *const KEYS[] = {
     "bounds",
     /* Using these and ignoring them could both be wrong. */
     "position", "matrix", "matrixWorld", "rotation", "scale", "translation", "quaternion",
-    "location", "world", "localToWorld", "localToWorldMatrix", "worldMatrix"};
+    "location", "world", "localToWorld", "localToWorldMatrix", "worldMatrix", "orientation",
+    "localPosition", "localRotation", "localScale", "eulerAngles", "worldTransform", "modelMatrix"};
+
+enum { PLACING_KEY_COUNT = COUNT_OF(KEYS) - FIRST_PLACING_KEY };
+
+static bool refuse_placing(json_reader *reader, const cJSON *member)
+{
+    reader->culprit = member;
+    return fail(reader->error,
+                "\"%.60s\" seems to place the object. If the bounds are local, give the object a "
+                "\"transform\"; if they are in world space, move it under \"extras\"",
+                member->string);
+}
 
 /* To single precision, which is what an engine that writes its box twice has. */
 static bool nearly_equal(vec3 a, vec3 b, const aabb *box)
@@ -105,8 +117,19 @@ static bool read_bounds(json_reader *reader, const cJSON *const *found, object_r
             return fail(reader->error, "%s stands beside bounds; move it inside", KEYS[i]);
     }
     const cJSON *nested[COUNT_OF(keys)];
-    return json_members(reader, found[BOUNDS], "bounds", keys, COUNT_OF(keys), nested) &&
-           read_volumes(reader, nested, nested[BOUNDS_KEY_COUNT], object);
+    if (!json_members(reader, found[BOUNDS], "bounds", keys, COUNT_OF(keys), nested))
+        return false;
+    /* A member that was not taken may be the rotation of an oriented box. */
+    for (const cJSON *member = found[BOUNDS]->child; member; member = member->next) {
+        bool harmless = member->type == cJSON_NULL;
+        for (size_t i = 0; i < COUNT_OF(keys); i++)
+            harmless |= member == nested[i];
+        if (!harmless &&
+            (key_is(member->string, KEYS[TRANSFORM]) ||
+             key_find(member->string, KEYS + FIRST_PLACING_KEY, PLACING_KEY_COUNT) >= 0))
+            return refuse_placing(reader, member);
+    }
+    return read_volumes(reader, nested, nested[BOUNDS_KEY_COUNT], object);
 }
 
 static bool read_trs(json_reader *reader, const cJSON *item, affine *transform)
@@ -192,13 +215,8 @@ bool json_read_object(json_reader *reader, object_table *objects)
     if (!json_members(reader, reader->tree, "an object", KEYS, COUNT_OF(KEYS), found))
         return false;
     for (size_t key = FIRST_PLACING_KEY; key < COUNT_OF(KEYS); key++) {
-        if (found[key]) {
-            reader->culprit = found[key];
-            return fail(reader->error,
-                        "\"%s\" seems to place the object. If the bounds are local, give a "
-                        "\"transform\"; if they are in world space, move it under \"extras\"",
-                        KEYS[key]);
-        }
+        if (found[key])
+            return refuse_placing(reader, found[key]);
     }
     object_record object = OBJECT_DEFAULTS;
     char digits[NUMBER_TEXT_SIZE];

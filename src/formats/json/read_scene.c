@@ -71,12 +71,12 @@ static bool read_file_key(scene_reading *reading, part_kind kind, json_cursor cu
     return ok;
 }
 
-static bool blame_element(const scene_reading *reading, bool is_camera)
+static void blame_element(const scene_reading *reading, bool is_camera)
 {
     const json_reader *reader = &reading->reader;
     const char *noun = is_camera ? "camera" : "object";
     const cJSON *id = json_member(reader->tree, "id");
-    id = id ? id : json_member(reader->tree, "name");
+    id = id && !cJSON_IsNull(id) ? id : json_member(reader->tree, "name");
     if (cJSON_IsString(id) && *id->valuestring)
         error_prefix(reader->error, "%s \"%.200s\"", noun, id->valuestring);
     else if (cJSON_IsNumber(id))
@@ -86,7 +86,7 @@ static bool blame_element(const scene_reading *reading, bool is_camera)
                      is_camera ? reading->scene->camera_count - reading->first_camera
                                : reading->scene->objects.count - reading->first_object);
     const json_cursor place = json_place_of(reader, reader->culprit);
-    return json_locate(&place, place.at);
+    json_locate(&place, place.at);
 }
 
 static size_t line_at(scene_reading *reading, const char *at)
@@ -96,18 +96,37 @@ static size_t line_at(scene_reading *reading, const char *at)
     return reading->line;
 }
 
-static bool read_element(scene_reading *reading, json_cursor *cursor, bool is_camera)
+/* What stands alone and makes no sense as an object may be a misspelt scene or camera. */
+static void suggest_other_reading(json_reader *reader)
+{
+    for (const cJSON *member = reader->tree->child; member; member = member->next) {
+        const char *list = key_near_miss(member->string, SCENE_KEYS, PART_DEPTH_RANGE);
+        const char *meant = list ? list : json_near_camera_key(member->string);
+        if (meant && member->child) {
+            reader->culprit = member;
+            key_misspelt(reader, member->string, meant);
+            return;
+        }
+    }
+}
+
+/* `kind` is the element's own, or that of its list. */
+static bool read_element(scene_reading *reading, json_cursor *cursor, part_kind kind)
 {
     json_reader *reader = &reading->reader;
+    const bool is_camera = kind == PART_CAMERA || kind == PART_CAMERA_LIST;
     reader->element = *cursor;
     cJSON *tree = json_parse(cursor);
     if (!tree)
         return false;
     reader->tree = reader->culprit = tree;
-    const bool ok =
-        (is_camera ? json_read_camera(reader, &reading->defaults,
-                                      line_at(reading, reader->element.at), reading->scene)
-                   : json_read_object(reader, &reading->scene->objects)) ||
+    const bool ok = is_camera
+                        ? json_read_camera(reader, &reading->defaults,
+                                           line_at(reading, reader->element.at), reading->scene)
+                        : json_read_object(reader, &reading->scene->objects);
+    if (!ok && kind == PART_OBJECT && reader->error->status == FCULL_BAD_INPUT)
+        suggest_other_reading(reader);
+    if (!ok)
         blame_element(reading, is_camera);
     cJSON_Delete(tree);
     return ok;
@@ -116,14 +135,14 @@ static bool read_element(scene_reading *reading, json_cursor *cursor, bool is_ca
 static bool read_list(scene_reading *reading, part_kind kind, json_cursor *cursor)
 {
     if (json_peek(cursor) != '[') {
-        cJSON *value = json_parse(cursor);
-        const bool absent = cJSON_IsNull(value);
-        cJSON_Delete(value);
-        return absent || json_fail(cursor, cursor->at, "%s must be a list", SCENE_KEYS[kind]);
+        const char *at = cursor->at;
+        return json_skip(cursor, NULL) &&
+               (text_equal((fcull_text){at, (size_t)(cursor->at - at)}, text_of("null")) ||
+                json_fail(cursor, at, "%s must be a list", SCENE_KEYS[kind]));
     }
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
-        if (!read_element(reading, cursor, kind == PART_CAMERA_LIST))
+        if (!read_element(reading, cursor, kind))
             return false;
     }
     return !loop.failed;
@@ -139,7 +158,7 @@ static bool read_parts(scene_reading *reading, const json_outline *outline, bool
         if (kind == PART_OBJECT_LIST || kind == PART_CAMERA_LIST)
             ok = settings || read_list(reading, kind, &cursor);
         else if (kind == PART_OBJECT || kind == PART_CAMERA)
-            ok = settings || read_element(reading, &cursor, kind == PART_CAMERA);
+            ok = settings || read_element(reading, &cursor, kind);
         else
             ok = !settings || read_file_key(reading, kind, cursor);
     }
