@@ -17,7 +17,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 BUILD = pathlib.Path(sys.argv[1]).resolve()
 WORK = BUILD / "bench"
 FCULL = BUILD / "fcull"
-THREE_VERSION = "0.180.0"
+THREE_VERSION = "0.188.0"
 MILLION = 1_000_000
 
 Row = Sequence[str]
