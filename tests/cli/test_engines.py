@@ -92,7 +92,8 @@ class Engines(ProgramTest):
         turned = {"isQuaternion": True, "_x": 0, "_y": 1, "_z": 0, "_w": 0}
         objects = [
             {"name": "ahead", "bounds": box, "transform": three(placed(100)), "layers": {"mask": -1}},
-            {"name": "turned", "bounds": box, "transform": {"position": xyz(100, 0, 0), "quaternion": turned}},
+            {"name": "turned", "bounds": box,
+             "transform": {"position": xyz(100, 0, 0), "quaternion": turned}},
             {"name": "hidden", "bounds": box, "transform": three(placed(100)), "layers": {"mask": 0}},
         ]
         lens = {"projectionMatrix": three(OPENGL)}

@@ -74,7 +74,8 @@ class Cameras(JsonTest):
     def test_depth_range_is_the_cameras_else_the_files_else_the_options(self):
         camera = {"world": moved(10), "projection": PROJECTION}
         self.assertEqual(self.kept(self.PROBES, camera, "--depth-range=0,1"), ["in", "edge"])
-        self.assertEqual(self.kept(self.PROBES, camera, "--depth-range=0,1", depth_range=[-1, 1]), self.INSIDE)
+        self.assertEqual(self.kept(self.PROBES, camera, "--depth-range=0,1", depth_range=[-1, 1]),
+                         self.INSIDE)
         self.assertEqual(self.kept(self.PROBES, {**camera, "depth_range": [-1, 1]}, depth_range=[0, 1]),
                          self.INSIDE)
         self.refuse_third_line("camera", camera, "depth_range")
@@ -140,7 +141,8 @@ class Objects(JsonTest):
             "layout": ({**BOX, "transform": transposed(moved(7)), "matrix_layout": "row-major"}, False),
             "padded": ({**BOX, "transform": moved(7), "padding": 1}, True),
             "turned in": ({**BOX, "transform": {**quarter_turn, "scale": [1, 4, 1]}}, True),
-            "ellipsoid": ({"center": [0, 0, 0], "radius": 1, "transform": {**quarter_turn, "scale": [4, 1, 4]}},
+            "ellipsoid": ({"center": [0, 0, 0], "radius": 1,
+                           "transform": {**quarter_turn, "scale": [4, 1, 4]}},
                           False),
             "always": ({"center": [70, 0, 0], "radius": 1, "always_visible": True}, True),
             "no layer": ({"always_visible": True, "layers": 0}, False),
@@ -163,10 +165,12 @@ class Objects(JsonTest):
     def test_errors(self):
         sphere = {"center": [0, 0, 0], "radius": 1}
         for keys, cause in (
-                ({}, "no bounds"), ({"min": [0, 2, 0], "max": [1, 1, 1]}, "min.y"), ({"min": [0, 0, 0]}, "max"),
+                ({}, "no bounds"), ({"min": [0, 2, 0], "max": [1, 1, 1]}, "min.y"),
+                ({"min": [0, 0, 0]}, "max"),
                 ({**sphere, "radius": -2}, "negative"), ({**sphere, "radius": None}, "null"),
                 ({**sphere, "radius": "1"}, "quotes"), ({**sphere, "center": [0, None, 0]}, "null"),
-                ({**sphere, "center": [0, 0]}, "3 numbers"), ({**sphere, "center": {"x": 0, "y": 0}}, "center.z"),
+                ({**sphere, "center": [0, 0]}, "3 numbers"),
+                ({**sphere, "center": {"x": 0, "y": 0}}, "center.z"),
                 ({**sphere, "half_extents": [1, -1, 1]}, "negative"), ({**BOX, "padding": -1}, "negative"),
                 ({**BOX, "layers": 2 ** 32}, "32-bit"), ({**BOX, "always_visible": "no"}, "true or false"),
                 ({**BOX, "transform": PROJECTION}, "projective"),
@@ -174,12 +178,14 @@ class Objects(JsonTest):
                 ({**BOX, "transform": {"rotation": [0, 90, 0]}}, "quaternion"),
                 ({**BOX, "transform": {"offset": [1, 0, 0]}}, "offset"),
                 ({**BOX, "asset": "a\nb"}, "control"),
-                ({**BOX, "raduis": 1}, 'mean "radius"'), ({**sphere, "extent": [1, 1, 1]}, 'mean "half_extents"'),
+                ({**BOX, "raduis": 1}, 'mean "radius"'),
+                ({**sphere, "extent": [1, 1, 1]}, 'mean "half_extents"'),
                 ({**sphere, "mni": [0, 0, 0]}, 'mean "min"'), ({**sphere, "centre": [0, 0, 0]}, "twice"),
                 ({"bounds": {**BOX, "rotation": [0, 1, 0, 1]}}, "seems to place"),
                 ({"bounds": {**BOX, "transform": moved(9)}}, "seems to place"),
                 *(({**BOX, key: [1, 0, 0]}, f'"{key}" seems to place') for key in (
-                    "position", "matrix", "matrixWorld", "rotation", "scale", "local_position", "orientation"))):
+                    "position", "matrix", "matrixWorld", "rotation", "scale", "local_position",
+                    "orientation"))):
             self.refuse_third_line("object", keys, cause)
         self.refuse_third_line("object", '{"id": null, "name": "it", "radius": 1, "radius": 1}', "twice")
         self.refuse_third_line("object", '{"id": "it", "always_visible": true, '
@@ -192,12 +198,14 @@ class Objects(JsonTest):
 
 class Ids(JsonTest):
     def test_defaults_and_repeats_follow_the_joined_scene(self):
-        first = self.put("a.json", {"objects": [ball("a", 0), ball("", 0), ball("a~2", 0)], "cameras": [SLAB]})
+        first = self.put("a.json",
+                         {"objects": [ball("a", 0), ball("", 0), ball("a~2", 0)], "cameras": [SLAB]})
         second = {"objects": [ball("a", 0), {**BOX, "name": "n"}, {**BOX, "id": "i", "name": "n"}, BOX,
                               ball(2 ** 64 + 1, 0), ball(-7, 0), ball("6", 0), ball("門\U0001F332", 0)],
                   "cameras": [SLAB, {**SLAB, "name": ""}]}
         ids = ["a", "1", "a~2", "a~3", "n", "i", "6", "18446744073709551617", "-7", "6~2", "門\U0001F332"]
-        self.assertEqual(self.visible(first, self.put("b.json", second)), {"slab": ids, "slab~2": ids, "2": ids})
+        self.assertEqual(self.visible(first, self.put("b.json", second)),
+                         {"slab": ids, "slab~2": ids, "2": ids})
         self.assertEqual(len(self.warnings(first, "b.json")), 2)
         self.assertEqual(self.fcull("cull", first, "-", input=json.dumps(second).encode()),
                          self.fcull("cull", first, "b.json"))
@@ -249,15 +257,18 @@ class Spellings(JsonTest):
     def test_broken_files(self):
         text = json.dumps(self.CLEAN)
         for content, cause in (
-                ("", "empty"), (text[:-9], "s.json:1"), (text[:-1], "truncated"), (text + "\n7", "s.json:2:1"),
+                ("", "empty"), (text[:-9], "s.json:1"), (text[:-1], "truncated"),
+                (text + "\n7", "s.json:2:1"),
                 (text + "\n" + text, "second scene"), (text.encode("utf-16"), "iconv"),
-                (text.encode("utf-16-le"), "UTF-16"), (text.replace("sky", "sk\xff").encode("latin-1"), "UTF-8"),
+                (text.encode("utf-16-le"), "UTF-16"),
+                (text.replace("sky", "sk\xff").encode("latin-1"), "UTF-8"),
                 (text.replace("sky", "C:\\users"), "escape"), (text.replace("sky", "\\ud800"), "escape"),
                 (text.replace("9}", "NaN}"), "NaN"), (text.replace("9}", "9,}"), "comma"),
                 ("// level\n" + text, "comments"), ('{"objects": [], "Objects": []}', "twice"),
                 ('{"note": 1, "objects": [], "note": 2}', "twice"), ('{"objects": {}}', "list"),
                 ('{"objects": nullish}', "list"), ('{"objects": [3]}', "objects[0]"),
-                ({"objets": self.OBJECTS}, 'mean "objects"'), ({"camera": SLAB, "objects": []}, 'mean "cameras"'),
+                ({"objets": self.OBJECTS}, 'mean "objects"'),
+                ({"camera": SLAB, "objects": []}, 'mean "cameras"'),
                 ('{"extras": ' + "[" * 300 + "]" * 300 + "}", "limit")):
             self.refuse(content, "s.json", cause)
 

@@ -140,7 +140,8 @@ class Paths(VolumeTest):
                 times = [0.5 + rng.uniform(-0.5, 0.5) * 0.1 ** rng.randint(0, 5) for _ in range(200)]
                 self.assert_keeps(
                     [{"name": "p", "path": path, "steps": steps, **lens.keys}],
-                    [(f"p/{int(t * steps)}", to_world(pose_at(path, t), [0, 1, 0], lens.point())) for t in times])
+                    [(f"p/{int(t * steps)}",
+                      to_world(pose_at(path, t), [0, 1, 0], lens.point())) for t in times])
         self.fcull("verify", "scene.json")
 
     def test_it_holds_dense_samples_of_solid_objects_and_little_more(self):
@@ -149,8 +150,10 @@ class Paths(VolumeTest):
         for i in range(6000):
             place = [rng.uniform(-130, 130), rng.uniform(-5, 30), rng.uniform(-130, 10)]
             objects.append(ball(i, *place, radius=2.5) if i % 2 else
-                           {"id": i, "center": place, "half_extents": [2, 1, 1], "min_distance": 50 * (i % 3)})
-        path = [{"position": [0, 2, 0], "target": [0, 2, -30]}, {"position": [1, 2, -5], "target": [2.5, 2, -35]}]
+                           {"id": i, "center": place, "half_extents": [2, 1, 1],
+                            "min_distance": 50 * (i % 3)})
+        path = [{"position": [0, 2, 0], "target": [0, 2, -30]},
+                {"position": [1, 2, -5], "target": [2.5, 2, -35]}]
         for more in {}, {"max_distance": 80}:
             keys = {"perspective": {"fov_y_degrees": 60, "aspect": 1.5, "near": 0.1, "far": 100}, **more}
             samples = [{"name": f"sample{i}", **pose_at(path, i / 40), **keys} for i in range(41)]
@@ -158,9 +161,21 @@ class Paths(VolumeTest):
             self.assertLess(self.assert_holds_samples(seen, "p/0"), 1.1)
             self.fcull("verify", "scene.json", "--camera", "p/0")
 
+    def test_every_kind_of_lens_is_fitted_closely(self):
+        rng = random.Random(7)
+        path = [{"position": [0, 0, 0], "target": [0, 0, -30]},
+                {"position": [0.2, 0, -1], "target": [0.5, 0.2, -31]}]
+        for kind in Lens.KINDS:
+            keys = Lens(rng, kind).keys
+            objects = [ball(i, *vector(rng, 30), radius=0.2) for i in range(5000)]
+            samples = [{"name": f"sample{i}", **pose_at(path, i / 20), **keys} for i in range(21)]
+            seen = self.visible(self.scene([{"name": "p", "path": path, **keys}, *samples], objects))
+            self.assertLess(self.assert_holds_samples(seen, "p/0"), 1.15, kind)
+
     def test_names_groups_and_steps(self):
         unnamed = {**AHEAD, "name": None}
-        scene = self.scene([straight(), straight("run", steps=1, group="all"), unnamed, straight(None, steps=1)],
+        scene = self.scene([straight(), straight("run", steps=1, group="all"), unnamed,
+                            straight(None, steps=1)],
                            [ball("a", 50, 0, -5), ball("b", 150, 0, -5), ball("behind", 50, 0, 5)])
         self.assertEqual(self.visible(scene),
                          {"walk/0": ["a"], "walk/1": ["b"], "run/0": ["a", "b"], "2": [], "3/0": ["a", "b"]})
@@ -171,7 +186,8 @@ class Paths(VolumeTest):
                          ["walk/0", "walk/1", "walk/1~2"])
 
     def test_bad_waypoints(self):
-        for target, cause in ([100, 0, 0], "target equals"), ([100, 5, 0], "parallel"), ([1e200, 0, 0], "limit"):
+        for target, cause in (([100, 0, 0], "target equals"), ([100, 5, 0], "parallel"),
+                              ([1e200, 0, 0], "limit")):
             camera = straight()
             camera["path"][1]["target"] = target
             self.assert_refused(["cull", self.scene([camera])], 'scene.json:1: camera "walk": path[1]', cause)
@@ -198,14 +214,17 @@ class Regions(VolumeTest):
         rng = random.Random(5)
         objects = [ball(i, rng.uniform(-150, 150), rng.uniform(0, 20), rng.uniform(-150, 150), 2.5)
                    for i in range(5000)]
-        samples = [{"name": f"sample{x},{z}", "planes": [[0, 1, 0, 1e6]], "eye": [x, 5, z], "max_distance": 100}
+        samples = [{"name": f"sample{x},{z}", "planes": [[0, 1, 0, 1e6]], "eye": [x, 5, z],
+                    "max_distance": 100}
                    for x in range(-40, 41, 10) for z in range(-20, 21, 10)]
         zone = {"name": "zone", "region": {"min": [-40, 0, -20], "max": [40, 5, 20]}, "max_distance": 100}
-        self.assertLess(self.assert_holds_samples(self.visible(self.scene([zone, *samples], objects)), "zone"), 1.05)
+        seen = self.visible(self.scene([zone, *samples], objects))
+        self.assertLess(self.assert_holds_samples(seen, "zone"), 1.05)
         self.fcull("verify", "scene.json", "--camera", "zone")
 
     def test_endless_and_inside_out(self):
-        zone = {"name": "zone", "region": {"min": [-1e308] * 3, "max": [1.7e308] * 3}, "max_distance": 1.7e308}
+        zone = {"name": "zone", "region": {"min": [-1e308] * 3, "max": [1.7e308] * 3},
+                "max_distance": 1.7e308}
         self.assertEqual(self.visible(self.scene([zone], [ball("a", 1e300)])), {"zone": ["a"]})
         zone["region"]["max"][1] = -1.5e308
         self.assert_refused(["cull", self.scene([zone])], "zone", "min.y")
@@ -245,7 +264,8 @@ class Casters(VolumeTest):
                    {"name": "lamp", "casters_for": "ahead", "light_position": [0, 40, -10]},
                    {"name": "torch", "casters_for": "ahead", "light_position": [0, 0, 0]}]
         seen = self.visible(self.scene(cameras, objects))
-        self.assertEqual([seen["sun"], seen["lamp"], seen["torch"]], [["seen", "above", "low"], ["seen", "low"], ["seen"]])
+        self.assertEqual([seen["sun"], seen["lamp"], seen["torch"]],
+                         [["seen", "above", "low"], ["seen", "low"], ["seen"]])
         self.assertEqual(seen["along"], seen["slab"])
         self.fcull("verify", "scene.json")
 
@@ -255,11 +275,13 @@ class Casters(VolumeTest):
         cameras = [{**AHEAD, "layers": 1, "max_distance": 15}, sun("ahead"), sun("ahead", "layer", layers=1),
                    sun("ahead", "every", eye_radius=1e308), sun("ahead", "close", max_distance=30)]
         self.assertEqual(self.visible(self.scene(cameras, objects)), {
-            "ahead": [], "sun": ["coarse", "proxy"], "layer": ["coarse"], "every": ["fine", "coarse", "proxy"],
+            "ahead": [], "sun": ["coarse", "proxy"], "layer": ["coarse"],
+            "every": ["fine", "coarse", "proxy"],
             "close": []})
 
     def test_paths_steps_chains_and_other_files(self):
-        lights = self.put("lights.json", {"cameras": [sun("sun/0", "again"), sun("walk"), sun("walk/1", "one")]})
+        lights = self.put("lights.json",
+                          {"cameras": [sun("sun/0", "again"), sun("walk"), sun("walk/1", "one")]})
         scene = self.scene([straight()], [ball("a", 50, 90, -5), ball("b", 150, 90, -5)])
         expected = {"again": ["a"], "sun/0": ["a"], "sun/1": ["b"], "one": ["b"], "walk/0": [], "walk/1": []}
         self.assertEqual(self.visible(lights, scene), expected)
@@ -270,13 +292,15 @@ class Casters(VolumeTest):
 
     def test_unknown_viewers_and_circles(self):
         for viewer in "nobody", "walk/2", "walk/01", "slab/0", "":
-            self.assert_refused(["cull", self.scene([straight(), SLAB, sun(viewer)])], '"sun"', "no camera is named")
+            self.assert_refused(["cull", self.scene([straight(), SLAB, sun(viewer)])], '"sun"',
+                                "no camera is named")
         for cameras in [sun("sun")], [sun("a"), sun("b", "a"), sun("a/0", "b")]:
             self.assert_refused(["cull", self.scene(cameras)], "circle")
 
     def test_a_long_chain(self):
         chain = [sun(i + 1, i) for i in range(20000)] + [{**SLAB, "name": 20000}]
-        self.assertEqual(self.visible(self.scene(chain, [ball("a", 0), ball("b", 9)]), "--camera", "0"), {"0": ["a"]})
+        self.assertEqual(self.visible(self.scene(chain, [ball("a", 0), ball("b", 9)]), "--camera", "0"),
+                         {"0": ["a"]})
 
     def test_what_the_viewer_lacks_matters_only_when_selected(self):
         walk = straight()

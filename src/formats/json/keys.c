@@ -52,7 +52,7 @@ static bool is_separator(char c)
 /* Not tolower, which follows the locale. */
 static char lower(char c)
 {
-    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 bool key_is(const char *key, const char *name)
