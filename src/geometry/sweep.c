@@ -132,9 +132,10 @@ static void add_swept_planes(fcull_frustum *frustum, const swept_lens *optics,
         const affine *pose = &moves->poses[k ? k * (moves->count - 1) / (spread - 1) : 0];
         for (size_t i = 0; i < optics->plane_count; i++) {
             const fcull_plane *model = &optics->planes[i];
-            vec3 normal = affine_direction(pose, vec3_from(model->normal));
-            if (!is_far(model))
-                normal = tilted(normal, axis, &optics->unending, moves);
+            /* An oblique far plane may run to infinity too; any other has no ray to hold. */
+            const corner_set *edges = is_far(model) ? &optics->widened[i] : &optics->unending;
+            const vec3 normal =
+                tilted(affine_direction(pose, vec3_from(model->normal)), axis, edges, moves);
             const double lowest = lowest_along(normal, &optics->widened[i], moves);
             if (!isfinite(lowest))
                 continue;

@@ -131,6 +131,15 @@ class Paths(VolumeTest):
                 wanted.append((f"p/{step}", to_world(pose, up, lens.point())))
             self.assert_keeps([{"name": "p", "path": path, "steps": steps, "up": up, **lens.keys}], wanted)
 
+    def test_the_far_corners_are_kept_all_along_their_arcs(self):
+        # A path this small gets no allowance for objects' widths, which would hide a shortfall.
+        path = [{"position": [0, 0, 0], "target": [x, 2e-7, -1e-6]} for x in (-1e-6, 1.3e-6)]
+        for far in 100, None:
+            lens = {**AHEAD["perspective"], "fov_y_degrees": 2 * math.degrees(math.atan(0.3)), "far": far}
+            self.assert_keeps([{"name": "p", "path": path, "perspective": lens}],
+                              [("p/0", to_world(pose_at(path, i / 500), [0, 1, 0], (x, y, -100)))
+                               for i in range(501) for x in (-30, 30) for y in (-30, 30)])
+
     def test_passing_over_or_through_the_target_is_covered(self):
         rng = random.Random(2)
         for height, beside in (5, 0), (0, 0), (5, 1e-9), (5, 0.01), (5, 1):
