@@ -140,6 +140,16 @@ class Paths(VolumeTest):
                               [("p/0", to_world(pose_at(path, i / 500), [0, 1, 0], (x, y, -100)))
                                for i in range(501) for x in (-30, 30) for y in (-30, 30)])
 
+    def test_a_ball_beside_a_corner_is_kept_as_a_single_camera_keeps_it(self):
+        path = [{"position": [0, 0, 0], "target": [x, 0, -50]} for x in (0, 14)]
+        side = 103.99 + 3.99 * math.sqrt(2)  # just touching three planes, but far from where they meet
+        places = [to_world(pose_at(path, time), [0, 1, 0], (x, side, -103.99))
+                  for time in (0, 1) for x in (-side, side)]
+        lens = {"perspective": AHEAD["perspective"]}
+        cameras = [{"name": "p", "path": path, **lens}, *({**pose, **lens, "group": "ends"} for pose in path)]
+        scene = self.scene(cameras, (ball(i, *place, radius=4) for i, place in enumerate(places)))
+        self.assertEqual(self.visible(scene, "--groups"), {"p": list("0123"), "ends": list("0123")})
+
     def test_passing_over_or_through_the_target_is_covered(self):
         rng = random.Random(2)
         for height, beside in (5, 0), (0, 0), (5, 1e-9), (5, 0.01), (5, 1):
