@@ -15,7 +15,7 @@ static inline bool in_order(double low, double high)
 
 static inline bool box_is_valid(const aabb *box)
 {
-    return in_order(box->min.v[0], box->max.v[0]) & in_order(box->min.v[1], box->max.v[1]) &
+    return in_order(box->min.v[0], box->max.v[0]) && in_order(box->min.v[1], box->max.v[1]) &&
            in_order(box->min.v[2], box->max.v[2]);
 }
 

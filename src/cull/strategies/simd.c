@@ -38,7 +38,8 @@ static bool frames_are_too_coarse(const fcull_index *index)
 {
     enum { CLOSE = 128, RARE = 200 };
     size_t pairs = 0, close = 0;
-    for (const node *run = index->nodes; run < index->nodes + index->node_count; run++) {
+    for (size_t i = 0; i < index->node_count; i++) {
+        const node *run = &index->nodes[i];
         if (run->child_count < 4)
             continue;
         const box_block *a = &index->blocks[run->link[0]];

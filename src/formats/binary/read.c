@@ -82,7 +82,7 @@ static bool adopt_column(object_table *objects, column_id column, const fcs_sect
     if (!wide)
         return fail_memory(error);
     for (size_t i = 0; i < numbers; i++)
-        wide[i] = narrow[i];
+        wide[i] = (double)narrow[i];
     return true;
 }
 
