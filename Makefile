@@ -29,7 +29,7 @@ LIBS := -lcjson -lmeshoptimizer -lm $(LDLIBS)
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
 ISAS := portable $(if $(filter x86_64-%,$(MACHINE)),sse2 avx2 avx512) \
 	$(if $(filter aarch64-% arm64-%,$(MACHINE)),neon)
-FLAGS_avx2 := -mavx2 -mbmi -mpopcnt
+FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
 KERNEL := src/cull/kernel/kernel.c

@@ -10,7 +10,7 @@
 enum {
     HIT_BATCH = 128,
     UNSURE_BATCH = 512,
-    LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 1 : 2,
+    LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 2 : 4,
 };
 
 /* Up to LANES consecutive positions, of which some passed the planes. */
@@ -28,7 +28,7 @@ typedef struct {
     uint32_t *visible_end, *pending_end;
     size_t nodes_visited, objects_tested;
     size_t hit_count, unsure_count;
-    hit hits[HIT_BATCH + LANES + LEAVES_AT_ONCE];
+    hit hits[HIT_BATCH + LANES];
     uint32_t unsure[UNSURE_BATCH + 2 * LANES];
 } walk;
 
@@ -138,55 +138,92 @@ INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
     }
 }
 
-INLINE void test_leaves(walk *w, const node *parent, uint32_t leaves, const local_frustum *local)
+INLINE void prefetch(const void *start, size_t size)
+{
+    UNROLLED
+    for (size_t at = 0; at < size; at += CACHE_LINE)
+        __builtin_prefetch((const char *)start + at);
+}
+
+/* Some of a node's leaves. */
+typedef struct {
+    const box_block *boxes[LANES + LEAVES_AT_ONCE];
+    uint32_t first[LANES], lanes[LANES];
+    size_t count;
+} leaf_list;
+
+INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch, leaf_list *list)
 {
     const box_block *const blocks = w->index->blocks;
-    const gap_block *const gaps = w->index->gaps;
-    hit *next_hit = w->hits + w->hit_count;
-    size_t tested = 0;
-    while (leaves) {
-        const box_block *boxes[LEAVES_AT_ONCE];
-        unsigned child[LEAVES_AT_ONCE];
-        uint32_t counts[LEAVES_AT_ONCE];
-        UNROLLED
-        for (int i = 0; i < LEAVES_AT_ONCE; i++) { /* a spare place repeats a leaf, as empty */
-            const bool spare = i && !leaves;
-            child[i] = spare ? child[0] : take_lowest(&leaves);
-            counts[i] = spare ? 0 : parent->first[child[i] + 1] - parent->first[child[i]];
-            boxes[i] = &blocks[parent->link[child[i]]];
-        }
-        shorts margins[LEAVES_AT_ONCE][BLOCK_VECTORS];
-        least_margins(boxes, LEAVES_AT_ONCE, local->planes, local->plane_count, FAR_CORNER,
-                      margins);
-        UNROLLED
-        for (int i = 0; i < LEAVES_AT_ONCE; i++) {
-            lane_verdicts lanes = {
-                margins_reach(margins[i], 0, NULL) & low_bits(counts[i]),
-                margins_reach(margins[i], SURELY_IN, gaps ? &gaps[parent->link[child[i]]] : NULL)};
-            if (local->has_ball && lanes.maybe) {
-                const lane_verdicts near = ball_filter(&local->ball, boxes[i], false);
-                lanes = (lane_verdicts){lanes.maybe & near.maybe, lanes.sure & near.sure};
-            }
-            *next_hit = (hit){parent->first[child[i]], {lanes.maybe, lanes.sure & lanes.maybe}};
-            next_hit += lanes.maybe != 0;
-            tested += counts[i];
+    const uint32_t *const order = w->index->order;
+    size_t count = 0, objects = 0;
+    for (; leaves; count++) {
+        const size_t child = take_lowest(&leaves);
+        const uint32_t first = parent->first[child], size = parent->first[child + 1] - first;
+        list->boxes[count] = &blocks[parent->link[child]];
+        list->first[count] = first;
+        list->lanes[count] = low_bits(size);
+        objects += size;
+        if (fetch) {
+            prefetch(list->boxes[count], sizeof(box_block));
+            prefetch(&order[first], LANES * sizeof *order);
         }
     }
-    w->objects_tested += tested;
-    w->hit_count = (size_t)(next_hit - w->hits);
+    UNROLLED
+    for (size_t spare = 0; spare < LEAVES_AT_ONCE; spare++)
+        list->boxes[count + spare] = &parent->children; /* tested, and ignored */
+    list->count = count;
+    w->objects_tested += objects;
+}
+
+/* `gaps` and `ball` may be NULL. Each caller has them fixed, and gets a loop of its own. */
+INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VECTORS],
+                      const gap_block *gaps, const frame_ball *ball)
+{
+    const box_block *const blocks = w->index->blocks;
+    hit *next = w->hits + w->hit_count;
+    for (size_t i = 0, count = list->count; i < count; i++) {
+        lane_verdicts lanes = {
+            margins_reach(margins[i], 0, NULL) & list->lanes[i],
+            margins_reach(margins[i], SURELY_IN, gaps ? &gaps[list->boxes[i] - blocks] : NULL)};
+        if (ball && lanes.maybe) {
+            const lane_verdicts near = ball_filter(ball, list->boxes[i], false);
+            lanes = (lane_verdicts){lanes.maybe & near.maybe, lanes.sure & near.sure};
+        }
+        next->lanes.maybe = lanes.maybe;
+        next->first = list->first[i];
+        next->lanes.sure = lanes.sure & lanes.maybe;
+        next += lanes.maybe != 0;
+    }
+    w->hit_count = (size_t)(next - w->hits);
+}
+
+INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *local)
+{
+    alignas(CACHE_LINE) shorts margins[LANES][BLOCK_VECTORS];
+    for (size_t i = 0, count = list->count, planes = local->plane_count; i < count; i += LEAVES_AT_ONCE)
+        least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER, &margins[i]);
+    if (local->has_ball)
+        note_hits(w, list, margins, w->index->gaps, &local->ball);
+    else if (w->index->gaps)
+        note_hits(w, list, margins, w->index->gaps, NULL);
+    else
+        note_hits(w, list, margins, NULL, NULL);
     if (w->hit_count >= HIT_BATCH)
         drain_hits(w);
 }
 
 /* Every plane against every object. */
-static void scan_node(walk *w, const node *frame)
+static __attribute__((noinline)) void scan_node(walk *w, const node *frame)
 {
     local_frustum local;
+    leaf_list leaves;
     local.plane_count = w->frustum->plane_count;
     for (size_t i = 0; i < local.plane_count; i++)
         plane_enter_frame(&w->planes[i], frame, &local.planes[i]);
     local.has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local.ball);
-    test_leaves(w, frame, frame->leaves, &local);
+    list_leaves(w, frame, frame->leaves, false, &leaves);
+    test_leaves(w, &leaves, &local);
 }
 
 /* Keeps only the planes that cut the node. False if one excludes it. */
@@ -206,13 +243,6 @@ INLINE bool find_cutting_planes(const walk *w, const node *frame, local_frustum 
     return least >= 0;
 }
 
-INLINE void prefetch(const void *start, size_t size)
-{
-    UNROLLED
-    for (size_t at = 0; at < size; at += CACHE_LINE)
-        __builtin_prefetch((const char *)start + at);
-}
-
 INLINE lane_verdicts test_children(const node *parent, const local_frustum *local)
 {
     const box_block *boxes = &parent->children;
@@ -228,7 +258,7 @@ INLINE lane_verdicts test_children(const node *parent, const local_frustum *loca
     return (lane_verdicts){found.maybe, found.sure & found.maybe};
 }
 
-static void visit_node(walk *w, const node *parent)
+static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
 {
     const fcull_index *index = w->index;
     local_frustum local;
@@ -241,18 +271,15 @@ static void visit_node(walk *w, const node *parent)
         const uint32_t child = *w->pending_end++ = parent->link[take_lowest(&nodes)];
         prefetch(&index->nodes[child], offsetof(node, parent));
     }
-    for (uint32_t leaves = crossing & parent->leaves; leaves;) {
-        const unsigned child = take_lowest(&leaves);
-        prefetch(&index->blocks[parent->link[child]], sizeof(box_block));
-        prefetch(&index->order[parent->first[child]], LANES * sizeof(uint32_t));
-    }
+    leaf_list leaves;
+    list_leaves(w, parent, crossing & parent->leaves, true, &leaves);
     /* Neighbouring children are one range. */
     uint32_t starts = children.sure & ~(children.sure << 1);
     uint32_t lasts = children.sure & ~(children.sure >> 1);
     while (starts)
         accept_range(w, parent->first[take_lowest(&starts)],
                      parent->first[take_lowest(&lasts) + 1]);
-    test_leaves(w, parent, crossing & parent->leaves, &local);
+    test_leaves(w, &leaves, &local);
 }
 
 fcull_visible KERNEL_NAME(const fcull_index *index, const fcull_frustum *frustum,

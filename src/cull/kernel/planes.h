@@ -22,6 +22,7 @@
 
 enum {
     COLUMN_BYTES = LANES * sizeof(int16_t),
+    MOST_BLOCKS_AT_ONCE = 4,
     BIAS = 5,
     SURELY_IN = BIAS + 3,
     OFFSET_LIMIT = 17000, /* more than the three products can outweigh, and no overflow */
@@ -76,8 +77,9 @@ typedef enum { FAR_CORNER, NEAR_CORNER } corner;
 /* The least margin over the planes, for each box of `count` blocks. Taking several blocks at
  * once spreads the cost of loading a plane. */
 INLINE void least_margins(const box_block *const *blocks, int count, const frame_plane *planes,
-                          size_t plane_count, corner which, shorts least[][BLOCK_VECTORS])
+                          size_t plane_count, corner which, shorts margins[][BLOCK_VECTORS])
 {
+    shorts least[MOST_BLOCKS_AT_ONCE][BLOCK_VECTORS]; /* apart from `margins`, to stay in registers */
     UNROLLED
     for (int i = 0; i < count * BLOCK_VECTORS; i++)
         least[i / BLOCK_VECTORS][i % BLOCK_VECTORS] = shorts_from_pair(short_pair(INT16_MAX));
@@ -104,6 +106,9 @@ INLINE void least_margins(const box_block *const *blocks, int count, const frame
             least[b][v] = shorts_min(least[b][v], margin);
         }
     }
+    UNROLLED
+    for (int i = 0; i < count * BLOCK_VECTORS; i++)
+        margins[i / BLOCK_VECTORS][i % BLOCK_VECTORS] = least[i / BLOCK_VECTORS][i % BLOCK_VECTORS];
 }
 
 /* `gaps` may be NULL. */
