@@ -1,9 +1,51 @@
-#include "cli/command.h"
+#include "report/explain/explain.h"
+#include "cli/job.h"
+#include "cli/report_format.h"
+#include "cli/terminal.h"
+
+static const option_spec OBJECT = {"object", "ID", "the object to explain", NULL, 0};
+
+static outcome explain(invocation *call, scene_job *job, void *settings)
+{
+    const size_t *format = settings;
+    size_t object;
+    if (!find_object(job->scene, option_text(call, &OBJECT), &object, call->error))
+        return TROUBLE;
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    if (*format == REPORT_TEXT)
+        return outcome_of(
+            explain_as_text(out, &job->cameras, object, colours_for(out), call->error));
+    explain_as_json(out, &job->cameras, object);
+    return SUCCESS;
+}
 
 static outcome run(invocation *call)
 {
-    return outcome_of(fail(call->error, "explain is not built yet"));
+    size_t format = REPORT_TEXT, objects = 0;
+    for (size_t i = 0; i < call->given_count; i++)
+        objects += call->given[i].option == &OBJECT;
+    if (objects != 1)
+        return outcome_of(
+            fail(call->error, "explain needs one --object ID; see fcull explain --help"));
+    return option_choice(call, &OPTION_REPORT_FORMAT, &format)
+               ? with_scene(call, NEED_CAMERAS, explain, &format)
+               : TROUBLE;
 }
 
 const command EXPLAIN_COMMAND = {
-    "explain", "", "(not built yet)", "", "", (const option_spec *const[]){NULL}, run, NULL};
+    .name = "explain",
+    .operands = "SCENE... --object ID",
+    .summary = "say why each camera keeps or culls an object",
+    .description =
+        "For each camera: whether the object is inside, crossing or outside, what decided\n"
+        "that, its margin at each plane, and the --pad that would keep it. A margin is how\n"
+        "far its innermost point is inside the plane, in world units; negative is culled.\n"
+        "Over several cameras it shows where the verdict flips.\n",
+    .examples = "  fcull explain scenes/room.json --object chair-2\n"
+                "  fcull explain scenes/room.json --object lamp --camera window --format json\n",
+    .options = (const option_spec *const[]){&OBJECT, &OPTION_REPORT_FORMAT, &OPTION_CAMERA,
+                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .run = run,
+};

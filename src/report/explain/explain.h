@@ -1,0 +1,36 @@
+/* Why cameras keep or cull one object. */
+#ifndef FCULL_REPORT_EXPLAIN_EXPLAIN_H
+#define FCULL_REPORT_EXPLAIN_EXPLAIN_H
+
+#include "report/inspect/standing.h"
+#include "report/selection.h"
+#include "report/table.h"
+
+/* If no object has the id, the error suggests one. */
+bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull_error *error);
+
+/* One camera's account of the object. */
+typedef struct {
+    fcull_frustum frustum;
+    verdict decided;
+    standing stands;
+    /* The plane that culls it, else the one with the least margin. Set if `has_margins`. */
+    bool has_margins;
+    size_t plane;
+    double margin;
+    /* For a culled object, the least --pad that keeps it, rounded up to six digits. It is infinite
+     * if none does, and then `obstacle` is the rule that padding has no effect on. */
+    double pad_to_keep;
+    verdict_reason obstacle;
+    double center_distance, box_distance; /* from the eye; NaN without an eye or bounds */
+} finding;
+
+void finding_make(finding *found, const selection *chosen, size_t camera, size_t object);
+
+const char *standing_name(standing stands);
+
+bool explain_as_text(FILE *out, const selection *chosen, size_t object, const palette *colours,
+                     fcull_error *error);
+void explain_as_json(FILE *out, const selection *chosen, size_t object);
+
+#endif

@@ -1,0 +1,65 @@
+/* Where an object stands against a frustum: the verdict, with the visible told apart further. */
+#ifndef FCULL_REPORT_INSPECT_STANDING_H
+#define FCULL_REPORT_INSPECT_STANDING_H
+
+#include "scene/verdict.h"
+
+/* From least seen to most. OUTSIDE is culled, whether by a plane or by a rule. */
+typedef enum { STANDING_OUTSIDE, STANDING_CROSSING, STANDING_INSIDE, STANDING_COUNT } standing;
+
+/* The margins of a solid's two parts. NaN for a part that it lacks, or whose numbers overflow. */
+typedef struct {
+    double box, sphere;
+} part_margins;
+
+static inline part_margins margins_at(const solid *body, const fcull_plane *plane)
+{
+    const local_plane local = plane_in_space_of(body, plane);
+    return (part_margins){body->box ? box_margin(body->box, local) : (double)NAN,
+                          body->sphere ? sphere_margin(body, local) : (double)NAN};
+}
+
+/* The lesser of the two, which is the one that decides. Infinite if neither is a number. */
+static inline double deciding_margin(const solid *body, const fcull_plane *plane)
+{
+    const part_margins margins = margins_at(body, plane);
+    return lesser(margins.box, lesser(margins.sphere, HUGE_VAL));
+}
+
+/* How far the solid reaches past `origin` along a unit direction. */
+static inline double reach_along(const solid *body, vec3 origin, vec3 direction)
+{
+    const fcull_plane through = {.normal = {direction.v[0], direction.v[1], direction.v[2]},
+                                 .offset = -vec3_dot(direction, origin)};
+    return deciding_margin(body, &through);
+}
+
+/* Whether some of it is behind the plane. It lies within both its parts, so both must be. */
+static inline bool reaches_behind(const solid *body, const fcull_plane *plane)
+{
+    const fcull_plane flipped = {
+        .normal = {-plane->normal[0], -plane->normal[1], -plane->normal[2]},
+        .offset = -plane->offset};
+    return deciding_margin(body, &flipped) > plane->tolerance;
+}
+
+static inline bool object_has_bounds(const object_table *objects, size_t i)
+{
+    return objects->kind[i] & OBJECT_VOLUMES;
+}
+
+static inline standing standing_of(const object_table *objects, size_t i,
+                                   const fcull_frustum *frustum)
+{
+    const verdict decided = verdict_of(objects, i, frustum);
+    if (!verdict_is_visible(decided))
+        return STANDING_OUTSIDE;
+    const solid body = solid_of(objects, i);
+    for (size_t p = 0; decided.reason == VERDICT_VISIBLE && p < frustum->plane_count; p++) {
+        if (reaches_behind(&body, &frustum->planes[p]))
+            return STANDING_CROSSING;
+    }
+    return STANDING_INSIDE;
+}
+
+#endif
