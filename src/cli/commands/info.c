@@ -1,9 +1,44 @@
-#include "cli/command.h"
+#include "cli/job.h"
+#include "cli/report_format.h"
+#include "cli/terminal.h"
+#include "report/info/survey.h"
+
+static outcome describe(invocation *call, scene_job *job, void *settings)
+{
+    const size_t *format = settings;
+    const selection *chosen = option_text(call, &OPTION_CAMERA) ? &job->cameras : NULL;
+    scene_survey survey;
+    FILE *out = survey_make(&survey, job->scene, chosen, job->threads, call->error)
+                    ? call_output(call)
+                    : NULL;
+    if (out && *format == REPORT_JSON)
+        survey_as_json(out, &survey);
+    else if (out)
+        survey_as_text(out, &survey, colours_for(out));
+    survey_free(&survey);
+    return outcome_of(out);
+}
 
 static outcome run(invocation *call)
 {
-    return outcome_of(fail(call->error, "info is not built yet"));
+    size_t format = REPORT_TEXT;
+    const unsigned needs = option_text(call, &OPTION_CAMERA) ? NEED_CAMERAS : 0;
+    return option_choice(call, &OPTION_REPORT_FORMAT, &format)
+               ? with_scene(call, needs, describe, &format)
+               : TROUBLE;
 }
 
 const command INFO_COMMAND = {
-    "info", "", "(not built yet)", "", "", (const option_spec *const[]){NULL}, run, NULL};
+    .name = "info",
+    .operands = "SCENE...",
+    .summary = "describe a scene and point out suspect data",
+    .description =
+        "Prints the counts and extent, each camera's planes with the eye, direction, field\n"
+        "of view and depths that they imply, and whatever looks like an exporter's\n"
+        "mistake. It needs neither cameras nor objects.\n",
+    .examples = "  fcull info scenes/room.json\n"
+                "  fcull info scenes/room.json --camera door --format json\n",
+    .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_CAMERA, SCENE_OPTIONS,
+                                            OUTPUT_OPTIONS, NULL},
+    .run = run,
+};
