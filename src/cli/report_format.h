@@ -4,8 +4,14 @@
 
 #include "cli/command.h"
 
-enum { REPORT_TEXT, REPORT_JSON };
-
 extern const option_spec OPTION_REPORT_FORMAT;
+
+typedef struct {
+    bool json;
+    size_t limit; /* of each list in the text */
+} report_form;
+
+/* Reads this option and OPTION_LIST_LIMIT. */
+bool read_report_form(const invocation *call, report_form *form);
 
 #endif

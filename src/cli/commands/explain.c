@@ -1,5 +1,6 @@
 #include "report/explain/explain.h"
 #include "cli/job.h"
+#include "cli/list_limit.h"
 #include "cli/report_format.h"
 #include "cli/terminal.h"
 
@@ -7,31 +8,30 @@ static const option_spec OBJECT = {"object", "ID", "the object to explain", NULL
 
 static outcome explain(invocation *call, scene_job *job, void *settings)
 {
-    const size_t *format = settings;
+    const report_form *form = settings;
     size_t object;
     if (!find_object(job->scene, option_text(call, &OBJECT), &object, call->error))
         return TROUBLE;
     FILE *out = call_output(call);
     if (!out)
         return TROUBLE;
-    if (*format == REPORT_TEXT)
-        return outcome_of(
-            explain_as_text(out, &job->cameras, object, colours_for(out), call->error));
+    if (!form->json)
+        return outcome_of(explain_as_text(out, &job->cameras, object, form->limit, colours_for(out),
+                                          call->error));
     explain_as_json(out, &job->cameras, object);
     return SUCCESS;
 }
 
 static outcome run(invocation *call)
 {
-    size_t format = REPORT_TEXT, objects = 0;
+    report_form form;
+    size_t objects = 0;
     for (size_t i = 0; i < call->given_count; i++)
         objects += call->given[i].option == &OBJECT;
     if (objects != 1)
         return outcome_of(
             fail(call->error, "explain needs one --object ID; see fcull explain --help"));
-    return option_choice(call, &OPTION_REPORT_FORMAT, &format)
-               ? with_scene(call, NEED_CAMERAS, explain, &format)
-               : TROUBLE;
+    return read_report_form(call, &form) ? with_scene(call, NEED_CAMERAS, explain, &form) : TROUBLE;
 }
 
 const command EXPLAIN_COMMAND = {
@@ -45,7 +45,7 @@ const command EXPLAIN_COMMAND = {
         "Over several cameras it shows where the verdict flips.\n",
     .examples = "  fcull explain scenes/room.json --object chair-2\n"
                 "  fcull explain scenes/room.json --object lamp --camera window --format json\n",
-    .options = (const option_spec *const[]){&OBJECT, &OPTION_REPORT_FORMAT, &OPTION_CAMERA,
-                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OBJECT, &OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
+                                            &OPTION_CAMERA, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

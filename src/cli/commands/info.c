@@ -1,31 +1,30 @@
 #include "cli/job.h"
+#include "cli/list_limit.h"
 #include "cli/report_format.h"
 #include "cli/terminal.h"
 #include "report/info/survey.h"
 
 static outcome describe(invocation *call, scene_job *job, void *settings)
 {
-    const size_t *format = settings;
+    const report_form *form = settings;
     const selection *chosen = option_text(call, &OPTION_CAMERA) ? &job->cameras : NULL;
     scene_survey survey;
     FILE *out = survey_make(&survey, job->scene, chosen, job->threads, call->error)
                     ? call_output(call)
                     : NULL;
-    if (out && *format == REPORT_JSON)
+    if (out && form->json)
         survey_as_json(out, &survey);
     else if (out)
-        survey_as_text(out, &survey, colours_for(out));
+        survey_as_text(out, &survey, form->limit, colours_for(out));
     survey_free(&survey);
     return outcome_of(out);
 }
 
 static outcome run(invocation *call)
 {
-    size_t format = REPORT_TEXT;
+    report_form form;
     const unsigned needs = option_text(call, &OPTION_CAMERA) ? NEED_CAMERAS : 0;
-    return option_choice(call, &OPTION_REPORT_FORMAT, &format)
-               ? with_scene(call, needs, describe, &format)
-               : TROUBLE;
+    return read_report_form(call, &form) ? with_scene(call, needs, describe, &form) : TROUBLE;
 }
 
 const command INFO_COMMAND = {
@@ -38,7 +37,7 @@ const command INFO_COMMAND = {
         "mistake. It needs neither cameras nor objects.\n",
     .examples = "  fcull info scenes/room.json\n"
                 "  fcull info scenes/room.json --camera door --format json\n",
-    .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_CAMERA, SCENE_OPTIONS,
-                                            OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
+                                            &OPTION_CAMERA, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

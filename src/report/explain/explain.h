@@ -12,9 +12,9 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
 /* One camera's account of the object. */
 typedef struct {
     fcull_frustum frustum;
-    verdict decided;
+    verdict_reason reason;
     standing stands;
-    /* The plane that culls it, else the one with the least margin. Set if `has_margins`. */
+    /* The least margin and its plane. Without bounds or planes the margin is infinite. */
     bool has_margins;
     size_t plane;
     double margin;
@@ -27,10 +27,13 @@ typedef struct {
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object);
 
+bool camera_keeps(const selection *chosen, size_t camera, size_t object);
+
 const char *standing_name(standing stands);
 
-bool explain_as_text(FILE *out, const selection *chosen, size_t object, const palette *colours,
-                     fcull_error *error);
+/* Gives each camera's margins if there are at most `limit` cameras, and lists that many runs. */
+bool explain_as_text(FILE *out, const selection *chosen, size_t object, size_t limit,
+                     const palette *colours, fcull_error *error);
 void explain_as_json(FILE *out, const selection *chosen, size_t object);
 
 #endif

@@ -42,6 +42,13 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
     return refuse_id(scene, id, error);
 }
 
+bool camera_keeps(const selection *chosen, size_t camera, size_t object)
+{
+    fcull_frustum frustum;
+    selection_frustum(chosen, camera, &frustum);
+    return verdict_is_visible(verdict_of(&chosen->scene->objects, object, &frustum));
+}
+
 const char *standing_name(standing stands)
 {
     static const char *const names[STANDING_COUNT] = {"outside", "crossing", "inside"};
@@ -86,8 +93,7 @@ static double least_pad(const object_table *objects, size_t object, const fcull_
     return to_six_digits(nearest + pow(10, floor(log10(high)) - 5));
 }
 
-static void find_pad(finding *found, const object_table *objects, size_t object,
-                     double least_margin)
+static void find_pad(finding *found, const object_table *objects, size_t object)
 {
     fcull_frustum rules_only = found->frustum;
     rules_only.plane_count = 0;
@@ -96,47 +102,43 @@ static void find_pad(finding *found, const object_table *objects, size_t object,
     found->obstacle = by_rules.reason;
     found->pad_to_keep = verdict_is_visible(by_rules)
                              ? least_pad(objects, object, &found->frustum,
-                                         objects->extra_padding - lesser(least_margin, 0))
+                                         objects->extra_padding - lesser(found->margin, 0))
                              : HUGE_VAL;
 }
 
-/* Returns the least margin. */
-static double measure(finding *found, const solid *body)
+static void measure(finding *found, const solid *body)
 {
     const fcull_frustum *frustum = &found->frustum;
-    const verdict_reason reason = found->decided.reason;
-    double least = HUGE_VAL;
+    found->has_margins = frustum->plane_count > 0;
     for (size_t p = 0; p < frustum->plane_count; p++) {
         const double margin = deciding_margin(body, &frustum->planes[p]);
-        if (margin < least) {
-            least = margin;
+        if (margin < found->margin) {
+            found->margin = margin;
             found->plane = p;
         }
     }
-    found->has_margins = frustum->plane_count > 0;
-    found->margin = least;
-    if (reason == VERDICT_BOX_OUTSIDE || reason == VERDICT_SPHERE_OUTSIDE) {
-        found->plane = found->decided.plane;
-        const part_margins margins = margins_at(body, &frustum->planes[found->plane]);
-        found->margin = reason == VERDICT_BOX_OUTSIDE ? margins.box : margins.sphere;
-    }
+    /* The verdict stops at the first plane that culls, but the worst is the one to mend. */
+    if (found->reason == VERDICT_BOX_OUTSIDE || found->reason == VERDICT_SPHERE_OUTSIDE)
+        found->reason = margins_at(body, &frustum->planes[found->plane]).box == found->margin
+                            ? VERDICT_BOX_OUTSIDE
+                            : VERDICT_SPHERE_OUTSIDE;
     if (frustum->has_eye) {
         const aabb world = solid_world_box(body);
         found->box_distance = aabb_distance(&world, vec3_from(frustum->eye));
         found->center_distance = vec3_length(vec3_sub(solid_center(body), vec3_from(frustum->eye)));
     }
-    return least;
 }
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
 {
     const object_table *objects = &chosen->scene->objects;
-    *found = (finding){.margin = NAN, .center_distance = NAN, .box_distance = NAN};
+    *found = (finding){.margin = HUGE_VAL, .center_distance = NAN, .box_distance = NAN};
     selection_frustum(chosen, camera, &found->frustum);
-    found->decided = verdict_of(objects, object, &found->frustum);
+    found->reason = verdict_of(objects, object, &found->frustum).reason;
     found->stands = standing_of(objects, object, &found->frustum);
     const solid body = solid_of(objects, object);
-    const double least_margin = object_has_bounds(objects, object) ? measure(found, &body) : 0;
+    if (object_has_bounds(objects, object))
+        measure(found, &body);
     if (found->stands == STANDING_OUTSIDE)
-        find_pad(found, objects, object, least_margin);
+        find_pad(found, objects, object);
 }

@@ -39,7 +39,7 @@ static void write_finding(json_stream *json, fcull_text camera, const finding *f
     stream_text(json, "camera", camera);
     stream_flag(json, "visible", visible);
     stream_word(json, "verdict", standing_name(found->stands));
-    stream_word(json, "decided_by", REASONS[found->decided.reason]);
+    stream_word(json, "decided_by", REASONS[found->reason]);
     stream_word(json, "plane",
                 found->has_margins ? plane_name(&found->frustum, found->plane, name) : NULL);
     stream_number(json, "margin", found->margin);
@@ -56,10 +56,7 @@ static void write_flips(json_stream *json, const selection *chosen, size_t objec
     bool was_visible = false;
     stream_open(json, "flips", '[');
     for (size_t i = 0; i < chosen->count; i++) {
-        fcull_frustum frustum;
-        selection_frustum(chosen, i, &frustum);
-        const bool visible =
-            verdict_is_visible(verdict_of(&chosen->scene->objects, object, &frustum));
+        const bool visible = camera_keeps(chosen, i, object);
         if (i && visible != was_visible) {
             stream_open(json, NULL, '{');
             stream_text(json, "from", selection_name(chosen, i - 1));

@@ -2,13 +2,11 @@
 #include "report/inspect/oddities.h"
 #include "report/inspect/print.h"
 
-enum { MOST_CAMERAS_IN_FULL = 8, MOST_RUNS = 30 };
-
 typedef struct {
     FILE *out;
     const palette *colours;
     const selection *chosen;
-    size_t object;
+    size_t object, limit;
     object_record record;
     solid body;
 } subject;
@@ -64,19 +62,27 @@ typedef struct {
     char text[200];
 } phrase;
 
+/* "the left plane", or "plane 7". */
+static short_text worst_plane(const finding *found)
+{
+    char buffer[PLANE_NAME_SIZE];
+    short_text words;
+    snprintf(words.text, sizeof words.text,
+             found->frustum.planes[found->plane].name ? "the %s plane" : "%s",
+             plane_name(&found->frustum, found->plane, buffer));
+    return words;
+}
+
 /* What decided, as a clause. `reason` is the verdict's, or the obstacle to padding. */
 static phrase cause_of(const subject *about, const finding *found, verdict_reason reason)
 {
-    char buffer[PLANE_NAME_SIZE];
-    const char *plane = found->has_margins ? plane_name(&found->frustum, found->plane, buffer) : "";
     const bool too_near = reason == VERDICT_UNDER_MIN_DISTANCE;
     phrase cause = {"no plane excludes it"};
     switch (reason) {
     case VERDICT_VISIBLE:
         if (isfinite(found->margin))
-            snprintf(cause.text, sizeof cause.text,
-                     "no plane excludes it; the least margin is %s, at %s",
-                     measure_text(found->margin).text, plane);
+            snprintf(cause.text, sizeof cause.text, "its least margin is %s, at %s",
+                     measure_text(found->margin).text, worst_plane(found).text);
         break;
     case VERDICT_ALWAYS_VISIBLE:
         return (phrase){"it is marked always_visible"};
@@ -90,7 +96,7 @@ static phrase cause_of(const subject *about, const finding *found, verdict_reaso
     case VERDICT_BOX_OUTSIDE:
     case VERDICT_SPHERE_OUTSIDE:
         snprintf(cause.text, sizeof cause.text, "its %s is outside %s by %s",
-                 reason == VERDICT_BOX_OUTSIDE ? "box" : "sphere", plane,
+                 reason == VERDICT_BOX_OUTSIDE ? "box" : "sphere", worst_plane(found).text,
                  measure_text(-found->margin).text);
         break;
     case VERDICT_BEYOND_CAMERA_DISTANCE:
@@ -145,10 +151,10 @@ static void print_camera(const subject *about, size_t camera)
     fprintf(out, "\n%sCamera \"%.*s\"%s: %s%s, %s%s\n  because %s\n", colours->strong,
             TEXT_ARGS(name), colours->reset, culled ? colours->bad : colours->good,
             standing_name(found.stands), culled ? "culled" : "visible", colours->reset,
-            cause_of(about, &found, found.decided.reason).text);
+            cause_of(about, &found, found.reason).text);
     if (culled && isfinite(found.pad_to_keep))
         fprintf(out, "  --pad %s would keep it\n", measure_text(found.pad_to_keep).text);
-    else if (culled && found.obstacle == found.decided.reason)
+    else if (culled && found.obstacle == found.reason)
         fputs("  no padding would keep it\n", out);
     else if (culled)
         fprintf(out, "  no padding would keep it, as %s\n",
@@ -164,28 +170,21 @@ typedef struct {
     double pad_to_keep;
 } history;
 
-static bool keeps(const subject *about, size_t camera)
-{
-    fcull_frustum frustum;
-    selection_frustum(about->chosen, camera, &frustum);
-    return verdict_is_visible(verdict_of(&about->chosen->scene->objects, about->object, &frustum));
-}
-
 /* Returns the camera after the run's last. */
 static size_t add_run(const subject *about, size_t first, history *past)
 {
     const selection *chosen = about->chosen;
-    const bool visible = keeps(about, first);
+    const bool visible = camera_keeps(chosen, first, about->object);
     finding found;
     double pad = 0;
     size_t end = first;
-    for (; end < chosen->count && keeps(about, end) == visible; end++) {
+    for (; end < chosen->count && camera_keeps(chosen, end, about->object) == visible; end++) {
         finding_make(&found, chosen, end, about->object);
         pad = greater(found.pad_to_keep, pad);
     }
     past->visible += visible ? end - first : 0;
     past->pad_to_keep = greater(pad, past->pad_to_keep);
-    if (past->runs++ >= MOST_RUNS)
+    if (past->runs++ >= about->limit)
         return end;
     finding_make(&found, chosen, first, about->object);
     const fcull_text from = selection_name(chosen, first), to = selection_name(chosen, end - 1);
@@ -194,7 +193,7 @@ static size_t add_run(const subject *about, size_t first, history *past)
     table_cell(&past->rows, "%s", count_text(end - first).text);
     table_cell(&past->rows, "%s", visible ? "visible" : "culled");
     table_cell(&past->rows, "%s", visible ? "" : isfinite(pad) ? measure_text(pad).text : "none");
-    table_cell(&past->rows, "%s", cause_of(about, &found, found.decided.reason).text);
+    table_cell(&past->rows, "%s", cause_of(about, &found, found.reason).text);
     return end;
 }
 
@@ -207,37 +206,35 @@ static bool print_history(const subject *about, history *past, fcull_error *erro
             plural(past->runs - 1));
     if (!table_print(&past->rows, out, TABLE_ALIGNED, about->colours, error))
         return false;
-    if (past->runs > MOST_RUNS)
-        fprintf(out, "and %s more; --format json lists them all\n",
-                count_text(past->runs - MOST_RUNS).text);
+    if (past->runs > about->limit)
+        fprintf(out, "and %s more; --limit 0 lists them all\n",
+                count_text(past->runs - about->limit).text);
     if (past->visible < count && isfinite(past->pad_to_keep))
         fprintf(out, "--pad %s would keep it for every camera.\n",
                 measure_text(past->pad_to_keep).text);
     else if (past->visible < count)
         fputs("No padding would keep it for every camera.\n", out);
-    if (count > MOST_CAMERAS_IN_FULL)
-        fprintf(out,
-                "For the margins, choose up to %d cameras with --camera, or use --format json.\n",
-                MOST_CAMERAS_IN_FULL);
+    if (count > about->limit)
+        fputs("For the margins, choose fewer cameras with --camera, or give --limit 0.\n", out);
     return true;
 }
 
-bool explain_as_text(FILE *out, const selection *chosen, size_t object, const palette *colours,
-                     fcull_error *error)
+bool explain_as_text(FILE *out, const selection *chosen, size_t object, size_t limit,
+                     const palette *colours, fcull_error *error)
 {
     const object_table *objects = &chosen->scene->objects;
-    subject about = {out, colours, chosen, object, .body = solid_of(objects, object)};
+    subject about = {out, colours, chosen, object, limit, .body = solid_of(objects, object)};
     objects_get(objects, object, &about.record);
     history past = {.rows = {.alignment = "llrlrl"}};
     if (chosen->count > 1) {
-        table_header(&past.rows, "from|to|cameras|verdict|pad to keep|at the first");
+        table_header(&past.rows, "from|to|cameras|verdict|--pad|at the first of them");
         for (size_t camera = 0; camera < chosen->count;)
             camera = add_run(&about, camera, &past);
     }
-    if (past.rows.failed)
+    if (past.rows.failed) /* reported before anything is printed */
         return table_print(&past.rows, out, TABLE_ALIGNED, colours, error);
     print_object(&about);
-    for (size_t i = 0; chosen->count <= MOST_CAMERAS_IN_FULL && i < chosen->count; i++)
+    for (size_t i = 0; chosen->count <= limit && i < chosen->count; i++)
         print_camera(&about, i);
     return chosen->count <= 1 || print_history(&about, &past, error);
 }

@@ -9,6 +9,7 @@ static void write_optics(json_stream *json, const fcull_frustum *frustum)
         stream_numbers(json, "eye", frustum->eye, 3);
     else
         stream_word(json, "eye", NULL);
+    stream_number(json, "eye_radius", frustum->has_eye ? frustum->eye_radius : (double)NAN);
     stream_word(json, "projection", kinds[optics.kind]);
     stream_numbers(json, "direction", optics.direction.v, 3);
     stream_numbers(json, "up", optics.up.v, 3);

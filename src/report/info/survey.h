@@ -84,7 +84,8 @@ static inline bool camera_has_matrix(const written_camera *written)
     return camera_has(written, CAMERA_PROJECTION) || camera_has(written, CAMERA_VIEW_PROJECTION);
 }
 
-void survey_as_text(FILE *out, const scene_survey *survey, const palette *colours);
+/* Shows at most `limit` cameras, and that many names under each suspicion. */
+void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours);
 void survey_as_json(FILE *out, const scene_survey *survey);
 
 #endif

@@ -2,8 +2,6 @@
 #include "report/info/survey.h"
 #include "report/inspect/print.h"
 
-enum { MOST_CAMERAS = 8, MOST_NAMES = 5 };
-
 static void print_extent(FILE *out, const char *title, const aabb *extent, const char *remark)
 {
     if (extent->min.v[0] <= extent->max.v[0])
@@ -35,8 +33,11 @@ static void print_totals(FILE *out, const scene_survey *survey)
 static void print_optics(FILE *out, const fcull_frustum *frustum)
 {
     const implied_optics optics = optics_of(frustum);
-    fprintf(out, "  eye        %s\n",
+    fprintf(out, "  eye        %s",
             frustum->has_eye ? point_text(vec3_from(frustum->eye)).text : "none");
+    if (frustum->has_eye && frustum->eye_radius > 0)
+        fprintf(out, ", or anywhere within %s of it", measure_text(frustum->eye_radius).text);
+    fputc('\n', out);
     if (optics.kind == OPTICS_UNKNOWN)
         return;
     fprintf(out, "  direction  %s\n  up         %s\n", direction_text(optics.direction).text,
@@ -93,31 +94,29 @@ static void print_camera(FILE *out, const fcull_scene *scene, const surveyed_cam
     print_frustum(out, &frustum);
 }
 
-static void print_suspects(FILE *out, const scene_survey *survey, suspicion kind)
+static void print_suspects(FILE *out, const scene_survey *survey, suspicion kind, size_t limit)
 {
     const size_t count = survey->suspects[kind];
     fprintf(out, "  %s %s%s with %s\n    ", count_text(count).text,
             kind < FIRST_CAMERA_SUSPICION ? "object" : "camera", plural(count),
             SUSPICION_LABELS[kind].words);
     fcull_text name;
-    for (size_t at = 0, shown = 0;
-         shown < MOST_NAMES && survey_next_suspect(survey, kind, &at, &name); shown++)
+    for (size_t at = 0, shown = 0; shown < limit && survey_next_suspect(survey, kind, &at, &name);
+         shown++)
         fprintf(out, "%s\"%.*s\"", shown ? ", " : "", TEXT_ARGS(name));
-    if (count > MOST_NAMES)
-        fprintf(out, " and %s more; --format json lists them all",
-                count_text(count - MOST_NAMES).text);
+    if (count > limit)
+        fprintf(out, " and %s more; --limit 0 lists them all", count_text(count - limit).text);
     fputc('\n', out);
 }
 
-void survey_as_text(FILE *out, const scene_survey *survey, const palette *colours)
+void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours)
 {
     print_totals(out, survey);
-    for (size_t i = 0; i < min_size(survey->camera_count, MOST_CAMERAS); i++)
+    for (size_t i = 0; i < min_size(survey->camera_count, limit); i++)
         print_camera(out, survey->scene, &survey->cameras[i], colours);
-    if (survey->camera_count > MOST_CAMERAS)
-        fprintf(out,
-                "\nand %s more; choose cameras with --camera, or list all with --format json\n",
-                count_text(survey->camera_count - MOST_CAMERAS).text);
+    if (survey->camera_count > limit)
+        fprintf(out, "\nand %s more; choose cameras with --camera, or list all with --limit 0\n",
+                count_text(survey->camera_count - limit).text);
     bool any = false;
     for (suspicion kind = 0; kind < SUSPICION_COUNT; kind++) {
         if (!survey->suspects[kind])
@@ -125,7 +124,7 @@ void survey_as_text(FILE *out, const scene_survey *survey, const palette *colour
         if (!any)
             fprintf(out, "\n%sSuspect%s\n", colours->bad, colours->reset);
         any = true;
-        print_suspects(out, survey, kind);
+        print_suspects(out, survey, kind, limit);
     }
     if (!any)
         fprintf(out, "\n%sNothing looks suspect.%s\n", colours->good, colours->reset);
