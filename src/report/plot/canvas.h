@@ -6,9 +6,9 @@
 
 /* In pixels. */
 enum {
-    PANEL_SIZE = 456,
-    PAGE_MARGIN = 24,
-    PANEL_TOP = 96,
+    PANEL_SIZE = 372,
+    PAGE_MARGIN = 20,
+    PANEL_TOP = 92,
     PAGE_WIDTH = PANEL_COUNT * (PANEL_SIZE + PAGE_MARGIN) + PAGE_MARGIN,
 };
 

@@ -3,12 +3,12 @@
 #include "report/inspect/print.h"
 
 enum {
-    HEADING_LINE = 36,
-    LEGEND_LINE = 64,
+    HEADING_LINE = 32,
+    LEGEND_LINE = 60,
     SCALE_LINE = PANEL_TOP + PANEL_SIZE + 24,
     LINE_HEIGHT = 19,
-    LONGEST_CAMERA_NAME = 44,
-    MOST_NOTES = 4,
+    LONGEST_CAMERA_NAME = 32,
+    MOST_NOTES = 5,
 };
 
 typedef struct {
@@ -25,13 +25,11 @@ static note_list notes_of(const caption_facts *facts)
     const size_t cameras = facts->chosen->count;
     note_list notes = {0};
     if (cameras > 1)
-        ADD_NOTE(notes,
-                 "Inside means wholly inside some camera, and culled means culled by all. %s%s of "
-                 "%s frusta are outlined.",
-                 cameras > MOST_OUTLINES ? "Only " : "",
-                 count_text(outline_count(facts->chosen)).text, count_text(cameras).text);
+        ADD_NOTE(notes, "Inside means wholly inside some camera, and culled means culled by all.");
+    if (cameras > MOST_OUTLINES)
+        ADD_NOTE(notes, "Only %d of the frusta are outlined.", MOST_OUTLINES);
     if (objects->binned)
-        ADD_NOTE(notes, "%s objects are shown as density: the stronger a cell, the more cover it.",
+        ADD_NOTE(notes, "%s objects are shown as density: a stronger shade means more of them.",
                  count_text(objects->binned).text);
     if (objects->off_stage || objects->without_bounds)
         ADD_NOTE(notes, "Counted but not drawn: %s%s%s%s%s.",

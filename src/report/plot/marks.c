@@ -108,9 +108,15 @@ static void draw_sizes(const canvas *page, const mark_set *set, const fcull_scen
 
 void marks_draw(const canvas *page, const mark_set *set, const fcull_scene *scene)
 {
+    /* Backdrops overlap, and together must not drown what lies on them. */
+    size_t backdrops = 0;
+    while (backdrops < set->count && set->marks[backdrops].pixels >= BACKDROP_SIZE)
+        backdrops++;
+    char faint[64];
+    snprintf(faint, sizeof faint, "stroke=\"currentColor\" fill-opacity=\"%.3f\"",
+             0.14 / (double)(backdrops + 1));
     for (int layer = 0; layer < STANDING_COUNT; layer++)
-        draw_sizes(page, set, scene, LAYERS[layer], BACKDROP_SIZE, HUGE_VAL,
-                   "stroke=\"currentColor\" fill-opacity=\".07\"");
+        draw_sizes(page, set, scene, LAYERS[layer], BACKDROP_SIZE, HUGE_VAL, faint);
     for (int layer = 0; layer < STANDING_COUNT; layer++) {
         if (set->binned) {
             group_begin(page, (ink)LAYERS[layer], "stroke=\"currentColor\"");

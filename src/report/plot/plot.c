@@ -36,7 +36,19 @@ static void draw_eye(const canvas *page, int panel, const fcull_frustum *frustum
                 at.x, at.y, reach * PIXELS_PER_UNIT);
 }
 
-static void draw_frustum(const canvas *page, int panel, const fcull_frustum *frustum, double tint)
+static void draw_edges(const canvas *page, int panel, const wireframe *wires)
+{
+    fputs("<path stroke-width=\".6\" stroke-opacity=\".5\" d=\"", page->out);
+    for (size_t i = 0; i < wires->count; i++) {
+        if (wires->edges[i].real)
+            trace_line(page, panel, seen_in(panel, wires->edges[i].ends[0]),
+                       seen_in(panel, wires->edges[i].ends[1]));
+    }
+    fputs("\"/>\n", page->out);
+}
+
+/* The more frusta there are, the fainter each is, and only a lone one shows its inner edges. */
+static void draw_frustum(const canvas *page, int panel, const fcull_frustum *frustum, size_t count)
 {
     /* The box is deep, so that the outline is the frustum's own and not where the box cuts it. */
     vec3 box_half = {{PAST_THE_PANEL, PAST_THE_PANEL, PAST_THE_PANEL}};
@@ -46,15 +58,11 @@ static void draw_frustum(const canvas *page, int panel, const fcull_frustum *fru
     wireframe_of(&wires, &page->view, frustum, box_half);
     wireframe_silhouette(&shape, &wires, panel);
     fprintf(page->out, "<path class=\"outline\" stroke-width=\"1.3\" fill-opacity=\"%.3f\" d=\"",
-            tint);
+            0.05 / sqrt((double)count));
     trace_polygon(page, panel, &shape);
-    fputs("\"/>\n<path stroke-width=\".6\" stroke-opacity=\".5\" d=\"", page->out);
-    for (size_t i = 0; i < wires.count; i++) {
-        if (wires.edges[i].real)
-            trace_line(page, panel, seen_in(panel, wires.edges[i].ends[0]),
-                       seen_in(panel, wires.edges[i].ends[1]));
-    }
     fputs("\"/>\n", page->out);
+    if (count == 1)
+        draw_edges(page, panel, &wires);
     if (frustum->has_eye)
         draw_eye(page, panel, frustum);
 }
@@ -65,11 +73,11 @@ static void draw_frusta(const canvas *page, const selection *chosen)
     group_begin(page, INK_FRUSTUM, "stroke=\"currentColor\" pointer-events=\"none\"");
     for (int panel = 0; panel < PANEL_COUNT; panel++) {
         fprintf(page->out, "<g clip-path=\"url(#panel%d)\" stroke-opacity=\"%g\">\n", panel,
-                count > 4 ? 0.5 : 1);
+                count > 4 ? 0.3 : 1);
         for (size_t i = 0; i < count; i++) {
             fcull_frustum frustum;
             outlined_frustum(chosen, i, &frustum);
-            draw_frustum(page, panel, &frustum, 0.05 / sqrt((double)count));
+            draw_frustum(page, panel, &frustum, count);
         }
         group_end(page);
     }
