@@ -109,6 +109,11 @@ static void find_pad(finding *found, const object_table *objects, size_t object)
 static void measure(finding *found, const solid *body)
 {
     const fcull_frustum *frustum = &found->frustum;
+    if (frustum->has_eye) {
+        found->center_distance = vec3_length(vec3_sub(solid_center(body), vec3_from(frustum->eye)));
+        const aabb world = solid_world_box(body);
+        found->box_distance = aabb_distance(&world, vec3_from(frustum->eye));
+    }
     found->has_margins = frustum->plane_count > 0;
     for (size_t p = 0; p < frustum->plane_count; p++) {
         const double margin = deciding_margin(body, &frustum->planes[p]);
@@ -122,11 +127,6 @@ static void measure(finding *found, const solid *body)
         found->reason = margins_at(body, &frustum->planes[found->plane]).box == found->margin
                             ? VERDICT_BOX_OUTSIDE
                             : VERDICT_SPHERE_OUTSIDE;
-    if (frustum->has_eye) {
-        const aabb world = solid_world_box(body);
-        found->box_distance = aabb_distance(&world, vec3_from(frustum->eye));
-        found->center_distance = vec3_length(vec3_sub(solid_center(body), vec3_from(frustum->eye)));
-    }
 }
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
@@ -137,7 +137,7 @@ void finding_make(finding *found, const selection *chosen, size_t camera, size_t
     found->reason = verdict_of(objects, object, &found->frustum).reason;
     found->stands = standing_of(objects, object, &found->frustum);
     const solid body = solid_of(objects, object);
-    if (object_has_bounds(objects, object))
+    if (body.box || body.sphere)
         measure(found, &body);
     if (found->stands == STANDING_OUTSIDE)
         find_pad(found, objects, object);
