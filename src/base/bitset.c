@@ -21,8 +21,16 @@ void bitset_free(bitset *set)
 void bitset_add_all(bitset *set, const uint32_t *members, size_t count, const uint32_t *map)
 {
     bitset local = *set;
-    for (size_t i = 0; i < count; i++)
-        bitset_add(&local, map ? map[members[i]] : members[i]);
+    size_t done = 0;
+    /* Reading several before storing any keeps the loads from waiting on the stores. */
+    for (uint32_t batch[8]; done + COUNT_OF(batch) <= count; done += COUNT_OF(batch)) {
+        for (size_t i = 0; i < COUNT_OF(batch); i++)
+            batch[i] = map ? map[members[done + i]] : members[done + i];
+        for (size_t i = 0; i < COUNT_OF(batch); i++)
+            bitset_add(&local, batch[i]);
+    }
+    for (; done < count; done++)
+        bitset_add(&local, map ? map[members[done]] : members[done]);
 }
 
 void bitset_invert(bitset *set)

@@ -21,6 +21,7 @@ enum {
     FRAME_LIMIT = 30000,          /* and after objects have moved */
     WEIGHT_OF_ONE = 32766,        /* the kernel's fixed-point 1 for a plane's normal */
     GAP_LIMIT = 32700,
+    PADDING = 2 * LANES, /* entries past the end of a list, which vector code may touch */
 };
 
 /* The kernel keeps the high half of step times weight, and measures margins in what results. */
@@ -51,7 +52,7 @@ typedef struct {
     aabb bounds;
 } node;
 
-/* Layers and distances by position, each padded by LANES. NULL where the scene has none. */
+/* Layers and distances by position, each with PADDING. NULL where the scene has none. */
 typedef struct {
     uint32_t *layers;
     float *center[3]; /* relative to `origin` */
@@ -68,7 +69,7 @@ struct fcull_index {
     const instruction_set *isa;
     unsigned threads;
 
-    /* The object at each position, padded by LANES; NULL for scene order. Positions from
+    /* The object at each position, with PADDING; NULL for scene order. Positions from
      * `filtered` on hold objects that no filter can stand for, which always go to the verdict. */
     uint32_t *order;
     size_t filtered;
@@ -88,7 +89,7 @@ size_t index_size(const fcull_index *index);
 bool index_rebuild(fcull_index *index, fcull_error *error);
 
 struct fcull_scratch {
-    uint32_t *visible; /* padded by LANES, as vector stores run past the end */
+    uint32_t *visible; /* with PADDING, as vector stores run past the end */
     uint32_t *pending; /* nodes to visit: disjoint, with more than LANES objects each */
     size_t object_count;
     unsigned threads; /* that one `scalar` query may use */

@@ -12,7 +12,7 @@ fcull_scratch *fcull_scratch_create(const fcull_scene *scene, fcull_error *error
     const size_t count = scene->objects.count;
     fcull_scratch *scratch = malloc(sizeof *scratch);
     if (scratch) {
-        *scratch = (fcull_scratch){allocate(count + LANES, sizeof(uint32_t)),
+        *scratch = (fcull_scratch){allocate(count + PADDING, sizeof(uint32_t)),
                                    allocate(count / LANES + 1, sizeof(uint32_t)), count, 1};
         if (scratch->visible && scratch->pending)
             return scratch;

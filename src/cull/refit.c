@@ -64,14 +64,14 @@ static bool replace_lanes(fcull_index *index, const uint32_t *moved, size_t coun
         assert(moved[i] < index->objects->count);
         prefetch_ahead(index, moved + i, count - i);
         const struct lane_address at = index->addresses[moved[i]];
-        if (at.node == NO_NODE || stale[at.node])
+        if (at.node == NO_NODE)
             continue;
         node *parent = &index->nodes[at.node];
         const aabb before = parent->bounds;
         filter_bounds bounds;
         if (!filter_bounds_of(index->objects, moved[i], plain, &bounds))
             return false;
-        if (!node_replace(index, parent, at.child, at.lane, &bounds))
+        if (stale[at.node] || !node_replace(index, parent, at.child, at.lane, &bounds))
             stale[at.node] = true;
         else if (parent->parent != NO_NODE && !aabb_holds(&before, &bounds.box))
             stale[parent->parent] = true;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
@@ -29,6 +30,17 @@ static inline double greater(double a, double b)
 static inline double clamp(double value, double low, double high)
 {
     return lesser(greater(value, low), high);
+}
+
+/* The nearest integer, for less than 2^51 either way; else some integer at least that far out.
+ * Unlike a cast it is defined for every value, so it needs no clamp before it. */
+static inline uint64_t nearest_integer_bits(double value)
+{
+    const union {
+        double real;
+        uint64_t bits;
+    } zero = {0x1.8p52}, shifted = {value + 0x1.8p52};
+    return shifted.bits - zero.bits;
 }
 
 static inline vec3 vec3_from(const double v[3])

@@ -26,16 +26,23 @@ static void frame_fit(node *frame, const aabb *bounds, double least_step)
     frame->steps_per_unit = 1 / greater(vec3_magnitude(frame->reach) / FRAME_FILLED, least_step);
 }
 
-/* Truncation is floor once the number has been made positive. */
-static inline void store_box(box_block *block, size_t lane, const aabb *box, vec3 origin,
-                             double steps_per_unit)
+/* Rounds down the three low sides of a box and up the three high ones. Truncation is floor once
+ * the number has been made positive. */
+static inline int16_t round_side(double value, int side, const node *frame)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        const int low = (int)((box->min.v[axis] - origin.v[axis]) * steps_per_unit + 32768);
-        const int high = (int)((box->max.v[axis] - origin.v[axis]) * steps_per_unit + 32769);
-        block->column[axis][lane] = (int16_t)(low - 32768);
-        block->column[3 + axis][lane] = (int16_t)(high - 32768);
-    }
+    const double steps = (value - frame->origin.v[side % 3]) * frame->steps_per_unit;
+    return (int16_t)((int)(steps + (side < 3 ? 32768 : 32769)) - 32768);
+}
+
+static inline double side_of(const aabb *box, int side)
+{
+    return side < 3 ? box->min.v[side] : box->max.v[side - 3];
+}
+
+static inline void store_box(box_block *block, size_t lane, const aabb *box, const node *frame)
+{
+    for (int side = 0; side < 6; side++)
+        block->column[side][lane] = round_side(side_of(box, side), side, frame);
 }
 
 static inline int16_t gap_in_units(double gap, double steps_per_unit)
@@ -45,9 +52,11 @@ static inline int16_t gap_in_units(double gap, double steps_per_unit)
 
 static void clear_lanes(box_block *block, size_t first)
 {
-    for (int side = 0; side < 6; side++) {
-        for (size_t lane = first; lane < LANES; lane++)
-            block->column[side][lane] = side < 3 ? FRAME_LIMIT : -FRAME_LIMIT;
+    for (int side = 0; first < LANES && side < 6; side++) {
+        const int16_t inside_out = side < 3 ? FRAME_LIMIT : -FRAME_LIMIT;
+        for (int16_t lane = 0; lane < LANES; lane++)
+            block->column[side][lane] =
+                lane < (int16_t)first ? block->column[side][lane] : inside_out;
     }
 }
 
@@ -87,51 +96,113 @@ static void store_rules(fcull_index *index, size_t position, const aabb *box)
     rules->max_distance[position] = max < 0x1p100 ? (float)max : INFINITY;
 }
 
-/* Reads the bounds of the objects in the node's leaves, and grows `all` to hold them. */
-static bool gather_leaves(const fcull_index *index, const node *parent, filter_bounds *gathered,
-                          filter_bounds *all)
+/* A leaf's bounds in columns, so that rounding them vectorises.
+ * Lanes past its end repeat the first. */
+typedef struct {
+    double sides[6][LANES];
+    double gaps[LANES];
+} leaf_bounds;
+
+static inline void put_box(leaf_bounds *leaf, size_t lane, aabb box, aabb *extent)
 {
-    enum { AHEAD = 16 };
-    const object_table objects = *index->objects;
-    const bool plain = is_plain_scene(&objects);
+    for (int side = 0; side < 6; side++)
+        leaf->sides[side][lane] = side_of(&box, side);
+    aabb_include(extent, &box);
+}
+
+enum { PREFETCH_AHEAD = PADDING / 2, ROUNDED_AT_ONCE = 8 };
+
+/* Only objects that are in scene order may yet prove unfilterable. */
+static bool gather_plain(const fcull_index *index, size_t first, size_t count, leaf_bounds *leaf,
+                         filter_bounds *all)
+{
+    const aabb *boxes = index->objects->box;
     const uint32_t *order = index->order;
-    filter_bounds sum = *all;
-    for (uint32_t leaves = parent->leaves; leaves;) {
-        const unsigned child = take_lowest(&leaves);
-        for (size_t at = parent->first[child]; at < parent->first[child + 1]; at++, gathered++) {
-            if (order)
-                objects_prefetch(&objects, order[at + AHEAD]);
-            if (!filter_bounds_of(&objects, order ? order[at] : at, plain, gathered))
-                return false;
-            aabb_include(&sum.box, &gathered->box);
-            sum.magnitude = greater(sum.magnitude, gathered->magnitude);
+    aabb extent = all->box;
+    if (order) {
+        for (size_t lane = 0; lane < count; lane++) {
+            const aabb *coming = &boxes[order[first + lane + PREFETCH_AHEAD]];
+            __builtin_prefetch(&coming->min);
+            __builtin_prefetch(&coming->max.v[2]);
+            put_box(leaf, lane, boxes[order[first + lane]], &extent);
         }
+    } else {
+        uint8_t others = 0;
+        for (size_t lane = 0; lane < count; lane++)
+            others |= !is_plain_box(index->objects->kind[first + lane]);
+        if (others)
+            return false;
+        for (size_t lane = 0; lane < count; lane++)
+            put_box(leaf, lane, boxes[first + lane], &extent);
     }
-    *all = sum;
+    all->box = extent;
+    all->magnitude = aabb_magnitude(&extent);
+    return order || all->magnitude < FILTER_MAGNITUDE_LIMIT;
+}
+
+static bool gather_any(const fcull_index *index, size_t first, size_t count, leaf_bounds *leaf,
+                       filter_bounds *all)
+{
+    for (size_t lane = 0; lane < count; lane++) {
+        if (index->order)
+            objects_prefetch(index->objects, index->order[first + lane + PREFETCH_AHEAD / 2]);
+        filter_bounds bounds;
+        if (!filter_bounds_of_any(index->objects, object_at(index, first + lane), &bounds))
+            return false;
+        put_box(leaf, lane, bounds.box, &all->box);
+        leaf->gaps[lane] = bounds.gap;
+        all->magnitude = greater(all->magnitude, bounds.magnitude);
+    }
     return true;
 }
 
-static void store_leaf(fcull_index *index, node *parent, unsigned child,
-                       const filter_bounds *bounds, size_t count)
+/* Reads the bounds of the objects in the node's leaves, and grows `all` to hold them. */
+static bool gather_leaves(const fcull_index *index, const node *parent, leaf_bounds *leaf,
+                          filter_bounds *all)
 {
-    const vec3 origin = parent->origin;
-    const double steps_per_unit = parent->steps_per_unit;
+    const bool plain = is_plain_scene(index->objects);
+    for (uint32_t leaves = parent->leaves; leaves; leaf++) {
+        const unsigned child = take_lowest(&leaves);
+        const size_t first = parent->first[child], count = parent->first[child + 1] - first;
+        if (!(plain ? gather_plain : gather_any)(index, first, count, leaf, all))
+            return false;
+        for (size_t lane = count; lane % ROUNDED_AT_ONCE; lane++) {
+            for (int side = 0; side < 6; side++)
+                leaf->sides[side][lane] = leaf->sides[side][0];
+        }
+    }
+    return true;
+}
+
+static void store_leaf(fcull_index *index, node *parent, unsigned child, const leaf_bounds *bounds)
+{
+    const size_t first = parent->first[child], count = parent->first[child + 1] - first;
     box_block *leaf = &index->blocks[parent->link[child]];
-    for (size_t lane = 0; lane < count; lane++)
-        store_box(leaf, lane, &bounds[lane].box, origin, steps_per_unit);
+    for (int side = 0; side < 6; side++) {
+        for (size_t at = 0; at < count; at += ROUNDED_AT_ONCE) {
+            _Pragma("GCC unroll 1") for (size_t lane = 0; lane < ROUNDED_AT_ONCE; lane++)
+                leaf->column[side][at + lane] =
+                round_side(bounds->sides[side][at + lane], side, parent);
+        }
+    }
     clear_lanes(leaf, count);
     enclose_leaf(parent, child, leaf);
     for (size_t lane = 0; index->gaps && lane < LANES; lane++)
         index->gaps[parent->link[child]].lane[lane] =
-            gap_in_units(lane < count ? bounds[lane].gap : 0, steps_per_unit);
+            gap_in_units(lane < count ? bounds->gaps[lane] : 0, parent->steps_per_unit);
     for (size_t lane = 0; (index->rules.layers || index->rules.max_distance) && lane < count;
-         lane++)
-        store_rules(index, parent->first[child] + lane, &bounds[lane].box);
+         lane++) {
+        const double(*sides)[LANES] = bounds->sides;
+        store_rules(index, first + lane,
+                    &(aabb){{{sides[0][lane], sides[1][lane], sides[2][lane]}},
+                            {{sides[3][lane], sides[4][lane], sides[5][lane]}}});
+    }
 }
 
 bool node_fill(fcull_index *index, node *filled)
 {
-    filter_bounds gathered[NODE_OBJECTS], all = {.box = aabb_empty()};
+    alignas(CACHE_LINE) leaf_bounds gathered[LANES];
+    filter_bounds all = {.box = aabb_empty()};
     if (!gather_leaves(index, filled, gathered, &all))
         return false;
     const uint32_t inner = low_bits(filled->child_count) & ~filled->leaves;
@@ -143,16 +214,12 @@ bool node_fill(fcull_index *index, node *filled)
     }
     frame_fit(filled, &all.box, least_step);
     clear_lanes(&filled->children, filled->child_count);
-    const filter_bounds *next = gathered;
+    const leaf_bounds *next = gathered;
     for (unsigned child = 0; child < filled->child_count; child++) {
-        if (inner >> child & 1) {
-            store_box(&filled->children, child, &index->nodes[filled->link[child]].bounds,
-                      filled->origin, filled->steps_per_unit);
-        } else {
-            const size_t count = filled->first[child + 1] - filled->first[child];
-            store_leaf(index, filled, child, next, count);
-            next += count;
-        }
+        if (inner >> child & 1)
+            store_box(&filled->children, child, &index->nodes[filled->link[child]].bounds, filled);
+        else
+            store_leaf(index, filled, child, next++);
     }
     return true;
 }
@@ -167,7 +234,7 @@ bool node_replace(fcull_index *index, node *filled, unsigned child, unsigned lan
         finest_step(bounds->magnitude) * scale > 1)
         return false;
     box_block *leaf = &index->blocks[filled->link[child]];
-    store_box(leaf, lane, &bounds->box, filled->origin, scale);
+    store_box(leaf, lane, &bounds->box, filled);
     if (index->gaps)
         index->gaps[filled->link[child]].lane[lane] = gap_in_units(bounds->gap, scale);
     if (index->rules.max_distance)
@@ -200,7 +267,7 @@ static bool allocate_rules(fcull_index *index)
 {
     rule_columns *rules = &index->rules;
     /* An odd number of cache lines apart, so that the columns do not contend for cache sets. */
-    const size_t padded = divide_up(index->filtered + LANES, LANES) * LANES + LANES / 2;
+    const size_t padded = divide_up(index->filtered + PADDING, LANES) * LANES + LANES / 2;
     if (index->objects->layers && !(rules->layers = allocate_zeroed(padded, sizeof(uint32_t))))
         return false;
     if (!has_distance_columns(index->objects))

@@ -25,6 +25,11 @@ static inline bool has_distance_columns(const object_table *objects)
     return objects->min_distance || objects->max_distance;
 }
 
+static inline bool is_plain_box(uint8_t kind)
+{
+    return (kind & ~OBJECT_INTEGER_ID) == OBJECT_BOX;
+}
+
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds);
 
 /* Whether filter_bounds_of may take its short cut; worth finding out once before a loop. */
@@ -37,8 +42,12 @@ static inline bool is_plain_scene(const object_table *objects)
 static inline bool filter_bounds_of(const object_table *objects, size_t i, bool plain_scene,
                                     filter_bounds *bounds)
 {
-    if (!plain_scene || (objects->kind[i] & ~OBJECT_INTEGER_ID) != OBJECT_BOX)
-        return filter_bounds_of_any(objects, i, bounds);
+    if (!plain_scene || !is_plain_box(objects->kind[i])) {
+        filter_bounds any = {0}; /* so that the caller's can stay in registers */
+        const bool filterable = filter_bounds_of_any(objects, i, &any);
+        *bounds = any;
+        return filterable;
+    }
     const solid body = {.box = &objects->box[i]};
     *bounds = (filter_bounds){*body.box, 0, solid_magnitude(&body)};
     return bounds->magnitude < FILTER_MAGNITUDE_LIMIT;

@@ -7,7 +7,12 @@
 #include "base/random.h"
 #include "cull/build/filter_bounds.h"
 
-enum { CELLS = 1 << MORTON_LEVELS, WIDEST_DIGIT = 11, ITEMS_PER_TASK = 1 << 15 };
+enum {
+    CELLS = 1 << MORTON_LEVELS,
+    MOST_BUCKET_BITS = 11,
+    SPARE_BITS = 2,
+    ITEMS_PER_TASK = 1 << 15
+};
 
 #define KEY_GIANT (1U << 30)
 #define KEY_STRAY (2U << 30)
@@ -48,6 +53,7 @@ typedef struct {
     keyed_object *items;
     vec3 corner;
     double cells_per_unit;
+    double giant;       /* the size above which an object is one */
     uint32_t axes_used; /* a mask of the key's bits */
     atomic_bool met_unfilterable;
 } keying;
@@ -63,33 +69,62 @@ typedef struct {
 static const uint32_t SPREAD[CELLS] = {SPREAD_256(0), SPREAD_256(0100000000),
                                        SPREAD_256(01000000000), SPREAD_256(01100000000)};
 
+/* For an object that is outside the cells or large: the rare case. */
+static uint32_t place_unusual(const keying *grid, size_t object, uint64_t cell[3])
+{
+    filter_bounds bounds;
+    if (!filter_bounds_of_any(grid->order->objects, object, &bounds))
+        return KEY_UNFILTERABLE;
+    const vec3 at =
+        vec3_scale(vec3_sub(aabb_center(&bounds.box), grid->corner), grid->cells_per_unit);
+    bool astray = false;
+    for (int axis = 0; axis < 3; axis++) {
+        astray |= at.v[axis] < -CELLS || at.v[axis] > 2 * CELLS;
+        cell[axis] = (uint64_t)clamp(at.v[axis], 0, CELLS - 1);
+    }
+    return astray                                                     ? KEY_STRAY
+           : 2 * vec3_magnitude(aabb_half(&bounds.box)) > grid->giant ? KEY_GIANT
+                                                                      : 0;
+}
+
+static inline uint32_t interleave(const uint64_t cell[3])
+{
+    return SPREAD[cell[0]] | SPREAD[cell[1]] << 1 | SPREAD[cell[2]] << 2;
+}
+
 static void give_keys(void *context, size_t begin, size_t end)
 {
-    keying *shared = context;
-    const object_table objects = *shared->order->objects;
-    const bool plain = is_plain_scene(&objects);
-    const vec3 twice_corner = vec3_scale(shared->corner, 2);
-    const double half_scale = shared->cells_per_unit / 2,
-                 giant = CELLS / 8.0 / shared->cells_per_unit;
-    const uint32_t axes_used = shared->axes_used;
-    for (keyed_object *item = shared->items + begin; item < shared->items + end; item++) {
+    keying *grid = context;
+    const object_table *objects = grid->order->objects;
+    const uint8_t *kinds = objects->kind;
+    const aabb *plain_boxes = is_plain_scene(objects) ? objects->box : NULL;
+    /* Measuring from the middle of the first cell makes the nearest integer the cell's number. */
+    const double half_scale = grid->cells_per_unit / 2, cell_size = 1 / grid->cells_per_unit;
+    const vec3 twice_origin =
+        vec3_add(vec3_scale(grid->corner, 2), (vec3){{cell_size, cell_size, cell_size}});
+    const double giant = grid->giant;
+    const uint32_t axes_used = grid->axes_used;
+    for (keyed_object *item = grid->items + begin, *last = grid->items + end; item < last; item++) {
         filter_bounds bounds;
-        if (!filter_bounds_of(&objects, item->object, plain, &bounds)) {
-            item->key = KEY_UNFILTERABLE;
-            shared->met_unfilterable = true;
+        const aabb *box = &bounds.box;
+        if (plain_boxes && is_plain_box(kinds[item->object]))
+            box = &plain_boxes[item->object];
+        else if (!filter_bounds_of_any(objects, item->object, &bounds))
+            bounds.box = (aabb){.max = {{HUGE_VAL}}};
+        uint64_t cell[3];
+        const vec3 size = vec3_sub(box->max, box->min);
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = nearest_integer_bits(
+                (box->min.v[axis] + box->max.v[axis] - twice_origin.v[axis]) * half_scale);
+        if ((cell[0] | cell[1] | cell[2]) < CELLS && size.v[0] + size.v[1] + size.v[2] <= giant) {
+            item->key = interleave(cell) & axes_used;
             continue;
         }
-        uint32_t key = 0;
-        double size = 0, astray = 0;
-        for (int axis = 0; axis < 3; axis++) {
-            const double low = bounds.box.min.v[axis], high = bounds.box.max.v[axis];
-            const double cell = (low + high - twice_corner.v[axis]) * half_scale;
-            const double nearest = clamp(cell, 0, CELLS - 1);
-            key |= SPREAD[(int)nearest] << axis;
-            size = greater(size, high - low);
-            astray = greater(astray, fabs(cell - nearest));
-        }
-        item->key = (key & axes_used) | (astray > CELLS ? KEY_STRAY : size > giant ? KEY_GIANT : 0);
+        uint64_t nearest[3] = {0};
+        item->key = place_unusual(grid, item->object, nearest);
+        item->key |= interleave(nearest) & axes_used;
+        if (item->key == KEY_UNFILTERABLE)
+            grid->met_unfilterable = true;
     }
 }
 
@@ -112,11 +147,32 @@ typedef struct {
     keyed_object *from, *to;
     bool crosses;
     size_t unsorted_run;
-    uint32_t ends[1 << WIDEST_DIGIT];
+    uint32_t ends[1 << (MOST_BUCKET_BITS + SPARE_BITS)];
 } radix_pass;
 
 static void radix_sort(keyed_object *from, keyed_object *to, size_t count, bool crosses,
                        size_t unsorted_run, unsigned threads);
+
+/* Finding several places before storing to any keeps loads from waiting on those stores. */
+static void scatter(const keyed_object *from, keyed_object *to, size_t count, size_t shift,
+                    size_t mask, uint32_t *next)
+{
+    enum { BATCH = 8 };
+    size_t done = 0;
+    for (; done + BATCH <= count; done += BATCH) {
+        uint32_t *counters[BATCH], places[BATCH];
+        keyed_object batch[BATCH];
+        memcpy(batch, from + done, sizeof batch);
+        for (size_t i = 0; i < BATCH; i++)
+            counters[i] = &next[batch[i].key >> shift & mask];
+        for (size_t i = 0; i < BATCH; i++)
+            places[i] = (*counters[i])++;
+        for (size_t i = 0; i < BATCH; i++)
+            to[places[i]] = batch[i];
+    }
+    for (; done < count; done++)
+        to[next[from[done].key >> shift & mask]++] = from[done];
+}
 
 static void sort_buckets(void *context, size_t first, size_t last)
 {
@@ -151,8 +207,12 @@ static void radix_sort(keyed_object *from, keyed_object *to, size_t count, bool 
     }
     const size_t top = 32 - (size_t)__builtin_clz(varying);
     const size_t count_bits = 64 - (size_t)__builtin_clzll(count);
-    const size_t bits = min_size(min_size(WIDEST_DIGIT, top), max_size(count_bits, 4) - 2);
-    const size_t shift = top - bits, buckets = (size_t)1 << bits;
+    /* A digit is widened over bits that never vary, as a flat scene's heights do not. */
+    const size_t wanted = min_size(MOST_BUCKET_BITS, max_size(count_bits, 4) - 2);
+    size_t shift = top;
+    for (size_t useful = 0; shift && useful < wanted && top - shift < wanted + SPARE_BITS;)
+        useful += varying >> --shift & 1;
+    const size_t buckets = (size_t)1 << (top - shift);
     radix_pass pass;
     pass.from = from;
     pass.to = to;
@@ -165,8 +225,7 @@ static void radix_sort(keyed_object *from, keyed_object *to, size_t count, bool 
         sum += pass.ends[bucket];
         pass.ends[bucket] = sum - pass.ends[bucket];
     }
-    for (size_t i = 0; i < count; i++)
-        to[pass.ends[from[i].key >> shift & (buckets - 1)]++] = from[i];
+    scatter(from, to, count, shift, buckets - 1, pass.ends);
     if (threads > 1 && count > (size_t)2 * ITEMS_PER_TASK)
         parallel_for(threads, buckets, 8, sort_buckets, &pass);
     else
@@ -186,9 +245,10 @@ size_t morton_sort(const morton_order *order, size_t begin, size_t end)
 {
     const aabb cells = typical_bounds(order, begin, end);
     const double side = greater(2 * vec3_magnitude(aabb_half(&cells)), 0x1p-200);
-    keying shared = {
-        order, order->items + begin, cells.min, CELLS / side, axes_for(order, aabb_half(&cells)),
-        false};
+    keying shared = {order,     order->items + begin,
+                     cells.min, CELLS / side,
+                     side / 8,  axes_for(order, aabb_half(&cells)),
+                     false};
     size_t count = end - begin;
     parallel_for(order->threads, count, ITEMS_PER_TASK, give_keys, &shared);
     if (shared.met_unfilterable)

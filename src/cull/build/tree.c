@@ -137,11 +137,11 @@ bool tree_finish(tree_builder *builder, bool ok)
 {
     fcull_index *index = builder->index;
     const size_t count = index->objects->count;
-    uint32_t *order = index->order = ok ? allocate(count + LANES, sizeof *order) : NULL;
+    uint32_t *order = index->order = ok ? allocate(count + PADDING, sizeof *order) : NULL;
     if (order) {
         for (size_t i = 0; i < count; i++)
             order[i] = builder->order.items[i].object;
-        memset(order + count, 0, LANES * sizeof *order);
+        memset(order + count, 0, PADDING * sizeof *order);
     }
     free(builder->order.items);
     return order && index_fill(index) == FILLED;

@@ -9,15 +9,17 @@
 
 enum {
     HIT_BATCH = 128,
+    HIT_ROOM = HIT_BATCH + LANES + WORD_LANES,
     UNSURE_BATCH = 512,
+    BLOCKS_IN_CACHE = 1024, /* an index of no more is not worth prefetching */
     LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 2 : 4,
 };
 
-/* Up to LANES consecutive positions, of which some passed the planes. */
+/* Each is up to LANES consecutive positions, of which some passed the planes. */
 typedef struct {
-    uint32_t first;
-    lane_verdicts lanes;
-} hit;
+    uint32_t first[HIT_ROOM], maybe[HIT_ROOM], sure[HIT_ROOM];
+    size_t count;
+} hit_queue;
 
 typedef struct {
     const fcull_index *index;
@@ -27,8 +29,8 @@ typedef struct {
     bool has_ball, has_rules;
     uint32_t *visible_end, *pending_end;
     size_t nodes_visited, objects_tested;
-    size_t hit_count, unsure_count;
-    hit hits[HIT_BATCH + LANES];
+    hit_queue hits;
+    size_t unsure_count;
     uint32_t unsure[UNSURE_BATCH + 2 * LANES];
 } walk;
 
@@ -46,15 +48,13 @@ INLINE uint32_t *append_objects(uint32_t *out, const uint32_t *order, uint32_t f
 {
     enum { FEW = 4 };
     if (__builtin_popcount(lanes) <= FEW) {
-        uint32_t *end = out + __builtin_popcount(lanes);
+        uint64_t rest = lanes | (uint64_t)low_bits(FEW) << LANES; /* never runs out of bits */
         UNROLLED
-        for (int i = 0; i < FEW; i++) {
-            const uint32_t position =
-                first + (uint32_t)__builtin_ctzll(lanes | (uint64_t)1 << LANES);
-            out[i] = order ? order[position] : position;
-            lanes &= lanes - 1;
+        for (int i = 0; i < FEW; i++, rest &= rest - 1) {
+            const size_t position = first + (size_t)(unsigned)__builtin_ctzll(rest);
+            out[i] = order ? order[position] : (uint32_t)position;
         }
-        return end;
+        return out + __builtin_popcount(lanes);
     }
     static const uint32_t ramp[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     UNROLLED
@@ -77,37 +77,37 @@ static void apply_rules(walk *w)
 {
     const rule_columns rules = w->index->rules;
     const rule_query query = w->rules;
-    for (hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
+    hit_queue *hits = &w->hits;
+    for (size_t i = 0; i < hits->count; i++) {
         lane_verdicts kept = {UINT32_MAX, UINT32_MAX};
         if (query.has_distances)
-            kept = distance_filter(&rules, &query, h->first);
-        h->lanes.maybe &=
-            kept.maybe & (rules.layers ? layer_filter(&rules, &query, h->first) : ~0U);
-        h->lanes.sure &= kept.sure & h->lanes.maybe;
+            kept = distance_filter(&rules, &query, hits->first[i]);
+        if (rules.layers)
+            kept.maybe &= layer_filter(&rules, &query, hits->first[i]);
+        hits->maybe[i] &= kept.maybe;
+        hits->sure[i] &= kept.sure & kept.maybe;
     }
 }
 
 INLINE void list_hits(walk *w, const uint32_t *order)
 {
+    const hit_queue *hits = &w->hits;
+    const size_t count = hits->count;
     uint32_t *out = w->visible_end;
-    for (const hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
-        const uint32_t first = h->first, sure = h->lanes.sure;
-        out = append_objects(out, order, first, sure);
-    }
+    for (size_t i = 0; i < count; i++)
+        out = append_objects(out, order, hits->first[i], hits->sure[i]);
     w->visible_end = out;
-    /* Few hits have unsure lanes, so those are picked out first, without a branch. */
-    hit *doubtful = w->hits;
-    for (const hit *h = w->hits, *end = h + w->hit_count; h < end; h++) {
-        const hit next = *h;
-        *doubtful = next;
-        doubtful += next.lanes.maybe != next.lanes.sure;
-    }
-    for (const hit *h = w->hits; h < doubtful; h++) {
-        const uint32_t *end = append_objects(w->unsure + w->unsure_count, order, h->first,
-                                             h->lanes.maybe & ~h->lanes.sure);
-        w->unsure_count = (size_t)(end - w->unsure);
-        if (w->unsure_count >= UNSURE_BATCH)
-            judge_unsure(w);
+    for (size_t at = 0; at < count; at += WORD_LANES) {
+        const words doubts = *(const words *)&hits->maybe[at] ^ *(const words *)&hits->sure[at];
+        for (uint32_t doubtful = words_nonzero(doubts) & low_bits(min_size(count - at, WORD_LANES));
+             doubtful;) {
+            const size_t i = at + take_lowest(&doubtful);
+            const uint32_t *end = append_objects(w->unsure + w->unsure_count, order, hits->first[i],
+                                                 hits->maybe[i] ^ hits->sure[i]);
+            w->unsure_count = (size_t)(end - w->unsure);
+            if (w->unsure_count >= UNSURE_BATCH)
+                judge_unsure(w);
+        }
     }
 }
 
@@ -119,7 +119,7 @@ static void drain_hits(walk *w)
         list_hits(w, w->index->order);
     else
         list_hits(w, NULL);
-    w->hit_count = 0;
+    w->hits.count = 0;
 }
 
 /* Takes positions that are all inside the frustum. */
@@ -132,8 +132,10 @@ INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
     }
     for (; first < end; first += LANES) {
         const uint32_t lanes = low_bits(min_size(end - first, LANES));
-        w->hits[w->hit_count++] = (hit){first, {lanes, lanes}};
-        if (w->hit_count >= HIT_BATCH)
+        w->hits.first[w->hits.count] = first;
+        w->hits.maybe[w->hits.count] = w->hits.sure[w->hits.count] = lanes;
+        w->hits.count++;
+        if (w->hits.count >= HIT_BATCH)
             drain_hits(w);
     }
 }
@@ -181,7 +183,7 @@ INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VEC
                       const gap_block *gaps, const frame_ball *ball)
 {
     const box_block *const blocks = w->index->blocks;
-    hit *next = w->hits + w->hit_count;
+    size_t next = w->hits.count;
     for (size_t i = 0, count = list->count; i < count; i++) {
         lane_verdicts lanes = {
             margins_reach(margins[i], 0, NULL) & list->lanes[i],
@@ -190,26 +192,28 @@ INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VEC
             const lane_verdicts near = ball_filter(ball, list->boxes[i], false);
             lanes = (lane_verdicts){lanes.maybe & near.maybe, lanes.sure & near.sure};
         }
-        next->lanes.maybe = lanes.maybe;
-        next->first = list->first[i];
-        next->lanes.sure = lanes.sure & lanes.maybe;
+        w->hits.first[next] = list->first[i];
+        w->hits.maybe[next] = lanes.maybe;
+        w->hits.sure[next] = lanes.sure & lanes.maybe;
         next += lanes.maybe != 0;
     }
-    w->hit_count = (size_t)(next - w->hits);
+    w->hits.count = next;
 }
 
 INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *local)
 {
     alignas(CACHE_LINE) shorts margins[LANES][BLOCK_VECTORS];
-    for (size_t i = 0, count = list->count, planes = local->plane_count; i < count; i += LEAVES_AT_ONCE)
-        least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER, &margins[i]);
+    for (size_t i = 0, count = list->count, planes = local->plane_count; i < count;
+         i += LEAVES_AT_ONCE)
+        least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER,
+                      &margins[i]);
     if (local->has_ball)
         note_hits(w, list, margins, w->index->gaps, &local->ball);
     else if (w->index->gaps)
         note_hits(w, list, margins, w->index->gaps, NULL);
     else
         note_hits(w, list, margins, NULL, NULL);
-    if (w->hit_count >= HIT_BATCH)
+    if (w->hits.count >= HIT_BATCH)
         drain_hits(w);
 }
 
@@ -220,7 +224,10 @@ static __attribute__((noinline)) void scan_node(walk *w, const node *frame)
     leaf_list leaves;
     local.plane_count = w->frustum->plane_count;
     for (size_t i = 0; i < local.plane_count; i++)
-        plane_enter_frame(&w->planes[i], frame, &local.planes[i]);
+        plane_enter_frame(
+            &w->planes[i],
+            clamp(margin_at_origin(&w->planes[i], frame), -OFFSET_LIMIT, OFFSET_LIMIT),
+            &local.planes[i]);
     local.has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local.ball);
     list_leaves(w, frame, frame->leaves, false, &leaves);
     test_leaves(w, &leaves, &local);
@@ -230,17 +237,25 @@ static __attribute__((noinline)) void scan_node(walk *w, const node *frame)
 INLINE bool find_cutting_planes(const walk *w, const node *frame, local_frustum *local)
 {
     const vec3 reach = vec3_scale(frame->reach, frame->steps_per_unit);
-    double least = 0;
-    size_t count = 0;
-    for (size_t i = 0; i < w->frustum->plane_count; i++) {
-        const double margin = plane_enter_frame(&w->planes[i], frame, &local->planes[count]);
+    double margins[FCULL_MAX_PLANES];
+    uint32_t cutting = 0;
+    bool excluded = false;
+    for (size_t i = 0, planes = w->frustum->plane_count; i < planes; i++) {
+        const double margin = margins[i] = margin_at_origin(&w->planes[i], frame);
         const double spread = vec3_dot(w->planes[i].size, reach) + 1;
-        count += margin < spread;
-        least = lesser(least, margin + spread);
+        cutting |= (uint32_t)(margin < spread) << i;
+        excluded |= margin < -spread;
+    }
+    if (excluded)
+        return false;
+    size_t count = 0;
+    while (cutting) {
+        const unsigned i = take_lowest(&cutting);
+        plane_enter_frame(&w->planes[i], margins[i], &local->planes[count++]);
     }
     local->plane_count = count;
     local->has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local->ball);
-    return least >= 0;
+    return true;
 }
 
 INLINE lane_verdicts test_children(const node *parent, const local_frustum *local)
@@ -272,7 +287,10 @@ static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
         prefetch(&index->nodes[child], offsetof(node, parent));
     }
     leaf_list leaves;
-    list_leaves(w, parent, crossing & parent->leaves, true, &leaves);
+    if (index->block_count > BLOCKS_IN_CACHE)
+        list_leaves(w, parent, crossing & parent->leaves, true, &leaves);
+    else
+        list_leaves(w, parent, crossing & parent->leaves, false, &leaves);
     /* Neighbouring children are one range. */
     uint32_t starts = children.sure & ~(children.sure << 1);
     uint32_t lasts = children.sure & ~(children.sure >> 1);
@@ -295,7 +313,7 @@ fcull_visible KERNEL_NAME(const fcull_index *index, const fcull_frustum *frustum
     w.has_rules = index->rules.layers || w.rules.has_distances;
     w.visible_end = scratch->visible;
     w.pending_end = scratch->pending;
-    w.nodes_visited = w.objects_tested = w.hit_count = w.unsure_count = 0;
+    w.nodes_visited = w.objects_tested = w.hits.count = w.unsure_count = 0;
 
     for (size_t i = 0; !index->strategy->prunes && i < index->node_count; i++)
         scan_node(&w, &index->nodes[i]);

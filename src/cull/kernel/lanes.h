@@ -61,9 +61,9 @@ INLINE uint32_t *words_compress(uint32_t *out, words a, uint32_t bits)
 #endif
 
 /* Broadcasting 32 bits is a plain load, and 16 bits is not; so a short is kept twice over. */
-INLINE uint32_t short_pair(int value)
+INLINE uint32_t short_pair(uint16_t value)
 {
-    return (uint16_t)value * 0x10001U;
+    return value * 0x10001U;
 }
 
 INLINE shorts shorts_from_pair(uint32_t pair)

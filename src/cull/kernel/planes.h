@@ -54,22 +54,23 @@ INLINE query_plane query_plane_from(const fcull_plane *plane)
                         .offset = (plane->offset + plane->tolerance) * scale};
     UNROLLED
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const int half_weight = (int)(made.normal.v[axis] * 32768 + 32768.5) - 32768;
-        made.fixed.weight[axis] = short_pair(2 * half_weight);
+        made.fixed.weight[axis] =
+            short_pair((uint16_t)(2 * nearest_integer_bits(made.normal.v[axis] * 32768)));
         made.fixed.far_side[axis] = (axis + (normal.v[axis] > 0 ? 3 : 0)) * COLUMN_BYTES;
     }
     return made;
 }
 
-/* Moves the plane into a node's frame, and returns the margin at its origin. */
-INLINE double plane_enter_frame(const query_plane *plane, const node *frame, frame_plane *moved)
+INLINE double margin_at_origin(const query_plane *plane, const node *frame)
 {
-    const double margin =
-        (vec3_dot(plane->normal, frame->origin) + plane->offset) * frame->steps_per_unit;
-    const double offset = clamp(margin, -OFFSET_LIMIT, OFFSET_LIMIT);
+    return (vec3_dot(plane->normal, frame->origin) + plane->offset) * frame->steps_per_unit;
+}
+
+/* The result is of use only for a margin within OFFSET_LIMIT. */
+INLINE void plane_enter_frame(const query_plane *plane, double margin, frame_plane *moved)
+{
     *moved = plane->fixed;
-    moved->offset = short_pair((int)(offset + (32768.5 + BIAS)) - 32768);
-    return margin;
+    moved->offset = short_pair((uint16_t)(nearest_integer_bits(margin) + BIAS));
 }
 
 typedef enum { FAR_CORNER, NEAR_CORNER } corner;
@@ -79,7 +80,8 @@ typedef enum { FAR_CORNER, NEAR_CORNER } corner;
 INLINE void least_margins(const box_block *const *blocks, int count, const frame_plane *planes,
                           size_t plane_count, corner which, shorts margins[][BLOCK_VECTORS])
 {
-    shorts least[MOST_BLOCKS_AT_ONCE][BLOCK_VECTORS]; /* apart from `margins`, to stay in registers */
+    shorts least[MOST_BLOCKS_AT_ONCE]
+                [BLOCK_VECTORS]; /* apart from `margins`, to stay in registers */
     UNROLLED
     for (int i = 0; i < count * BLOCK_VECTORS; i++)
         least[i / BLOCK_VECTORS][i % BLOCK_VECTORS] = shorts_from_pair(short_pair(INT16_MAX));

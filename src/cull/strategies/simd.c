@@ -22,7 +22,7 @@ static bool move_unfilterable_last(fcull_index *index)
 {
     const object_table objects = *index->objects;
     const bool plain = is_plain_scene(&objects);
-    index->order = allocate_zeroed(objects.count + LANES, sizeof *index->order);
+    index->order = allocate_zeroed(objects.count + PADDING, sizeof *index->order);
     size_t last = objects.count;
     for (uint32_t i = 0; index->order && i < objects.count; i++) {
         filter_bounds bounds;
