@@ -8,6 +8,8 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 
+enum { RING_BYTES = 16 << 20, SMALLEST_PIECE = 4 * PIECE_LARGEST_REQUEST };
+
 /* A ring of pieces lets a thread go on while an earlier, larger piece is still being made. */
 struct ordered_run {
     const ordered_job *job;
@@ -81,11 +83,12 @@ static void make_pieces(void *context)
 bool ordered_write(const ordered_job *job, fcull_error *error)
 {
     const size_t threads = max_size(min_size(job->threads, job->pieces), 1);
-    const size_t ring_size = threads > 1 ? 4 * threads : 1;
-    const size_t piece_size = (size_t)PIECE_LARGEST_REQUEST * (threads > 1 ? 32 : 4);
+    const size_t ring_size = threads > 1 ? 2 * threads + 4 : 1;
+    /* Alone, a thread can flush at any time, and is better off within its cache. */
+    const size_t piece_size = max_size(SMALLEST_PIECE, threads > 1 ? RING_BYTES / ring_size : 0);
     struct ordered_run run = {job, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
                               .ring = calloc(ring_size, sizeof(piece)), .ring_size = ring_size};
-    char *bytes = malloc(ring_size * piece_size);
+    char *bytes = allocate(ring_size, piece_size);
     const bool ready = run.ring && bytes;
     for (size_t i = 0; ready && i < ring_size; i++) {
         char *start = bytes + i * piece_size;

@@ -10,26 +10,52 @@
 typedef struct {
     void (*work)(void *context);
     void *context;
+#ifdef __GLIBC__
+    cpu_set_t allowed;
+#endif
 } task;
+
+/* Linux may start a thread on its creator's core and leave it there for milliseconds, which is as
+ * long as most of these jobs last. So a helper starts elsewhere, and is then free to move. */
+static void start_elsewhere(task *shared, pthread_attr_t *attributes)
+{
+#ifdef __GLIBC__
+    sched_getaffinity(0, sizeof shared->allowed, &shared->allowed);
+    cpu_set_t others = shared->allowed;
+    CPU_CLR((size_t)sched_getcpu(), &others);
+    if (CPU_COUNT(&others))
+        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
+#endif
+}
 
 static void *run_task(void *argument)
 {
     const task *shared = argument;
+#ifdef __GLIBC__
+    sched_setaffinity(0, sizeof shared->allowed, &shared->allowed);
+#endif
     shared->work(shared->context);
     return NULL;
 }
 
 void parallel_run(unsigned threads, void (*work)(void *context), void *context)
 {
-    task shared = {work, context};
+    pthread_attr_t attributes;
+    if (threads < 2 || pthread_attr_init(&attributes) != 0) {
+        work(context);
+        return;
+    }
+    task shared = {.work = work, .context = context};
+    start_elsewhere(&shared, &attributes);
     pthread_t helpers[MAX_THREADS];
     size_t started = 0;
     while (started + 1 < min_size(threads, MAX_THREADS) &&
-           pthread_create(&helpers[started], NULL, run_task, &shared) == 0)
+           pthread_create(&helpers[started], &attributes, run_task, &shared) == 0)
         started++;
     work(context);
     while (started)
         pthread_join(helpers[--started], NULL);
+    pthread_attr_destroy(&attributes);
 }
 
 typedef struct {

@@ -76,6 +76,11 @@ uint32_t string_set_find(const string_set *set, fcull_text text)
     return find_slot(set, text, (uint32_t)text_hash(text))->number_plus_one - 1;
 }
 
+void string_set_prefetch(const string_set *set, fcull_text text)
+{
+    __builtin_prefetch(&set->slots[(uint32_t)text_hash(text) & (set->slot_count - 1)]);
+}
+
 bool string_set_reserve(string_set *set, size_t count, fcull_error *error)
 {
     if (2 * count <= set->slot_count)

@@ -39,6 +39,9 @@ uint32_t string_set_find(const string_set *set, fcull_text text);
 /* Gives the string's number, adding it if it is new. */
 bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error);
 
+/* Starts loading what a look-up of `text` will need. The set must have slots. */
+void string_set_prefetch(const string_set *set, fcull_text text);
+
 /* Saves rehashing when the number of strings is known. */
 bool string_set_reserve(string_set *set, size_t count, fcull_error *error);
 void string_set_free(string_set *set);

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/help.h"
+#include "cli/json_arena.h"
 #include "cli/terminal.h"
 
 static const char *command_choice(size_t i)
@@ -58,6 +59,7 @@ int main(int argc, char **argv)
         return TROUBLE;
     }
     output_handle_signals();
+    json_arena_install();
     fcull_error error;
     invocation call = {.error = &error};
     outcome result = dispatch(&call, argc - 1, argv + 1);

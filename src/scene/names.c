@@ -7,7 +7,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-enum { DIGITS_SIZE = 20 };
+enum { DIGITS_SIZE = 20, LOOK_AHEAD = 8 };
 
 /* Several times faster than snprintf, which would double the time to open an unnamed scene. */
 static fcull_text decimal(char digits[DIGITS_SIZE], size_t value)
@@ -56,6 +56,8 @@ bool names_make_unique(const string_list *written, size_t count, const char *wha
     naming state = {0};
     bool ok = !written->count || string_set_reserve(&state.taken, count, error), numbered = false;
     for (size_t i = 0; ok && i < count; i++) {
+        if (i + LOOK_AHEAD < written->count)
+            string_set_prefetch(&state.taken, string_at(written, i + LOOK_AHEAD));
         char digits[DIGITS_SIZE];
         fcull_text name = written->count ? string_at(written, i) : text_of("");
         if (!name.length) {

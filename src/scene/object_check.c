@@ -110,7 +110,11 @@ static bool names_are_valid(const string_list *names, size_t begin, size_t end, 
     const fcull_text all = {names->bytes + offsets[begin], offsets[end] - offsets[begin]};
     if (text_printable_length(all) < all.length)
         return false;
-    for (size_t i = begin; i < end && offsets[i] < size; i++)
+    /* No name may start in the middle of a character, if there is a long one to be in. */
+    unsigned char any_bits = 0;
+    for (size_t i = 0; i < all.length; i++)
+        any_bits |= (unsigned char)all.bytes[i];
+    for (size_t i = begin; any_bits >= 0x80 && i < end && offsets[i] < size; i++)
         faults |= ((unsigned char)names->bytes[offsets[i]] & 0xC0) == 0x80;
     return !faults;
 }
@@ -126,12 +130,35 @@ typedef struct {
     atomic_bool faulty;
 } survey;
 
+/* A short cut that vectorises, for the commonest scene. A size that is negative, infinite or NaN
+ * has its top bit set, or gets it when 1 is added to its exponent. */
+static bool are_surely_plain_boxes(const object_table *t, size_t begin, size_t end)
+{
+    uint8_t others = 0;
+    for (column_id column = COLUMN_BOX; column < COLUMN_LAYERS; column++)
+        others |= (column == COLUMN_BOX) == !t->columns[column];
+    for (size_t i = begin; i < end; i++)
+        others |= !is_plain_box(t->kind[i]);
+    if (others)
+        return false;
+    uint64_t marks[3] = {0};
+    for (size_t i = begin; i < end; i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const double size = t->box[i].max.v[axis] - t->box[i].min.v[axis];
+            uint64_t bits;
+            memcpy(&bits, &size, sizeof bits);
+            marks[axis] |= bits | (bits + ((uint64_t)1 << 52));
+        }
+    }
+    return !((marks[0] | marks[1] | marks[2]) >> 63);
+}
+
 static void survey_range(void *context, size_t begin, size_t end)
 {
     survey *shared = context;
     const object_table objects = *shared->objects;
     bool valid = all_names_are_valid(&objects, begin, end);
-    for (size_t i = begin; i < end; i++)
+    for (size_t i = are_surely_plain_boxes(&objects, begin, end) ? end : begin; i < end; i++)
         valid &= !first_fault(&objects, i);
     if (!valid)
         shared->faulty = true;

@@ -20,6 +20,11 @@ enum {
     OBJECT_KIND_BITS = 63,
 };
 
+static inline bool is_plain_box(uint8_t kind)
+{
+    return (kind & ~OBJECT_INTEGER_ID) == OBJECT_BOX;
+}
+
 typedef struct {
     vec3 center;
     double radius;

@@ -25,11 +25,6 @@ static inline bool has_distance_columns(const object_table *objects)
     return objects->min_distance || objects->max_distance;
 }
 
-static inline bool is_plain_box(uint8_t kind)
-{
-    return (kind & ~OBJECT_INTEGER_ID) == OBJECT_BOX;
-}
-
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds);
 
 /* Whether filter_bounds_of may take its short cut; worth finding out once before a loop. */

@@ -16,21 +16,25 @@ _Static_assert(2 * ESCAPED_SIZE(LONGEST_NAME) + RECORD_WORDS <= PIECE_LARGEST_RE
 static inline __attribute__((always_inline)) fcull_text
 member_name(const string_list *names, const uint32_t *members, size_t i, size_t count)
 {
-    enum { AHEAD = 16 };
-    if (i + 2 * (size_t)AHEAD < count) {
-        __builtin_prefetch(&names->offsets[members[i + 2 * (size_t)AHEAD]]);
-        __builtin_prefetch(&names->bytes[names->offsets[members[i + AHEAD]]]);
+    enum { NEAR = 32, FAR = 64 };
+    if (i + FAR < count) {
+        const char *coming = &names->bytes[names->offsets[members[i + NEAR]]];
+        __builtin_prefetch(&names->offsets[members[i + FAR]]);
+        __builtin_prefetch(coming);
+        __builtin_prefetch(coming + SHORT_COPY / 2 - 1);
     }
     return string_at(names, members[i]);
 }
 
-/* A copy of fixed size is a few instructions, and a call to memcpy many more. */
+/* A copy of fixed size is an instruction or two, and a call to memcpy many more. */
 static inline char *append(char *out, fcull_text text, const char *readable_end)
 {
-    if (text.length <= SHORT_COPY && readable_end - text.bytes >= SHORT_COPY)
+    if (text.length > SHORT_COPY || readable_end - text.bytes < SHORT_COPY)
+        memcpy(out, text.bytes, text.length);
+    else if (text.length > SHORT_COPY / 2)
         memcpy(out, text.bytes, SHORT_COPY);
     else
-        memcpy(out, text.bytes, text.length);
+        memcpy(out, text.bytes, SHORT_COPY / 2);
     return out + text.length;
 }
 

@@ -102,8 +102,8 @@ static void include(aabb *box, aabb other)
 
 static void include_point(aabb *box, const stage *axes, vec3 world)
 {
-    const vec3 point = stage_point(axes, world);
-    include(box, (aabb){point, point});
+    const vec3 staged = stage_point(axes, world);
+    include(box, (aabb){staged, staged});
 }
 
 typedef struct {
