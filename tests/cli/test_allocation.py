@@ -1,0 +1,76 @@
+"""Fails each allocation in turn. Every run must end cleanly, with nothing leaked or left behind."""
+import concurrent.futures
+import os
+import re
+
+from harness import AHEAD, BUILD, ROOT, SLAB, ProgramTest, ball
+
+FIXTURES = ROOT / "tests/fixtures"
+PATH = {"name": "walk", "steps": 2, "perspective": AHEAD["perspective"],
+        "path": [{"position": [0, 0, z], "target": [1, 0, z - 9]} for z in (0, -5)]}
+SCENE = {"cameras": [PATH, {"casters_for": "walk", "light_direction": "-y"}, SLAB | {"eye": [0, 0, 0]}],
+         "objects": [ball("a", 0, 0, -5, asset="x", colour=1), ball("a", 9, layers=1, max_distance=20)]}
+# A sanitizer's runs are slow to start, so there every seventh allocation fails.
+STRIDE = 7 if b"__asan_init" in (BUILD / "fcull").read_bytes() else 1
+
+
+class FailingAllocations(ProgramTest):
+    def attempt(self, arguments, number):
+        folder = self.folder / str(number)
+        folder.mkdir(exist_ok=True)
+        done = self.run_fcull(*arguments, "-o", folder / "out.fcs", status=None, program=BUILD / "tests/fcull-faulty",
+                              env=os.environ | {"FCULL_FAIL_ALLOCATION": str(number)})
+        message = done.stderr.decode()
+        counts = re.search(r"\[allocations (\d+), leaked 0\]\n$", message)
+        self.assertTrue(counts, (number, done.returncode, message))
+        written = [(file.read_bytes(), file.unlink())[0] for file in folder.iterdir()]
+        return done.returncode, written, message, int(counts[1])
+
+    def fail_each(self, *arguments, repeatable=True):
+        status, output, _, count = self.attempt(arguments, 10**9)
+        self.assertIn(status, (0, 1))
+        numbers = range(1, count + 1, STRIDE)
+        with concurrent.futures.ThreadPoolExecutor(os.cpu_count()) as pool:
+            outcomes = list(pool.map(lambda number: self.attempt(arguments, number), numbers))
+        for number, (found, written, message, _) in zip(numbers, outcomes):
+            if found == 2:
+                self.assertIn("out of memory", message, number)
+                self.assertEqual(written, [], number)
+            else:  # it could do without
+                self.assertEqual(found, status, number)
+                self.assertTrue(written == output or not repeatable, number)
+        self.assertGreater(sum(outcome[0] == 2 for outcome in outcomes), len(numbers) // 2)
+
+    def small(self):
+        """Few allocations to read, so that most of the failures fall on the command."""
+        self.put("s.json", {"cameras": [SLAB | {"eye": [0, 0, 0], "group": "g"}], "objects": SCENE["objects"]})
+        self.fcull("convert", "s.json", "-o", "s.fcs")
+        return "s.fcs"
+
+    def test_json_and_binary(self):
+        self.fail_each("convert", self.small(), self.put("t.json", SCENE), "s.fcs", "--pad", 1)
+
+    def test_gltf(self):
+        for scene in sorted((FIXTURES / "gltf").iterdir()):
+            self.fail_each("convert", scene, "--lights")
+
+    def test_cull_and_gen(self):
+        self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
+        self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)
+
+    def test_every_builder(self):
+        self.fcull("gen", "giants", "--objects", 1500, "--cameras", 0, "-o", "g.fcs")
+        self.fail_each("verify", "g.fcs", self.small(), self.put("sky.json", {"always_visible": True}))
+
+    def test_bench(self):
+        self.fail_each("bench", self.small(), "--time", 0.001, "--strategy", "bvh", "--moving", 50, repeatable=False)
+
+    def test_diff_and_check(self):
+        self.put("r.json", {"camera": "slab", "visible": ["a~2"]})
+        self.fail_each("diff", self.put("r.tsv", "slab\ta\n"), "r.json")
+        self.fail_each("check", self.small(), "--against", "r.json", "--max-weight", 0, "--junit", os.devnull)
+
+    def test_explain_plot_and_info(self):
+        self.fail_each("explain", self.small(), "--object", "a")
+        self.fail_each("plot", "s.fcs")
+        self.fail_each("info", "s.fcs")
