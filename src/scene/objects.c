@@ -27,7 +27,7 @@ static const struct {
 };
 
 /* Unrolled, the loops over columns copy and compare sizes that are known when compiling. */
-#define EACH_COLUMN(c) _Pragma("GCC unroll 9") for (column_id c = 0; c < COLUMN_COUNT; c++)
+#define UNROLLED _Pragma("GCC unroll 9")
 
 size_t column_width(column_id column)
 {
@@ -91,15 +91,15 @@ bool objects_set(object_table *objects, size_t i, const object_record *object, f
 {
     if (!object_check(object, error))
         return false;
-    EACH_COLUMN(column)
-    {
+    UNROLLED
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
         const bool lacking = !objects->columns[column] && uses_column(object, column);
         if ((lacking || objects->borrowed[column]) &&
             !reallocate_column(objects, column, objects->capacity))
             return fail_memory(error);
     }
-    EACH_COLUMN(column)
-    {
+    UNROLLED
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
         if (objects->columns[column])
             memcpy(cell_of(objects, column, i), field_of(object, column), COLUMNS[column].width);
     }
@@ -134,8 +134,8 @@ bool objects_add(object_table *objects, const object_record *object, fcull_error
 void objects_get(const object_table *objects, size_t i, object_record *object)
 {
     *object = OBJECT_DEFAULTS;
-    EACH_COLUMN(column)
-    {
+    UNROLLED
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
         if (objects->columns[column])
             memcpy((char *)object + COLUMNS[column].offset, cell_of(objects, column, i),
                    COLUMNS[column].width);

@@ -2,6 +2,8 @@
 #ifndef FCULL_SCENE_SOLID_H
 #define FCULL_SCENE_SOLID_H
 
+#include <assert.h>
+
 #include "geometry/frustum.h"
 #include "scene/objects.h"
 
@@ -54,6 +56,15 @@ static inline double sphere_margin(const solid *body, local_plane plane)
            body->sphere->radius * stretch;
 }
 
+/* The lesser of its parts' margins, which is the one that decides. Where endless bounds overflow
+ * into NaN, the plane has no say, as in the verdict. */
+static inline double solid_margin(const solid *body, const fcull_plane *plane)
+{
+    const local_plane local = plane_in_space_of(body, plane);
+    return lesser(body->box ? box_margin(body->box, local) : HUGE_VAL,
+                  lesser(body->sphere ? sphere_margin(body, local) : HUGE_VAL, HUGE_VAL));
+}
+
 /* The size of the numbers that go into its margins, which is what their rounding scales with. */
 static inline double solid_magnitude(const solid *body)
 {
@@ -78,12 +89,14 @@ static inline vec3 solid_point(const solid *body, vec3 local)
 /* The world centre of its box, else of its sphere. */
 static inline vec3 solid_center(const solid *body)
 {
+    assert(body->box || body->sphere);
     return solid_point(body, body->box ? aabb_center(body->box) : body->sphere->center);
 }
 
 /* The world box around its box, else around its sphere, padding included. */
 static inline aabb solid_world_box(const solid *body)
 {
+    assert(body->box || body->sphere);
     aabb world;
     if (body->box) {
         world = body->transform ? affine_box(body->transform, body->box) : *body->box;

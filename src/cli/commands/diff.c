@@ -1,20 +1,14 @@
 #include "report/diff.h"
 #include "cli/list_limit.h"
+#include "cli/report_format.h"
 #include "cli/terminal.h"
-
-static const char *format_choice(size_t i)
-{
-    return i == 0 ? "text" : i == 1 ? "json" : NULL;
-}
-
-static const option_spec FORMAT = {"format", "F", "the shape of the output", format_choice, 0};
 
 static bool read_options(const invocation *call, diff_options *options)
 {
-    size_t format = 0;
-    if (!option_choice(call, &FORMAT, &format) || !read_list_limit(call, &options->limit))
+    report_form form;
+    if (!read_report_form(call, &form))
         return false;
-    options->json = format == 1;
+    *options = (diff_options){.json = form.json, .limit = form.limit};
     if (call->operand_count != 2)
         return fail(call->error,
                     "diff needs two saved results, OLD and NEW; see fcull diff --help");
@@ -60,6 +54,7 @@ const command DIFF_COMMAND = {
                 "  fcull cull scenes/room.json --format json | fcull diff old.tsv -\n"
                 "  fcull cull scenes/room.json --pad 1 -o new.tsv\n"
                 "  fcull diff old.tsv new.tsv --format json || echo changed\n",
-    .options = (const option_spec *const[]){&FORMAT, &OPTION_LIST_LIMIT, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
+                                            OUTPUT_OPTIONS, NULL},
     .run = run,
 };

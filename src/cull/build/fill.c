@@ -54,9 +54,9 @@ static void clear_lanes(box_block *block, size_t first)
 {
     for (int side = 0; first < LANES && side < 6; side++) {
         const int16_t inside_out = side < 3 ? FRAME_LIMIT : -FRAME_LIMIT;
-        for (int16_t lane = 0; lane < LANES; lane++)
+        for (int lane = 0; lane < LANES; lane++)
             block->column[side][lane] =
-                lane < (int16_t)first ? block->column[side][lane] : inside_out;
+                (int16_t)(lane < (int)first ? block->column[side][lane] : inside_out);
     }
 }
 
@@ -65,8 +65,9 @@ static void enclose_leaf(node *parent, unsigned child, const box_block *leaf)
     for (int axis = 0; axis < 3; axis++) {
         int16_t low = INT16_MAX, high = INT16_MIN;
         for (int lane = 0; lane < LANES; lane++) {
-            low = leaf->column[axis][lane] < low ? leaf->column[axis][lane] : low;
-            high = leaf->column[3 + axis][lane] > high ? leaf->column[3 + axis][lane] : high;
+            const int16_t min = leaf->column[axis][lane], max = leaf->column[3 + axis][lane];
+            low = (int16_t)(min < low ? min : low);
+            high = (int16_t)(max > high ? max : high);
         }
         parent->children.column[axis][child] = low;
         parent->children.column[3 + axis][child] = high;
@@ -180,9 +181,11 @@ static void store_leaf(fcull_index *index, node *parent, unsigned child, const l
     box_block *leaf = &index->blocks[parent->link[child]];
     for (int side = 0; side < 6; side++) {
         for (size_t at = 0; at < count; at += ROUNDED_AT_ONCE) {
-            _Pragma("GCC unroll 1") for (size_t lane = 0; lane < ROUNDED_AT_ONCE; lane++)
-                leaf->column[side][at + lane] =
-                round_side(bounds->sides[side][at + lane], side, parent);
+            const double *values = &bounds->sides[side][at];
+#pragma GCC unroll 1 /* left as a loop, it vectorises */
+            for (size_t lane = 0; lane < ROUNDED_AT_ONCE; lane++)
+                /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): gather_leaves set these */
+                leaf->column[side][at + lane] = round_side(values[lane], side, parent);
         }
     }
     clear_lanes(leaf, count);

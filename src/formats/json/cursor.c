@@ -158,7 +158,7 @@ static bool skip_container(json_cursor *cursor, size_t *children)
     do {
         while (at < end && PLAIN[(unsigned char)*at])
             at++;
-        const char c = at < end ? *at : '\0';
+        const char c = (char)(at < end ? *at : '\0');
         if (c == '"') {
             at = skip_string(cursor, at);
             if (!at)

@@ -1,14 +1,5 @@
 #include "report/check/dispute.h"
 
-/* An object is out as soon as its box or its sphere is, so the lesser margin counts. Where
- * endless bounds overflow into NaN, the plane has no say, as in the verdict. */
-static double margin_at(const solid *body, const fcull_plane *plane)
-{
-    const local_plane local = plane_in_space_of(body, plane);
-    return fmin(fmin(HUGE_VAL, body->box ? box_margin(body->box, local) : HUGE_VAL),
-                body->sphere ? sphere_margin(body, local) : HUGE_VAL);
-}
-
 static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
 {
     const bool limits_depth =
@@ -26,7 +17,7 @@ dispute dispute_of(const object_table *objects, uint32_t object, const fcull_fru
         return found;
     const solid body = solid_of(objects, object);
     for (uint32_t p = 0; p < frustum->plane_count; p++) {
-        const double margin = margin_at(&body, &frustum->planes[p]);
+        const double margin = solid_margin(&body, &frustum->planes[p]);
         if (margin < found.margin) {
             found.margin = margin;
             found.decided.plane = p;
@@ -48,7 +39,7 @@ bool drop_is_forgiven(const object_table *objects, uint32_t object, const fcull_
         const fcull_plane *plane = &frustum->planes[p];
         const double tolerance =
             fmax(options->tolerance, options->depth_tolerance * depth_of(frustum, plane));
-        if (tolerance > 0 && margin_at(&body, plane) < tolerance)
+        if (tolerance > 0 && solid_margin(&body, plane) < tolerance)
             return true;
     }
     return false;

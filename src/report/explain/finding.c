@@ -116,7 +116,7 @@ static void measure(finding *found, const solid *body)
     }
     found->has_margins = frustum->plane_count > 0;
     for (size_t p = 0; p < frustum->plane_count; p++) {
-        const double margin = deciding_margin(body, &frustum->planes[p]);
+        const double margin = solid_margin(body, &frustum->planes[p]);
         if (margin < found->margin) {
             found->margin = margin;
             found->plane = p;

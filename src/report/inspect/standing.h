@@ -19,19 +19,12 @@ static inline part_margins margins_at(const solid *body, const fcull_plane *plan
                           body->sphere ? sphere_margin(body, local) : (double)NAN};
 }
 
-/* The lesser of the two, which is the one that decides. Infinite if neither is a number. */
-static inline double deciding_margin(const solid *body, const fcull_plane *plane)
-{
-    const part_margins margins = margins_at(body, plane);
-    return lesser(margins.box, lesser(margins.sphere, HUGE_VAL));
-}
-
 /* How far the solid reaches past `origin` along a unit direction. */
 static inline double reach_along(const solid *body, vec3 origin, vec3 direction)
 {
     const fcull_plane through = {.normal = {direction.v[0], direction.v[1], direction.v[2]},
                                  .offset = -vec3_dot(direction, origin)};
-    return deciding_margin(body, &through);
+    return solid_margin(body, &through);
 }
 
 /* Whether some of it is behind the plane. It lies within both its parts, so both must be. */
@@ -40,7 +33,7 @@ static inline bool reaches_behind(const solid *body, const fcull_plane *plane)
     const fcull_plane flipped = {
         .normal = {-plane->normal[0], -plane->normal[1], -plane->normal[2]},
         .offset = -plane->offset};
-    return deciding_margin(body, &flipped) > plane->tolerance;
+    return solid_margin(body, &flipped) > plane->tolerance;
 }
 
 static inline bool object_has_bounds(const object_table *objects, size_t i)
