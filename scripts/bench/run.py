@@ -19,6 +19,7 @@ WORK = BUILD / "bench"
 FCULL = BUILD / "fcull"
 THREE_VERSION = "0.188.0"
 MILLION = 1_000_000
+ON_X86 = platform.machine() == "x86_64"
 
 Row = Sequence[str]
 Results = dict[str, dict[str, Any]]
@@ -122,7 +123,7 @@ def variations() -> Iterator[Row]:
         ("12 planes", planes("12.json", [[[*p, 600 + i] for p in rhombic] for i in range(16)])),
         ("nearly all visible", planes("all.json", [cube(990 + i) for i in range(16)])),
         ("nearly none visible", planes("none.json", [cube(20 + i) for i in range(16)])),
-        *((f"`--isa {isa}`", [boxes, "--isa", isa]) for isa in ["sse2"] * (platform.machine() == "x86_64") + ["portable"]),
+        *((f"`--isa {isa}`", [boxes, "--isa", isa]) for isa in ["sse2"] * ON_X86 + ["portable"]),
         ("10,000,000 boxes", [scene("uniform", 10 * MILLION, cameras=16)]),
     ]
     yield ["uniform 1,000,000", "simd", "simd build", "bvh", "bvh build"]
@@ -160,7 +161,7 @@ def whole_process() -> Iterator[Row]:
 def main() -> None:
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir()
-    wide = ["-mprefer-vector-width=512"] * (platform.machine() == "x86_64")
+    wide = ["-mprefer-vector-width=512"] * ON_X86
     output("clang++", "-std=c++17", "-O3", "-march=native", *wide, "-ffp-contract=fast", "-DNDEBUG", "-isystem",
            "/usr/include/bullet", "-I", HERE.parents[1] / "include", HERE / "peers.cpp", BUILD / "libfcull.a",
            "-o", "peers", "-lBulletCollision", "-lLinearMath", "-lembree3", "-lcjson", "-lmeshoptimizer")
