@@ -12,10 +12,13 @@ import sys
 LENGTH, SPACING, PIECE, SAMPLES_PER_PIECE = 1700, 10, 2.5, 25
 LENS = {"perspective": {"fov_y_degrees": 60, "aspect": 16 / 9, "near": 0.1, "far": 300}}
 
+Track = list[dict[str, list[float]]]
+Elements = list[dict[str, object]]
 
-def make_track():
+
+def make_track() -> Track:
     """Bends of 80 m radius and gentler, over low hills. The camera looks 30 m down the road."""
-    x = z = heading = 0
+    x = z = heading = 0.0
     points = []
     for along in range(0, LENGTH + 4 * SPACING, SPACING):
         points.append([x, 2 + 6 * math.sin(along / 90), z])
@@ -24,7 +27,7 @@ def make_track():
     return [{"position": a, "target": b} for a, b in zip(points, points[3:])]
 
 
-def scatter(track):
+def scatter(track: Track) -> Elements:
     rng = random.Random(1)
     xs, zs = ([point["position"][axis] for point in track] for axis in (0, 2))
     return [{"center": [rng.uniform(min(xs) - 500, max(xs) + 500), rng.uniform(-5, 25),
@@ -32,21 +35,21 @@ def scatter(track):
              "half_extents": [rng.uniform(0.25, 3) for _ in range(3)]} for _ in range(50000)]
 
 
-def sample(track, along, group):
+def sample(track: Track, along: float, group: object) -> dict[str, object]:
     i = min(int(along / SPACING), len(track) - 2)
     time = along / SPACING - i
     pose = {key: [a + (b - a) * time for a, b in zip(track[i][key], track[i + 1][key])] for key in track[i]}
     return {"group": group, **pose, **LENS}
 
 
-def cull(objects, cameras, *options):
+def cull(objects: Elements, cameras: Elements, *options: str) -> list[set[str]]:
     scene = json.dumps({"objects": objects, "cameras": cameras})
     output = subprocess.run([sys.argv[1], "cull", "-", "--format", "jsonl", *options], input=scene, text=True,
                             stdout=subprocess.PIPE, check=True).stdout
     return [set(json.loads(line)["visible"]) for line in output.splitlines()]
 
 
-def main():
+def main() -> None:
     track = make_track()
     objects = scatter(track)
     samples = [sample(track, PIECE * (piece + i / SAMPLES_PER_PIECE), piece)

@@ -132,7 +132,8 @@ static void measure(finding *found, const solid *body)
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
 {
     const object_table *objects = &chosen->scene->objects;
-    *found = (finding){.margin = HUGE_VAL, .center_distance = NAN, .box_distance = NAN};
+    *found =
+        (finding){.margin = HUGE_VAL, .center_distance = (double)NAN, .box_distance = (double)NAN};
     selection_frustum(chosen, camera, &found->frustum);
     found->reason = verdict_of(objects, object, &found->frustum).reason;
     found->stands = standing_of(objects, object, &found->frustum);

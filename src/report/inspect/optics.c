@@ -77,7 +77,7 @@ static bool are_parallel(vec3 a, vec3 b)
 
 implied_optics optics_of(const fcull_frustum *frustum)
 {
-    const double none = NAN;
+    const double none = (double)NAN;
     const vec3 nowhere = {{none, none, none}};
     const implied_optics unknown = {OPTICS_UNKNOWN, nowhere, nowhere, none, none, none,
                                     none,           none,    none,    none, false};
