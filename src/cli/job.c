@@ -165,7 +165,7 @@ size_t job_strategies(const invocation *call, const scene_job *job,
         rest += strspn(rest, " ");
         snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
         const strategy *named = strcasecmp(name, "auto") == 0
-                                    ? strategy_for(job->scene->objects.count, job->cameras.count)
+                                    ? strategy_for(&job->scene->objects, job->cameras.count)
                                     : strategy_named(name, call->error);
         if (!named)
             return 0;

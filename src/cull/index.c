@@ -29,7 +29,7 @@ fcull_index *fcull_index_build(const fcull_scene *scene, const fcull_index_optio
     static const fcull_index_options defaults;
     options = options ? options : &defaults;
     const strategy *chosen = !options->strategy || strcasecmp(options->strategy, "auto") == 0
-                                 ? strategy_for(scene->objects.count, options->queries)
+                                 ? strategy_for(&scene->objects, options->queries)
                                  : strategy_named(options->strategy, error);
     const instruction_set *isa = chosen ? isa_named(options->isa, error) : NULL;
     if (!isa)

@@ -34,8 +34,8 @@ static bool find_addresses(fcull_index *index)
 }
 
 /* Each step of the way to an object's lane needs the one before, so they are fetched in turn. */
-static inline __attribute__((always_inline)) void
-prefetch_ahead(const fcull_index *index, const uint32_t *moved, size_t remaining)
+static ALWAYS_INLINE void prefetch_ahead(const fcull_index *index, const uint32_t *moved,
+                                         size_t remaining)
 {
     enum { FAR = 24, MIDDLE = 16, NEAR = 8 };
     if (remaining <= FAR)

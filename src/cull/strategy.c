@@ -1,6 +1,7 @@
 #include "cull/strategy.h"
 
 #include "base/choice.h"
+#include "cull/build/filter_bounds.h"
 
 const strategy SCALAR_STRATEGY = {"scalar", NULL, false};
 
@@ -18,13 +19,13 @@ const strategy *strategy_named(const char *name, fcull_error *error)
     return chosen < 0 ? NULL : STRATEGIES[chosen];
 }
 
-/* Per object, a scalar query costs more than the flat build, and the BVH's longer build is repaid
- * at about this many queries. Below one node's worth of objects it has nothing to prune. */
-const strategy *strategy_for(size_t objects, size_t queries)
+/* The thresholds are the "repaid" column of `fcull bench`, which varies little with the scene. */
+const strategy *strategy_for(const object_table *objects, size_t queries)
 {
     enum { QUERIES_THAT_REPAY_A_TREE = 48 };
-    if (objects < LANES / 4)
+    /* Only for plain boxes is the flat build much cheaper than one scalar query. */
+    if (objects->count < LANES / 4 || (queries == 1 && !is_plain_scene(objects)))
         return &SCALAR_STRATEGY;
     const bool many = queries == 0 || queries >= QUERIES_THAT_REPAY_A_TREE;
-    return many && objects > NODE_OBJECTS ? &BVH_STRATEGY : &SIMD_STRATEGY;
+    return many && objects->count > NODE_OBJECTS ? &BVH_STRATEGY : &SIMD_STRATEGY;
 }

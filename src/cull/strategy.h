@@ -21,6 +21,6 @@ extern const strategy *const STRATEGIES[STRATEGY_COUNT];
 const strategy *strategy_named(const char *name, fcull_error *error);
 
 /* The one expected to finish first, build included. 0 queries means many. */
-const strategy *strategy_for(size_t objects, size_t queries);
+const strategy *strategy_for(const object_table *objects, size_t queries);
 
 #endif

@@ -26,9 +26,6 @@ static const struct {
     [COLUMN_LAYERS] = {FIELD(layers), 0},
 };
 
-/* Unrolled, the loops over columns copy and compare sizes that are known when compiling. */
-#define UNROLLED _Pragma("GCC unroll 9")
-
 size_t column_width(column_id column)
 {
     return COLUMNS[column].width;

@@ -2,6 +2,7 @@
 #ifndef FCULL_SCENE_OBJECTS_H
 #define FCULL_SCENE_OBJECTS_H
 
+#include "base/compiler.h"
 #include "base/string_list.h"
 #include "geometry/matrix.h"
 
@@ -129,8 +130,7 @@ static inline bool object_has_distances(const object_table *objects, size_t i)
 }
 
 /* Starts loading an object's bounds, for a caller that visits objects out of order. */
-static inline __attribute__((always_inline)) void objects_prefetch(const object_table *objects,
-                                                                   size_t i)
+static ALWAYS_INLINE void objects_prefetch(const object_table *objects, size_t i)
 {
     __builtin_prefetch(&objects->kind[i]);
     if (objects->box) {

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "base/compiler.h"
 #include "geometry/frustum.h"
 #include "scene/objects.h"
 
@@ -15,14 +16,32 @@ typedef struct {
     double padding;
 } solid;
 
-static inline solid solid_of(const object_table *objects, size_t i)
+static ALWAYS_INLINE solid solid_with_parts(const object_table *objects, size_t i, unsigned parts)
 {
-    const unsigned kind = objects->kind[i];
-    return (solid){kind & OBJECT_BOX ? &objects->box[i] : NULL,
-                   kind & OBJECT_SPHERE ? &objects->sphere[i] : NULL,
-                   kind & OBJECT_TRANSFORM ? &objects->transform[i] : NULL,
+    /* Tells the compiler that a column which is used is there. */
+    if ((parts & OBJECT_BOX && !objects->box) || (parts & OBJECT_SPHERE && !objects->sphere) ||
+        (parts & OBJECT_TRANSFORM && !objects->transform))
+        __builtin_unreachable();
+    return (solid){parts & OBJECT_BOX ? &objects->box[i] : NULL,
+                   parts & OBJECT_SPHERE ? &objects->sphere[i] : NULL,
+                   parts & OBJECT_TRANSFORM ? &objects->transform[i] : NULL,
                    object_padding(objects, i)};
 }
+
+static inline solid solid_of(const object_table *objects, size_t i)
+{
+    return solid_with_parts(objects, i, objects->kind[i]);
+}
+
+/* USE(solid_of(objects, i)), with a copy of USE for each common kind of object, from which the
+ * compiler drops the tests for parts. For the few loops that every object goes through. */
+#define WITH_SOLID(objects, i, USE)                                                                \
+    (WITH_PARTS(objects, i, USE, OBJECT_BOX)                                                       \
+     : WITH_PARTS(objects, i, USE, OBJECT_SPHERE)                                                  \
+     : WITH_PARTS(objects, i, USE, OBJECT_BOX | OBJECT_TRANSFORM)                                  \
+     : USE(solid_of(objects, i)))
+#define WITH_PARTS(objects, i, USE, parts)                                                         \
+    ((objects)->kind[i] & OBJECT_PARTS) == (parts) ? USE(solid_with_parts(objects, i, parts))
 
 /* A plane in a solid's own space. Its values are still world distances. */
 typedef struct {
@@ -30,7 +49,7 @@ typedef struct {
     double offset;
 } local_plane;
 
-static inline local_plane plane_in_space_of(const solid *body, const fcull_plane *plane)
+static ALWAYS_INLINE local_plane plane_in_space_of(const solid *body, const fcull_plane *plane)
 {
     const vec3 normal = vec3_from(plane->normal);
     if (!body->transform)
@@ -46,10 +65,10 @@ static inline double box_margin(const aabb *box, local_plane plane)
     for (int axis = 0; axis < 3; axis++)
         farthest.v[axis] = greater(plane.normal.v[axis] * box->min.v[axis],
                                    plane.normal.v[axis] * box->max.v[axis]);
-    return farthest.v[0] + farthest.v[1] + farthest.v[2] + plane.offset;
+    return (farthest.v[0] + farthest.v[1]) + (farthest.v[2] + plane.offset);
 }
 
-static inline double sphere_margin(const solid *body, local_plane plane)
+static ALWAYS_INLINE double sphere_margin(const solid *body, local_plane plane)
 {
     const double stretch = body->transform ? vec3_length(plane.normal) : 1;
     return vec3_dot(plane.normal, body->sphere->center) + plane.offset +
@@ -66,7 +85,7 @@ static inline double solid_margin(const solid *body, const fcull_plane *plane)
 }
 
 /* The size of the numbers that go into its margins, which is what their rounding scales with. */
-static inline double solid_magnitude(const solid *body)
+static ALWAYS_INLINE double solid_magnitude(const solid *body)
 {
     vec3 extent = {{0, 0, 0}};
     for (int axis = 0; axis < 3; axis++) {
@@ -78,7 +97,7 @@ static inline double solid_magnitude(const solid *body)
     }
     if (body->transform)
         extent = vec3_add(affine_reach(body->transform, extent), vec3_abs(body->transform->origin));
-    return greater(greater(extent.v[0], extent.v[1]), extent.v[2]) + body->padding;
+    return extent.v[0] + extent.v[1] + extent.v[2] + body->padding;
 }
 
 static inline vec3 solid_point(const solid *body, vec3 local)
@@ -87,14 +106,14 @@ static inline vec3 solid_point(const solid *body, vec3 local)
 }
 
 /* The world centre of its box, else of its sphere. */
-static inline vec3 solid_center(const solid *body)
+static ALWAYS_INLINE vec3 solid_center(const solid *body)
 {
     assert(body->box || body->sphere);
     return solid_point(body, body->box ? aabb_center(body->box) : body->sphere->center);
 }
 
 /* The world box around its box, else around its sphere, padding included. */
-static inline aabb solid_world_box(const solid *body)
+static ALWAYS_INLINE aabb solid_world_box(const solid *body)
 {
     assert(body->box || body->sphere);
     aabb world;

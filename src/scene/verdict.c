@@ -2,7 +2,10 @@
 
 #include <float.h>
 
-#define ALWAYS_INLINE inline __attribute__((always_inline))
+static ALWAYS_INLINE double allowance_for(const solid *body)
+{
+    return ROUNDING_ALLOWANCE * solid_magnitude(body) + DBL_MIN;
+}
 
 /* Numbers like these add and multiply without rounding in the few steps that a distance takes. */
 static bool is_short(double value)
@@ -30,11 +33,11 @@ static bool is_exactly_at(const solid *body, vec3 eye, double distance)
 }
 
 static verdict_reason judge_distances(const object_table *objects, size_t i,
-                                      const fcull_frustum *frustum, double allowance)
+                                      const fcull_frustum *frustum)
 {
     const solid body = solid_of(objects, i);
     const vec3 eye = vec3_from(frustum->eye);
-    allowance += ROUNDING_ALLOWANCE * vec3_magnitude(eye);
+    const double allowance = allowance_for(&body) + ROUNDING_ALLOWANCE * vec3_magnitude(eye);
     if (frustum->max_distance < HUGE_VAL) {
         const aabb world = solid_world_box(&body);
         if (aabb_distance(&world, eye) > frustum->max_distance + allowance)
@@ -57,17 +60,17 @@ static verdict_reason judge_distances(const object_table *objects, size_t i,
 static ALWAYS_INLINE verdict judge_solid(const object_table *objects, size_t i, solid body,
                                          const fcull_frustum *frustum)
 {
-    const double allowance = ROUNDING_ALLOWANCE * solid_magnitude(&body) + DBL_MIN;
-    for (uint32_t p = 0; p < frustum->plane_count; p++) {
+    const double allowed = -allowance_for(&body);
+    for (size_t p = 0, count = frustum->plane_count; p < count; p++) {
         const local_plane plane = plane_in_space_of(&body, &frustum->planes[p]);
-        const double least = -(allowance + frustum->planes[p].tolerance);
+        const double least = allowed - frustum->planes[p].tolerance;
         if (body.box && box_margin(body.box, plane) < least)
-            return (verdict){VERDICT_BOX_OUTSIDE, p};
+            return (verdict){VERDICT_BOX_OUTSIDE, (uint32_t)p};
         if (body.sphere && sphere_margin(&body, plane) < least)
-            return (verdict){VERDICT_SPHERE_OUTSIDE, p};
+            return (verdict){VERDICT_SPHERE_OUTSIDE, (uint32_t)p};
     }
     if (frustum->has_eye && (frustum->max_distance < HUGE_VAL || object_has_distances(objects, i)))
-        return (verdict){judge_distances(objects, i, frustum, allowance), 0};
+        return (verdict){judge_distances(objects, i, frustum), 0};
     return (verdict){VERDICT_VISIBLE, 0};
 }
 
@@ -76,18 +79,11 @@ static ALWAYS_INLINE verdict judge(const object_table *objects, size_t i,
 {
     if (!(object_layers(objects, i) & frustum->layers))
         return (verdict){VERDICT_NO_SHARED_LAYER, 0};
-    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
-    const double padding = object_padding(objects, i);
-    /* Naming the common kinds lets the compiler drop the tests for the parts that they lack. */
-    if (kind == OBJECT_BOX && objects->box)
-        return judge_solid(objects, i, (solid){&objects->box[i], NULL, NULL, padding}, frustum);
-    if (kind == OBJECT_SPHERE && objects->sphere)
-        return judge_solid(objects, i, (solid){NULL, &objects->sphere[i], NULL, padding}, frustum);
-    if (kind & OBJECT_ALWAYS_VISIBLE)
-        return (verdict){VERDICT_ALWAYS_VISIBLE, 0};
-    if (kind & OBJECT_EMPTY)
-        return (verdict){VERDICT_EMPTY, 0};
-    return judge_solid(objects, i, solid_of(objects, i), frustum);
+    if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
+        return (verdict){
+            objects->kind[i] & OBJECT_ALWAYS_VISIBLE ? VERDICT_ALWAYS_VISIBLE : VERDICT_EMPTY, 0};
+#define JUDGE(body) judge_solid(objects, i, body, frustum)
+    return WITH_SOLID(objects, i, JUDGE);
 }
 
 verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)
@@ -109,7 +105,7 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
 size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
                            const fcull_frustum *frustum, uint32_t *visible)
 {
-    enum { AHEAD = 8 };
+    enum { AHEAD = 16 };
     size_t kept = 0;
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count)

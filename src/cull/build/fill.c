@@ -34,15 +34,12 @@ static inline int16_t round_side(double value, int side, const node *frame)
     return (int16_t)((int)(steps + (side < 3 ? 32768 : 32769)) - 32768);
 }
 
-static inline double side_of(const aabb *box, int side)
-{
-    return side < 3 ? box->min.v[side] : box->max.v[side - 3];
-}
-
 static inline void store_box(box_block *block, size_t lane, const aabb *box, const node *frame)
 {
-    for (int side = 0; side < 6; side++)
-        block->column[side][lane] = round_side(side_of(box, side), side, frame);
+    for (int axis = 0; axis < 3; axis++) {
+        block->column[axis][lane] = round_side(box->min.v[axis], axis, frame);
+        block->column[3 + axis][lane] = round_side(box->max.v[axis], 3 + axis, frame);
+    }
 }
 
 static inline int16_t gap_in_units(double gap, double steps_per_unit)
@@ -106,8 +103,10 @@ typedef struct {
 
 static inline void put_box(leaf_bounds *leaf, size_t lane, aabb box, aabb *extent)
 {
-    for (int side = 0; side < 6; side++)
-        leaf->sides[side][lane] = side_of(&box, side);
+    for (int axis = 0; axis < 3; axis++) {
+        leaf->sides[axis][lane] = box.min.v[axis];
+        leaf->sides[3 + axis][lane] = box.max.v[axis];
+    }
     aabb_include(extent, &box);
 }
 
@@ -137,7 +136,7 @@ static bool gather_plain(const fcull_index *index, size_t first, size_t count, l
             put_box(leaf, lane, boxes[first + lane], &extent);
     }
     all->box = extent;
-    all->magnitude = aabb_magnitude(&extent);
+    all->magnitude = solid_magnitude(&(solid){.box = &all->box});
     return order || all->magnitude < FILTER_MAGNITUDE_LIMIT;
 }
 

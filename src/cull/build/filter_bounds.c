@@ -12,30 +12,53 @@ static bool distances_fit_floats(const object_table *objects, size_t i, double m
     return magnitude < 0x1p58 && min < 0x1p58 && magnitude <= 0x1p24 * least;
 }
 
+/* The least that a transform stretches any direction, or less (Gershgorin). It is exact without
+ * shear, and shaded down for rounding. */
+static inline double least_stretch(const affine *m)
+{
+    const double xy = fabs(vec3_dot(m->axis[0], m->axis[1])),
+                 yz = fabs(vec3_dot(m->axis[1], m->axis[2])),
+                 zx = fabs(vec3_dot(m->axis[2], m->axis[0]));
+    const double shade = 1 - 0x1p-40;
+    const double square = lesser(lesser(shade * vec3_dot(m->axis[0], m->axis[0]) - xy - zx,
+                                        shade * vec3_dot(m->axis[1], m->axis[1]) - xy - yz),
+                                 shade * vec3_dot(m->axis[2], m->axis[2]) - yz - zx);
+    return square > 0x1p-500 && square < 0x1p500 ? sqrt(square) : 0;
+}
+
+static ALWAYS_INLINE bool bound_solid(solid body, filter_bounds *bounds)
+{
+    const double magnitude = solid_magnitude(&body);
+    const aabb box = solid_world_box(&body);
+    const vec3 half = aabb_half(&box);
+    /* From the middle the box reaches at most its largest half extent, and a volume at least as
+     * far as the ball that it is known to hold. */
+    const double stretch = body.transform ? least_stretch(body.transform) : 1;
+    double gap = body.box ? (1 - BALL_REACH) * body.padding : 0;
+    if (body.box && body.transform) {
+        const vec3 own = aabb_half(body.box);
+        const double ball = body.padding + stretch * lesser(lesser(own.v[0], own.v[1]), own.v[2]);
+        gap = vec3_magnitude(half) - BALL_REACH * ball;
+    }
+    bool sphere_is_within = true;
+    if (body.sphere) {
+        const vec3 center = solid_point(&body, body.sphere->center);
+        const vec3 apart = body.box ? vec3_abs(vec3_sub(center, aabb_center(&box))) : (vec3){{0}};
+        const double ball = body.padding + stretch * body.sphere->radius;
+        gap = greater(gap, vec3_magnitude(vec3_add(half, apart)) - BALL_REACH * ball);
+        /* A box that is wholly inside the frustum must prove that its sphere is not outside. */
+        sphere_is_within = !body.box || aabb_holds(&box, &(aabb){center, center});
+    }
+    *bounds = (filter_bounds){box, gap, magnitude};
+    return sphere_is_within && magnitude < FILTER_MAGNITUDE_LIMIT &&
+           isfinite(half.v[0] + half.v[1] + half.v[2]);
+}
+
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds)
 {
     if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
         return false;
-    const solid body = solid_of(objects, i);
-    bounds->magnitude = solid_magnitude(&body);
-    if (!(bounds->magnitude < FILTER_MAGNITUDE_LIMIT) ||
-        (object_has_distances(objects, i) && !distances_fit_floats(objects, i, bounds->magnitude)))
-        return false;
-    bounds->box = solid_world_box(&body);
-    const vec3 half = aabb_half(&bounds->box);
-    if (!isfinite(half.v[0] + half.v[1] + half.v[2]))
-        return false;
-    /* From the middle the box reaches at most its largest half extent, and a volume at least as
-     * far as the ball that it is known to hold. */
-    bounds->gap = body.box && !body.transform ? (1 - BALL_REACH) * body.padding
-                  : body.box                  ? vec3_magnitude(half) - BALL_REACH * body.padding
-                                              : 0;
-    if (!body.sphere)
-        return true;
-    const vec3 center = solid_point(&body, body.sphere->center);
-    const vec3 apart = vec3_abs(vec3_sub(center, aabb_center(&bounds->box)));
-    const double ball = body.padding + (body.transform ? 0 : body.sphere->radius);
-    bounds->gap = greater(bounds->gap, vec3_magnitude(vec3_add(half, apart)) - BALL_REACH * ball);
-    /* A box that is wholly inside the frustum must prove that its sphere is not outside. */
-    return aabb_distance(&bounds->box, center) == 0;
+#define BOUND(body) bound_solid(body, bounds)
+    return WITH_SOLID(objects, i, BOUND) && (!object_has_distances(objects, i) ||
+                                             distances_fit_floats(objects, i, bounds->magnitude));
 }

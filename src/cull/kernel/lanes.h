@@ -33,8 +33,7 @@ enum {
     BLOCK_VECTORS = LANES / SHORT_LANES,
 };
 
-#define INLINE static inline __attribute__((always_inline))
-#define UNROLLED _Pragma("GCC unroll 16")
+#define INLINE static ALWAYS_INLINE
 
 #if defined(KERNEL_avx512)
 #include "cull/kernel/lanes_avx512.h"

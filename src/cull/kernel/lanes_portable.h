@@ -4,9 +4,14 @@
 
 INLINE shorts shorts_scale(shorts a, shorts weight)
 {
-    for (int lane = 0; lane < SHORT_LANES; lane++)
-        a[lane] = (int16_t)(a[lane] * weight[lane] >> 16);
-    return a;
+    union {
+        shorts vector;
+        int16_t lane[SHORT_LANES];
+    } x = {a}, y = {weight}, product;
+#pragma GCC unroll 1 /* left as a loop, it vectorises where the CPU can */
+    for (int i = 0; i < SHORT_LANES; i++)
+        product.lane[i] = (int16_t)(x.lane[i] * y.lane[i] >> 16);
+    return product.vector;
 }
 
 INLINE shorts shorts_min(shorts a, shorts b)

@@ -13,8 +13,8 @@ _Static_assert(2 * ESCAPED_SIZE(LONGEST_NAME) + RECORD_WORDS <= PIECE_LARGEST_RE
                "any line fits a piece");
 
 /* Printing is bound by cache misses on the names: first on the offset, then on the bytes. */
-static inline __attribute__((always_inline)) fcull_text
-member_name(const string_list *names, const uint32_t *members, size_t i, size_t count)
+static ALWAYS_INLINE fcull_text member_name(const string_list *names, const uint32_t *members,
+                                            size_t i, size_t count)
 {
     enum { NEAR = 32, FAR = 64 };
     if (i + FAR < count) {
@@ -44,10 +44,8 @@ typedef struct {
 } line_start;
 
 /* Writes each member between `start` and `end`. `escape` may be NULL. */
-static inline __attribute__((always_inline)) void write_members(piece *text,
-                                                                const listing_record *record,
-                                                                const line_start *start,
-                                                                escaper *escape, char end)
+static ALWAYS_INLINE void write_members(piece *text, const listing_record *record,
+                                        const line_start *start, escaper *escape, char end)
 {
     if (!record->count)
         return;
