@@ -26,7 +26,8 @@ COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(CPPFLAGS) $(WARNINGS) $
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBS := -lcjson -lmeshoptimizer -lm $(LDLIBS)
 
-MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null)
+# On a fresh machine the compiler arrives with `deps`, after this is read.
+MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || echo "$$(uname -m)-")
 ISAS := portable $(if $(filter x86_64-%,$(MACHINE)),sse2 avx2 avx512) \
 	$(if $(filter aarch64-% arm64-%,$(MACHINE)),neon)
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -104,10 +105,45 @@ void suggestion_offer(suggestion *search, const char *word)
     }
 }
 
+char *decimal_before(char *end, uint64_t value)
+{
+    do
+        *--end = (char)('0' + value % 10);
+    while (value /= 10);
+    return end;
+}
+
+/* An integer below 1e15 over a power of ten is rounded once, by division as by strtod. Finding the
+ * spelling that way is ten times faster than printing it and reading it back. */
+static const char *short_decimal(char out[NUMBER_TEXT_SIZE], double value)
+{
+    const double size = fabs(value);
+    uint64_t unit = 1;
+    for (; size * (double)unit < 1e15 && unit <= 1000000000000000; unit *= 10) {
+        const uint64_t scaled = (uint64_t)(size * (double)unit + 0.5);
+        if ((double)scaled / (double)unit != size)
+            continue;
+        char *at = &out[NUMBER_TEXT_SIZE - 1];
+        *at = '\0';
+        if (unit > 1) { /* the leading 1 keeps the fraction's zeros, and makes room for the point */
+            at = decimal_before(at, unit + scaled % unit);
+            *at = '.';
+        }
+        at = decimal_before(at, scaled / unit);
+        if (signbit(value))
+            *--at = '-';
+        return memmove(out, at, (size_t)(out + NUMBER_TEXT_SIZE - at));
+    }
+    return NULL;
+}
+
 const char *number_text(char out[NUMBER_TEXT_SIZE], double value)
 {
-    snprintf(out, NUMBER_TEXT_SIZE, "%.15g", value);
-    if (strtod(out, NULL) != value)
+    if (short_decimal(out, value))
+        return out;
+    const bool was_in_range = fabs(value) > 1e-3 && fabs(value) < 1e15;
+    snprintf(out, NUMBER_TEXT_SIZE, "%.*g", was_in_range ? 17 : 15, value);
+    if (!was_in_range && strtod(out, NULL) != value)
         snprintf(out, NUMBER_TEXT_SIZE, "%.17g", value);
     return out;
 }

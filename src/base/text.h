@@ -47,6 +47,10 @@ void suggestion_offer(suggestion *search, const char *word);
 
 enum { NUMBER_TEXT_SIZE = 32 };
 
+/* Writes the digits so that they finish at `end`, and returns their start. It is for the places
+ * where snprintf would take most of a command's time. */
+char *decimal_before(char *end, uint64_t value);
+
 /* A short spelling of a finite number that reads back as the same double. Returns `out`. */
 const char *number_text(char out[NUMBER_TEXT_SIZE], double value);
 

@@ -7,17 +7,7 @@
 #include "base/escape.h"
 #include "base/memory.h"
 
-enum { DIGITS_SIZE = 20, LOOK_AHEAD = 8 };
-
-/* Several times faster than snprintf, which would double the time to open an unnamed scene. */
-static fcull_text decimal(char digits[DIGITS_SIZE], size_t value)
-{
-    char *at = digits + DIGITS_SIZE;
-    do
-        *--at = (char)('0' + value % 10);
-    while (value /= 10);
-    return (fcull_text){at, (size_t)(digits + DIGITS_SIZE - at)};
-}
+enum { LOOK_AHEAD = 8 };
 
 typedef struct {
     string_set taken;
@@ -58,10 +48,11 @@ bool names_make_unique(const string_list *written, size_t count, const char *wha
     for (size_t i = 0; ok && i < count; i++) {
         if (i + LOOK_AHEAD < written->count)
             string_set_prefetch(&state.taken, string_at(written, i + LOOK_AHEAD));
-        char digits[DIGITS_SIZE];
+        char digits[NUMBER_TEXT_SIZE], *const end = digits + sizeof digits;
         fcull_text name = written->count ? string_at(written, i) : text_of("");
         if (!name.length) {
-            name = decimal(digits, i);
+            name.bytes = decimal_before(end, i);
+            name.length = (size_t)(end - name.bytes);
             numbered = true;
         }
         ok = written->count ? take_name(&state, name, count, error)

@@ -192,6 +192,7 @@ void json_cameras_write(FILE *out, const fcull_scene *scene)
 
 void json_scene_write(FILE *out, const fcull_scene *scene)
 {
+    flockfile(out); /* once, and not for each of the many short writes */
     member_list file = open_members(out);
     write_cameras(&file, scene);
     fputc('[', member(&file, "objects"));
@@ -200,4 +201,5 @@ void json_scene_write(FILE *out, const fcull_scene *scene)
         write_object(out, &scene->objects, i);
     }
     fputs("\n]}\n", out);
+    funlockfile(out);
 }
