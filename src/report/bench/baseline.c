@@ -101,7 +101,8 @@ typedef struct {
     interval range;
 } change;
 
-/* The four drifts are taken to be independent. */
+/* The four drifts are taken to be independent. A busy neighbour on the core can slow vector code
+ * more than scalar for most of a run, with little drift; so the fastest samples must agree too. */
 static change timing_change(const samples *now, const samples *now_scalar, const samples *then,
                             const samples *then_scalar)
 {
@@ -114,7 +115,9 @@ static change timing_change(const samples *now, const samples *now_scalar, const
     const double noise = exp(sqrt(variance));
     const double ratio = samples_median(now) / samples_median(now_scalar) /
                          (samples_median(then) / samples_median(then_scalar));
-    return (change){ratio, {ratio / noise, ratio * noise}};
+    const double at_best = samples_least(now) / samples_least(now_scalar) /
+                           (samples_least(then) / samples_least(then_scalar));
+    return (change){ratio, {lesser(at_best, ratio / noise), greater(at_best, ratio * noise)}};
 }
 
 static change count_change(size_t now, size_t then)
@@ -157,7 +160,7 @@ static gate_outcome compare_strategy(table *rows, const baseline *old, const ben
         outcome = worse(outcome,
                         judge_change(rows, changes[i], allowed, old->same_machine || !is_timing));
         if (is_timing)
-            table_cell(rows, "±%.0f%%", 100 * (changes[i].range.high / changes[i].ratio - 1));
+            table_cell(rows, "±%.0f%%", 50 * (changes[i].range.high - changes[i].range.low));
     }
     table_cell(rows, "%s", words[outcome]);
     return outcome;

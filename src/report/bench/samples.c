@@ -28,6 +28,11 @@ double samples_median(const samples *taken)
     return quantile(taken->values, taken->count, 0.5);
 }
 
+double samples_least(const samples *taken)
+{
+    return quantile(taken->values, taken->count, 0);
+}
+
 double samples_spread(const samples *taken)
 {
     const double median = samples_median(taken);

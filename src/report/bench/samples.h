@@ -14,6 +14,8 @@ typedef struct {
 /* These are 0 without samples. */
 double samples_median(const samples *taken);
 
+double samples_least(const samples *taken);
+
 /* Half the distance between the quartiles, as a share of the median. */
 double samples_spread(const samples *taken);
 
