@@ -52,7 +52,8 @@ static ALWAYS_INLINE void prefetch_ahead(const fcull_index *index, const uint32_
     const node *parent = &index->nodes[near.node];
     for (int side = 0; side < 6; side++) {
         __builtin_prefetch(index->blocks[parent->link[near.child]].column[side]);
-        __builtin_prefetch(parent->children.column[side]);
+        if (index->strategy->prunes)
+            __builtin_prefetch(parent->children.column[side]);
     }
 }
 

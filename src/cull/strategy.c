@@ -19,13 +19,13 @@ const strategy *strategy_named(const char *name, fcull_error *error)
     return chosen < 0 ? NULL : STRATEGIES[chosen];
 }
 
-/* The thresholds are the "repaid" column of `fcull bench`, which varies little with the scene. */
+/* The thresholds are the "repaid" column of `fcull bench`, which varies little with the size. */
 const strategy *strategy_for(const object_table *objects, size_t queries)
 {
-    enum { QUERIES_THAT_REPAY_A_TREE = 48 };
+    const size_t repay_a_tree = objects->transform || has_distance_columns(objects) ? 96 : 48;
     /* Only for plain boxes is the flat build much cheaper than one scalar query. */
     if (objects->count < LANES / 4 || (queries == 1 && !is_plain_scene(objects)))
         return &SCALAR_STRATEGY;
-    const bool many = queries == 0 || queries >= QUERIES_THAT_REPAY_A_TREE;
+    const bool many = queries == 0 || queries >= repay_a_tree;
     return many && objects->count > NODE_OBJECTS ? &BVH_STRATEGY : &SIMD_STRATEGY;
 }

@@ -139,6 +139,14 @@ static ALWAYS_INLINE void objects_prefetch(const object_table *objects, size_t i
     }
     if (objects->sphere)
         __builtin_prefetch(&objects->sphere[i]);
+    if (objects->layers)
+        __builtin_prefetch(&objects->layers[i]);
+    if (objects->padding)
+        __builtin_prefetch(&objects->padding[i]);
+    if (objects->min_distance)
+        __builtin_prefetch(&objects->min_distance[i]);
+    if (objects->max_distance)
+        __builtin_prefetch(&objects->max_distance[i]);
     if (objects->transform) {
         __builtin_prefetch(&objects->transform[i]);
         __builtin_prefetch(&objects->transform[i].origin.v[2]);

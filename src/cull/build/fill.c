@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "cull/strategy.h"
 
 /* A step must be 16 times the verdict's allowance for the kernel's error bounds to hold. */
 static double finest_step(double magnitude)
@@ -244,7 +245,8 @@ bool node_replace(fcull_index *index, node *filled, unsigned child, unsigned lan
     aabb grown = filled->bounds;
     aabb_include(&grown, &bounds->box);
     set_bounds(filled, &grown);
-    enclose_leaf(filled, child, leaf);
+    if (index->strategy->prunes)
+        enclose_leaf(filled, child, leaf);
     return true;
 }
 

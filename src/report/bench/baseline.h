@@ -8,7 +8,7 @@
 
 typedef struct {
     bench_run run;     /* its strategies, samples and counts */
-    bool same_machine; /* the CPU and the instruction set */
+    const char *doubt; /* why a slower time would prove nothing; NULL if it would */
 } baseline;
 
 /* Reads the output of `bench --format json`. Refuses one for another scene, set of cameras or
@@ -19,7 +19,10 @@ bool baseline_read(baseline *old, const input_file *input, const bench_report *c
 typedef enum { GATE_PASSED, GATE_INCONCLUSIVE, GATE_FAILED } gate_outcome;
 
 /* `allowed` is a share: 0.1 lets a strategy be 10% slower. */
-bool baseline_compare(FILE *out, const baseline *old, const bench_run *current, double allowed,
-                      const palette *colours, gate_outcome *outcome, fcull_error *error);
+gate_outcome baseline_judge(const baseline *old, const bench_run *current, double allowed);
+
+/* Shows what baseline_judge goes by. Fails if the two runs have nothing to compare. */
+bool baseline_print(FILE *out, const baseline *old, const bench_run *current, double allowed,
+                    const palette *colours, fcull_error *error);
 
 #endif

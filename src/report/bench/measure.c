@@ -68,7 +68,7 @@ typedef struct {
     bool is_build;
     samples *taken;
     size_t repeats; /* in one sample */
-    double spent_ns;
+    double run_ns, spent_ns;
 } timed_task;
 
 static bool run_task(session *s, const timed_task *task, size_t repeats)
@@ -85,9 +85,9 @@ static bool run_task(session *s, const timed_task *task, size_t repeats)
 
 static bool take_sample(session *s, timed_task *task, double sample_ns)
 {
-    /* The other tasks have emptied the caches, which matters only to a short one. */
-    const bool is_short =
-        !task->repeats || task->spent_ns < 8 * sample_ns * (double)task->taken->count;
+    /* The other tasks have emptied the caches and the allocator. A long run hardly notices. */
+    const double long_run_ns = 15e7;
+    const bool is_short = task->run_ns < long_run_ns;
     const double begun = bench_clock_ns(s->options);
     if (is_short && !run_task(s, task, 1))
         return false;
@@ -95,12 +95,14 @@ static bool take_sample(session *s, timed_task *task, double sample_ns)
     if (!task->repeats)
         task->repeats = (size_t)(sample_ns / (warmed - begun + 1)) + 1;
     /* A first run that was long enough needed no warming, and is the sample. */
-    const bool done = !task->taken->count && warmed - begun > 8 * sample_ns;
+    const bool done = !task->taken->count && warmed - begun > long_run_ns;
     if (!done && !run_task(s, task, task->repeats))
         return false;
     const double ended = bench_clock_ns(s->options);
     const size_t units = task->repeats * (task->is_build ? 1 : s->run->cameras_timed);
-    task->taken->values[task->taken->count++] = (ended - (done ? begun : warmed)) / (double)units;
+    const double sampled_ns = ended - (done ? begun : warmed);
+    task->taken->values[task->taken->count++] = sampled_ns / (double)units;
+    task->run_ns = sampled_ns / (double)task->repeats;
     task->spent_ns += ended - begun;
     return true;
 }
@@ -110,13 +112,16 @@ static bool take_samples(session *s, double budget_ns)
     timed_task tasks[2 * STRATEGY_COUNT];
     size_t count = 0;
     for (size_t i = 0; i < s->run->count; i++) {
-        tasks[count++] = (timed_task){i, false, &s->run->results[i].cull, 0, 0};
+        tasks[count++] = (timed_task){i, false, &s->run->results[i].cull, 0, 0, 0};
         if (s->options->strategies[i]->build)
-            tasks[count++] = (timed_task){i, true, &s->run->results[i].build, 0, 0};
+            tasks[count++] = (timed_task){i, true, &s->run->results[i].build, 0, 0, 0};
     }
-    const double start = clock_ns(), sample_ns = 2 * budget_ns / (double)(count * MOST_SAMPLES);
+    const double sample_ns = 2 * budget_ns / (double)(count * MOST_SAMPLES);
     for (;;) {
-        const double elapsed = clock_ns() - start;
+        /* Scalar's few samples of a large scene must not use up the others' time. */
+        double elapsed = 0;
+        for (size_t i = 0; i < count; i++)
+            elapsed += lesser(tasks[i].spent_ns, count > 2 ? budget_ns / 2 : budget_ns);
         timed_task *next = NULL;
         for (timed_task *task = tasks; task < tasks + count; task++) {
             /* A slow task's few samples are spread through the run, not left to its end. */
