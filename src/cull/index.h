@@ -21,6 +21,7 @@ enum {
     FRAME_LIMIT = 30000,          /* and after objects have moved */
     WEIGHT_OF_ONE = 32766,        /* the kernel's fixed-point 1 for a plane's normal */
     GAP_LIMIT = 32700,
+    STREAM_AHEAD = 16,   /* blocks that a flat query prefetches; twice as many pad their array */
     PADDING = 2 * LANES, /* entries past the end of a list, which vector code may touch */
 };
 

@@ -308,7 +308,7 @@ static void fill_lowest_nodes(void *context, size_t begin, size_t end)
 fill_outcome index_fill(fcull_index *index)
 {
     enum { OBJECTS_PER_TASK = 1 << 15 };
-    index->blocks = allocate(index->block_count, sizeof *index->blocks);
+    index->blocks = allocate(index->block_count + 2 * (size_t)STREAM_AHEAD, sizeof *index->blocks);
     if (!index->blocks || !allocate_rules(index) ||
         (!has_only_plain_boxes(index->objects) &&
          !(index->gaps = allocate(index->block_count, sizeof *index->gaps))))

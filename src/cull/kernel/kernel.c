@@ -12,6 +12,7 @@ enum {
     HIT_ROOM = HIT_BATCH + LANES + WORD_LANES,
     UNSURE_BATCH = 512,
     BLOCKS_IN_CACHE = 1024, /* an index of no more is not worth prefetching */
+    BLOCKS_IN_SHARED_CACHE = 8192,
     LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 2 : 4,
 };
 
@@ -200,13 +201,18 @@ INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VEC
     w->hits.count = next;
 }
 
-INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *local)
+/* `streams` says that the blocks after these are the next to be tested. The hardware prefetcher
+ * does badly there, as each plane reads its columns in another order. */
+INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *local, bool streams)
 {
     alignas(CACHE_LINE) shorts margins[LANES][BLOCK_VECTORS];
     for (size_t i = 0, count = list->count, planes = local->plane_count; i < count;
-         i += LEAVES_AT_ONCE)
+         i += LEAVES_AT_ONCE) {
+        if (streams)
+            prefetch(list->boxes[i] + STREAM_AHEAD, LEAVES_AT_ONCE * sizeof(box_block));
         least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER,
                       &margins[i]);
+    }
     if (local->has_ball)
         note_hits(w, list, margins, w->index->gaps, &local->ball);
     else if (w->index->gaps)
@@ -230,7 +236,7 @@ static __attribute__((noinline)) void scan_node(walk *w, const node *frame)
             &local.planes[i]);
     local.has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local.ball);
     list_leaves(w, frame, frame->leaves, false, &leaves);
-    test_leaves(w, &leaves, &local);
+    test_leaves(w, &leaves, &local, w->index->block_count > BLOCKS_IN_SHARED_CACHE);
 }
 
 /* Keeps only the planes that cut the node. False if one excludes it. */
@@ -297,7 +303,7 @@ static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
     while (starts)
         accept_range(w, parent->first[take_lowest(&starts)],
                      parent->first[take_lowest(&lasts) + 1]);
-    test_leaves(w, &leaves, &local);
+    test_leaves(w, &leaves, &local, false);
 }
 
 fcull_visible KERNEL_NAME(const fcull_index *index, const fcull_frustum *frustum,
