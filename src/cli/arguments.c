@@ -2,6 +2,7 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 
 #include "base/choice.h"
 #include "base/text.h"
@@ -63,6 +64,24 @@ static bool refuse_option(const invocation *call, const parser *known, int code,
                 call->command->name);
 }
 
+static bool check_output(const invocation *call)
+{
+    const char *path = option_text(call, &OPTION_OUTPUT);
+    if (!path)
+        return !option_text(call, &OPTION_IF_CHANGED) ||
+               fail(call->error, "--if-changed needs -o FILE");
+    struct stat output, input;
+    if (call->command->may_replace_input || call->command->operand_choice ||
+        stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return true;
+    for (size_t i = 0; i < call->operand_count; i++) {
+        if (stat(call->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino)
+            return fail(call->error, "%.200s is an input, and -o would replace it", path);
+    }
+    return true;
+}
+
 bool call_parse(invocation *call, int count, char **arguments)
 {
     /* '-' returns operands in order, and ':' leaves the messages to this function. */
@@ -89,8 +108,7 @@ bool call_parse(invocation *call, int count, char **arguments)
     }
     while (optind < count)
         call->operands[call->operand_count++] = arguments[optind++];
-    return !option_text(call, &OPTION_IF_CHANGED) || option_text(call, &OPTION_OUTPUT) ||
-           fail(call->error, "--if-changed needs -o FILE");
+    return check_output(call);
 }
 
 void call_free(invocation *call)

@@ -27,6 +27,7 @@ typedef struct {
     const option_spec *const *options; /* ends with NULL */
     outcome (*run)(invocation *call);  /* sets call->error when it returns TROUBLE */
     const char *(*operand_choice)(size_t i); /* NULL if the operands are files */
+    bool may_replace_input;                  /* whether -o may name an operand */
 } command;
 
 extern const command *const COMMANDS[]; /* ends with NULL */

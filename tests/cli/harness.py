@@ -9,6 +9,7 @@ import unittest
 ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("FCULL_BUILD", ROOT / "build"))
 FCULL = BUILD / "fcull"
+SANITIZED = b"__asan_init" in FCULL.read_bytes()
 
 # A camera at the origin that looks down -Z, and one that keeps -5 <= x <= 5.
 AHEAD = {"name": "ahead", "position": [0, 0, 0], "target": [0, 0, -1],

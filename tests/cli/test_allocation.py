@@ -3,7 +3,7 @@ import concurrent.futures
 import os
 import re
 
-from harness import AHEAD, BUILD, ROOT, SLAB, ProgramTest, ball
+from harness import AHEAD, BUILD, ROOT, SANITIZED, SLAB, ProgramTest, ball
 
 FIXTURES = ROOT / "tests/fixtures"
 PATH = {"name": "walk", "steps": 2, "perspective": AHEAD["perspective"],
@@ -11,7 +11,7 @@ PATH = {"name": "walk", "steps": 2, "perspective": AHEAD["perspective"],
 SCENE = {"cameras": [PATH, {"casters_for": "walk", "light_direction": "-y"}, SLAB | {"eye": [0, 0, 0]}],
          "objects": [ball("a", 0, 0, -5, asset="x", colour=1), ball("a", 9, layers=1, max_distance=20)]}
 # A sanitizer's runs are slow to start, so there every seventh allocation fails.
-STRIDE = 7 if b"__asan_init" in (BUILD / "fcull").read_bytes() else 1
+STRIDE = 7 if SANITIZED else 1
 
 
 class FailingAllocations(ProgramTest):

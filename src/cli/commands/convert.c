@@ -24,4 +24,5 @@ const command CONVERT_COMMAND = {
                 "  fcull convert scenes/room.json --to binary | fcull cull -\n",
     .options = (const option_spec *const[]){&OPTION_TO, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
+    .may_replace_input = true,
 };
