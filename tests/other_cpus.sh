@@ -54,7 +54,7 @@ if grep -qw avx512bw /proc/cpuinfo; then
     compare avx512 build/fcull
 elif grep -qw avx2 /proc/cpuinfo; then
     cp -a build "$scratch/simde"
-    rm "$scratch"/simde/{kernel-avx512.o,src/cull/isa.o}
+    rm -f "$scratch"/simde/{kernel-avx512.o,src/cull/isa.o,fcull,tests/unit/strategies_test}
     make -s BUILD="$scratch/simde" CPPFLAGS="'-D__builtin_cpu_supports(x)=1'" \
         FLAGS_avx512='-mavx2 -mbmi -w -Wno-psabi -DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h' \
         "$scratch"/simde/{fcull,tests/unit/strategies_test}
