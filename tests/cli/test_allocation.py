@@ -39,7 +39,8 @@ class FailingAllocations(ProgramTest):
             else:  # it could do without
                 self.assertEqual(found, status, number)
                 self.assertTrue(written == output or not repeatable, number)
-        self.assertGreater(sum(outcome[0] == 2 for outcome in outcomes), len(numbers) // 2)
+        # How often `bench` allocates depends on the clock, so its later numbers may not be reached.
+        self.assertGreater(sum(outcome[0] == 2 for outcome in outcomes), len(numbers) // 2 if repeatable else 5)
 
     def small(self):
         """Few allocations to read, so that most of the failures fall on the command."""
