@@ -15,8 +15,8 @@ CFLAGS ?= -O3 -g
 OBJCOPY ?= objcopy
 PYTHON ?= python3
 
-VERSION := $(shell sed -n 's/.*define FCULL_VERSION "\(.*\)"/\1/p' include/fcull.h)
-SONAME := libfcull.so.0
+VERSION := $(shell sed -n 's/.*define FCULL_VERSION "\(.*\)"/\1/p' include/fcull/base.h)
+SONAME := libfcull.so.1
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wdouble-promotion
@@ -35,10 +35,10 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
 KERNEL := src/cull/kernel/kernel.c
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNEL),$(sort $(shell find $1 -name '*.c'))))
-LIBRARY_OBJECTS := $(call objects_of,src/base src/geometry src/scene src/cull src/formats) \
+LIBRARY_OBJECTS := $(call objects_of,src/base src/geometry src/camera src/scene src/cull src/text src/io) \
 	$(ISAS:%=$(BUILD)/kernel-%.o)
-REPORT_OBJECTS := $(call objects_of,src/report)
-PROGRAM_OBJECTS := $(call objects_of,src/cli) $(REPORT_OBJECTS) $(LIBRARY_OBJECTS)
+TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))
+PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 
 .PHONY: all deps demo bench install uninstall dist clean
 .DELETE_ON_ERROR:
@@ -86,7 +86,7 @@ BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull
 ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
 PKG_CONFIG_FILE := $(LIBDIR)/pkgconfig/fcull.pc
 # Each is SOURCE:DESTINATION.
-INSTALLED := include/fcull.h:$(INCLUDEDIR)/fcull.h \
+INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
 	$(foreach file,libfcull.a $(SONAME),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
 	$(foreach file,fcull-three.mjs fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \

@@ -17,11 +17,10 @@ files 'scripts/*.py' | xargs mypy --strict --cache-dir=/dev/null
 files '*.mjs' | xargs -n 1 node --check
 mandoc -Tlint man/*
 
-# Folders depend one way. Each may include only those before it, and formats not cull.
-layers=(base geometry scene formats cull report cli)
+# Folders depend one way. Each may include only those before it.
+layers=(base geometry camera scene cull text io tool)
 for i in "${!layers[@]}"; do
     later=$(IFS='|' && echo "${layers[*]:i+1}")
-    [ "${layers[i]}" != cull ] || later+='|formats'
     if [ -n "$later" ] && grep -rnE "#include \"($later)/" "src/${layers[i]}"; then
         echo "src/${layers[i]} must not depend on that" >&2
         exit 1

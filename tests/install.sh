@@ -33,7 +33,7 @@ use_installation() (
     cc -std=c11 -Wall -Wextra -Werror ../moving.c "${shared[@]}" -o moving
     [ "$(./moving | xargs)" = "1 2" ]
 
-    grep -oE '\bfcull_[a-z_]+\(' "$prefix/include/fcull.h" | tr -d '(' | sort -u >public
+    grep -ohE '\bfcull_[a-z_]+\(' "$prefix"/include/fcull/*.h | tr -d '(' | sort -u >public
     nm -D --defined-only -j "$prefix/lib/libfcull.so" | sort | diff - public
     nm -g --defined-only -j "$prefix/lib/libfcull.a" | grep . | grep -v : | sort | diff - public
     mandoc -Tlint "$prefix"/share/man/man*/*

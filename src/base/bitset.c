@@ -14,7 +14,7 @@ bool bitset_create(bitset *set, size_t size)
 
 void bitset_free(bitset *set)
 {
-    free(set->words);
+    release(set->words);
     *set = (bitset){0};
 }
 
@@ -52,7 +52,7 @@ size_t bitset_drain(bitset *set, uint32_t *members)
             set->words[w] = 0;
             /* Several at a time, whether or not they are there, spares a branch for each. */
             do {
-                for (int i = 0; i < BITSET_DRAIN_PADDING; i++) {
+                for (int i = 0; i < BITSET_DRAIN_OVERRUN; i++) {
                     *out = (uint32_t)(w * 64) + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << 63);
                     out += word != 0;
                     word &= word - 1;

@@ -36,9 +36,9 @@ void bitset_add_all(bitset *set, const uint32_t *members, size_t count, const ui
 
 void bitset_invert(bitset *set);
 
-enum { BITSET_DRAIN_PADDING = 4 };
+enum { BITSET_DRAIN_OVERRUN = 4 };
 
-/* Empties the set into an ascending list, which needs BITSET_DRAIN_PADDING spare entries. */
+/* Empties the set into an ascending list, which needs BITSET_DRAIN_OVERRUN spare entries. */
 size_t bitset_drain(bitset *set, uint32_t *members);
 
 #endif

@@ -61,7 +61,7 @@ bool input_copy(input_file *input, const char *name, const void *data, size_t si
                 fcull_error *error)
 {
     /* Not rounded up, so that sanitizers see any read past the end. */
-    *input = (input_file){name, malloc(max_size(size, 1)), size, false};
+    *input = (input_file){name, allocate_bytes(size), size, false};
     if (!input->bytes)
         return fail_memory(error);
     if (size)
@@ -74,7 +74,7 @@ void input_close(input_file *input)
     if (input->mapped)
         munmap(input->bytes, input->size);
     else
-        free(input->bytes);
+        release(input->bytes);
     *input = (input_file){.name = input->name};
 }
 

@@ -33,6 +33,16 @@ void *allocate_zeroed(size_t count, size_t size)
     return memory ? memset(memory, 0, count * size) : NULL;
 }
 
+void *allocate_bytes(size_t size)
+{
+    return malloc(max_size(size, 1));
+}
+
+void release(void *memory)
+{
+    free(memory);
+}
+
 bool grow_array(void *array, size_t *capacity, size_t needed, size_t size)
 {
     const size_t count = max_size(max_size(needed, 2 * *capacity), 8);

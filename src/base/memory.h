@@ -1,4 +1,4 @@
-/* Allocation. Everything here may fail, and everything is released with free(). */
+/* Allocation. Everything here may fail, and everything is given back with release(). */
 #ifndef FCULL_BASE_MEMORY_H
 #define FCULL_BASE_MEMORY_H
 
@@ -12,6 +12,12 @@ enum { CACHE_LINE = 64 };
 /* Uninitialised, aligned to a cache line, and on huge pages if large. `count` may be 0. */
 void *allocate(size_t count, size_t size);
 void *allocate_zeroed(size_t count, size_t size);
+
+/* Exactly `size` bytes, aligned for any number. Sanitizers see a read just past their end. */
+void *allocate_bytes(size_t size);
+
+/* Accepts NULL. */
+void release(void *memory);
 
 /* Makes room for `needed` items, at least doubling. `array` is the address of the pointer. */
 bool grow_array(void *array, size_t *capacity, size_t needed, size_t size);

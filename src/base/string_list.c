@@ -46,8 +46,8 @@ bool string_list_add(string_list *list, fcull_text text, fcull_error *error)
 void string_list_free(string_list *list)
 {
     if (!list->borrowed) {
-        free(list->bytes);
-        free(list->offsets);
+        release(list->bytes);
+        release(list->offsets);
     }
     *list = (string_list){0};
 }
@@ -99,7 +99,7 @@ bool string_set_reserve(string_set *set, size_t count, fcull_error *error)
             at++;
         slots[at & (slot_count - 1)] = set->slots[i];
     }
-    free(set->slots);
+    release(set->slots);
     set->slots = slots;
     set->slot_count = slot_count;
     return true;
@@ -123,6 +123,6 @@ bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull
 void string_set_free(string_set *set)
 {
     string_list_free(&set->list);
-    free(set->slots);
+    release(set->slots);
     *set = (string_set){0};
 }

@@ -6,6 +6,16 @@
 
 #include "base/memory.h"
 
+char *text_copy(fcull_text text)
+{
+    char *copy = allocate_bytes(text.length + 1);
+    if (copy) {
+        memcpy(copy, text.bytes, text.length);
+        copy[text.length] = '\0';
+    }
+    return copy;
+}
+
 size_t utf8_character_length(const char *bytes, size_t available)
 {
     static const uint32_t least_of_length[] = {0, 0, 0x80, 0x800, 0x10000};

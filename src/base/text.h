@@ -10,6 +10,11 @@
 #define TEXT_ARGS(text) (int)(text).length, (text).bytes
 #define TEXT_BRIEF(text) (int)((text).length < 200 ? (text).length : 200), (text).bytes
 
+enum {
+    MAX_NAME_LENGTH = 4096,           /* bytes in an id, asset, camera name or group, as written */
+    NAME_SIZE = MAX_NAME_LENGTH + 64, /* room for one with the suffixes that fcull may add */
+};
+
 static inline fcull_text text_of(const char *string)
 {
     return (fcull_text){string ? string : "", string ? strlen(string) : 0};
@@ -19,6 +24,9 @@ static inline bool text_equal(fcull_text a, fcull_text b)
 {
     return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
+
+/* A NUL-terminated copy to release(), or NULL without memory. */
+char *text_copy(fcull_text text);
 
 /* The length of the valid UTF-8 character at `bytes`, or 0. */
 size_t utf8_character_length(const char *bytes, size_t available);

@@ -2,7 +2,7 @@
 #ifndef FCULL_CULL_ISA_H
 #define FCULL_CULL_ISA_H
 
-#include "cull/index.h"
+#include "cull/index/index.h"
 
 /* Queries the positions before `index->filtered`, writing to `scratch->visible`. */
 typedef fcull_visible kernel(const fcull_index *index, const fcull_frustum *frustum,

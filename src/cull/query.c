@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/parallel.h"
 #include "cull/isa.h"
 #include "cull/strategy.h"
@@ -10,9 +11,9 @@
 fcull_scratch *fcull_scratch_create(const fcull_scene *scene, fcull_error *error)
 {
     const size_t count = scene->objects.count;
-    fcull_scratch *scratch = malloc(sizeof *scratch);
+    fcull_scratch *scratch = allocate(1, sizeof *scratch);
     if (scratch) {
-        *scratch = (fcull_scratch){allocate(count + PADDING, sizeof(uint32_t)),
+        *scratch = (fcull_scratch){allocate(count + VECTOR_OVERRUN, sizeof(uint32_t)),
                                    allocate(count / LANES + 1, sizeof(uint32_t)), count, 1};
         if (scratch->visible && scratch->pending)
             return scratch;
@@ -25,10 +26,10 @@ fcull_scratch *fcull_scratch_create(const fcull_scene *scene, fcull_error *error
 void fcull_scratch_free(fcull_scratch *scratch)
 {
     if (scratch) {
-        free(scratch->visible);
-        free(scratch->pending);
+        release(scratch->visible);
+        release(scratch->pending);
     }
-    free(scratch);
+    release(scratch);
 }
 
 enum { SCALAR_SLICE = 1 << 15 };

@@ -1,7 +1,7 @@
 #include "cull/strategy.h"
 
 #include "base/choice.h"
-#include "cull/build/filter_bounds.h"
+#include "cull/index/filter_bounds.h"
 
 const strategy SCALAR_STRATEGY = {"scalar", NULL, false};
 

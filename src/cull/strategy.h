@@ -2,7 +2,7 @@
 #ifndef FCULL_CULL_STRATEGY_H
 #define FCULL_CULL_STRATEGY_H
 
-#include "cull/index.h"
+#include "cull/index/index.h"
 
 struct strategy {
     const char *name;

@@ -65,7 +65,7 @@ static double edge_length(const lit_view *view, size_t a, size_t b)
 {
     const fcull_plane *first = &view->planes[a], *second = &view->planes[b];
     const vec3 line = vec3_cross(vec3_from(first->normal), vec3_from(second->normal));
-    if (vec3_magnitude(line) == 0)
+    if (vec3_max_abs(line) == 0)
         return 0;
     const vec3 along = vec3_unit(line);
     const fcull_plane across = {.normal = {along.v[0], along.v[1], along.v[2]}};
@@ -116,7 +116,7 @@ static void offer_silhouette(plane_choice *choice, const lit_view *view, size_t 
 void frustum_of_casters(fcull_frustum *casters, const fcull_frustum *viewer, light_source light)
 {
     /* Only a direction that is too long or short to multiply safely is scaled, and exactly. */
-    const double size = vec3_magnitude(light.vector);
+    const double size = vec3_max_abs(light.vector);
     if (light.directional && (size > 0x1p400 || size < 0x1p-400))
         light.vector = vec3_scale(light.vector, size > 1 ? 0x1p-700 : 0x1p700);
     frustum_init(casters);

@@ -31,7 +31,7 @@ void corners_find(corner_set *found, const fcull_plane *planes, size_t count)
     for (size_t i = 0; i < count; i++) {
         for (size_t j = i + 1; j < count; j++) {
             const vec3 line = vec3_cross(vec3_from(planes[i].normal), vec3_from(planes[j].normal));
-            if (vec3_magnitude(line) == 0)
+            if (vec3_max_abs(line) == 0)
                 continue;
             try_ray(found, planes, count, vec3_unit(line));
             try_ray(found, planes, count, vec3_scale(vec3_unit(line), -1));

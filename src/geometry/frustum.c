@@ -16,7 +16,7 @@ void frustum_init(fcull_frustum *frustum)
 
 static fcull_plane normalised_plane(vec3 normal, double offset, const char *name)
 {
-    if (vec3_magnitude(normal) > DBL_MAX / 2) {
+    if (vec3_max_abs(normal) > DBL_MAX / 2) {
         normal = vec3_scale(normal, 0.5);
         offset *= 0.5;
     }
@@ -59,7 +59,7 @@ void frustum_place(fcull_frustum *frustum, const affine *view, const affine *wor
         fcull_plane *plane = &frustum->planes[i];
         *plane = normalised_plane(affine_pull_back(view, vec3_from(plane->normal)),
                                   plane_distance(plane, view->origin), plane->name);
-        plane->tolerance += ROUNDING_ALLOWANCE * vec3_magnitude(world->origin);
+        plane->tolerance += ROUNDING_ALLOWANCE * vec3_max_abs(world->origin);
     }
     frustum_set_eye(frustum, world->origin);
 }
@@ -106,7 +106,7 @@ static bool extract_planes(fcull_frustum *frustum, const double m[16], double ne
         if (!all_finite(plane, 4))
             return fail(error, "the projection's numbers are too large");
         /* An infinite far plane has no normal, and drops out. */
-        if (vec3_magnitude(vec3_from(plane)) > 0)
+        if (vec3_max_abs(vec3_from(plane)) > 0)
             frustum_add_plane(frustum, vec3_from(plane), plane[3], faces[i].name);
         else if (plane[3] < 0)
             return fail(error, "the frustum is empty; check depth_range");
@@ -153,7 +153,7 @@ bool fcull_frustum_from_planes(fcull_frustum *frustum, const double *planes, siz
     if (count < 1 || count > FCULL_MAX_PLANES)
         return fail(error, "planes takes 1 to %d planes, not %zu", FCULL_MAX_PLANES, count);
     for (size_t i = 0; i < count; i++) {
-        if (!all_finite(planes + 4 * i, 4) || vec3_magnitude(vec3_from(planes + 4 * i)) == 0)
+        if (!all_finite(planes + 4 * i, 4) || vec3_max_abs(vec3_from(planes + 4 * i)) == 0)
             return fail(error, "plane %zu needs finite numbers and a normal that is not zero",
                         i + 1);
     }

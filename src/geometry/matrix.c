@@ -27,7 +27,7 @@ bool affine_invert(const affine *m, affine *inverse)
 
 affine affine_from_trs(vec3 translation, const double rotation[4], vec3 scale)
 {
-    const double largest = greater(vec3_magnitude(vec3_from(rotation)), fabs(rotation[3]));
+    const double largest = greater(vec3_max_abs(vec3_from(rotation)), fabs(rotation[3]));
     const double x = rotation[0] / largest, y = rotation[1] / largest, z = rotation[2] / largest,
                  w = rotation[3] / largest;
     const double k = 2 / (x * x + y * y + z * z + w * w);

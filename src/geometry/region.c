@@ -21,7 +21,7 @@ static const double DIRECTIONS[][3] = {
 static void add_side(fcull_frustum *frustum, const aabb *box, double distance, vec3 outward)
 {
     const vec3 size = vec3_abs(outward);
-    const double lesser_components = size.v[0] + size.v[1] + size.v[2] - vec3_magnitude(size);
+    const double lesser_components = size.v[0] + size.v[1] + size.v[2] - vec3_max_abs(size);
     const double offset = vec3_dot(outward, aabb_center(box)) + vec3_dot(size, aabb_half(box)) +
                           distance * (1 + WIDTH_PER_DISTANCE * lesser_components);
     /* frustum_add_plane would clamp a vast offset, and so move the plane inward. */
@@ -29,7 +29,7 @@ static void add_side(fcull_frustum *frustum, const aabb *box, double distance, v
         return;
     frustum_add_plane(frustum, vec3_scale(outward, -1), offset, NULL);
     frustum->planes[frustum->plane_count - 1].tolerance +=
-        ROUNDING_ALLOWANCE * aabb_magnitude(box) + ROUNDING_ALLOWANCE * distance;
+        ROUNDING_ALLOWANCE * aabb_max_abs(box) + ROUNDING_ALLOWANCE * distance;
 }
 
 void frustum_from_region(fcull_frustum *frustum, const aabb *box, double distance)

@@ -74,7 +74,7 @@ static inline double vec3_dot(vec3 a, vec3 b)
 }
 
 /* The largest coordinate, whatever its sign. */
-static inline double vec3_magnitude(vec3 a)
+static inline double vec3_max_abs(vec3 a)
 {
     return greater(greater(fabs(a.v[0]), fabs(a.v[1])), fabs(a.v[2]));
 }
@@ -148,9 +148,9 @@ static inline vec3 aabb_half(const aabb *box)
     return vec3_sub(vec3_scale(box->max, 0.5), vec3_scale(box->min, 0.5));
 }
 
-static inline double aabb_magnitude(const aabb *box)
+static inline double aabb_max_abs(const aabb *box)
 {
-    return greater(vec3_magnitude(box->min), vec3_magnitude(box->max));
+    return greater(vec3_max_abs(box->min), vec3_max_abs(box->max));
 }
 
 /* 0 for a point inside. */

@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 
 #include "base/error.h"
-#include "base/escape.h"
 #include "base/parallel.h"
 
 /* False for NaN too. */

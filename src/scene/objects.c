@@ -63,7 +63,7 @@ static bool reallocate_column(object_table *objects, column_id column, size_t ca
             memcpy(cells + i * width, field_of(&OBJECT_DEFAULTS, column), width);
     }
     if (!objects->borrowed[column])
-        free(objects->columns[column]);
+        release(objects->columns[column]);
     objects->columns[column] = cells;
     objects->borrowed[column] = false;
     return true;
@@ -166,7 +166,7 @@ void objects_free(object_table *objects)
 {
     for (column_id column = 0; column < COLUMN_COUNT; column++) {
         if (!objects->borrowed[column])
-            free(objects->columns[column]);
+            release(objects->columns[column]);
     }
     string_list_free(&objects->written_ids);
     string_list_free(&objects->assets);

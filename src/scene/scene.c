@@ -6,12 +6,12 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "scene/names.h"
+#include "base/names.h"
 #include "scene/object_check.h"
 
 fcull_scene *scene_create(fcull_error *error)
 {
-    fcull_scene *scene = calloc(1, sizeof *scene);
+    fcull_scene *scene = allocate_zeroed(1, sizeof *scene);
     if (!scene)
         (void)fail_memory(error);
     return scene;
@@ -102,11 +102,11 @@ void fcull_scene_free(fcull_scene *scene)
     objects_free(&scene->objects);
     for (size_t i = 0; i < scene->camera_count; i++)
         camera_free(&scene->cameras[i]);
-    free(scene->cameras);
+    release(scene->cameras);
     input_close(&scene->mapping);
     string_list_free(&scene->renamed_ids);
     views_free(&scene->views);
-    free(scene);
+    release(scene);
 }
 
 size_t fcull_object_count(const fcull_scene *scene)

@@ -3,8 +3,8 @@
 #define FCULL_SCENE_SCENE_H
 
 #include "base/input.h"
+#include "camera/views.h"
 #include "scene/objects.h"
-#include "scene/views.h"
 
 struct fcull_scene {
     object_table objects;

@@ -2,9 +2,9 @@
 
 #include <float.h>
 
-static ALWAYS_INLINE double allowance_for(const solid *body)
+static ALWAYS_INLINE double allowance_for(const world_bounds *body)
 {
-    return ROUNDING_ALLOWANCE * solid_magnitude(body) + DBL_MIN;
+    return ROUNDING_ALLOWANCE * bounds_rounding_scale(body) + DBL_MIN;
 }
 
 /* Numbers like these add and multiply without rounding in the few steps that a distance takes. */
@@ -20,9 +20,9 @@ static bool all_short(vec3 point)
 
 /* An object exactly at its max_distance belongs to the next level of detail. Where rounding
  * leaves that in doubt, both levels are kept. */
-static bool is_exactly_at(const solid *body, vec3 eye, double distance)
+static bool is_exactly_at(const world_bounds *body, vec3 eye, double distance)
 {
-    const vec3 center = solid_center(body), apart = vec3_sub(center, eye);
+    const vec3 center = bounds_center(body), apart = vec3_sub(center, eye);
     const affine *m = body->transform;
     return vec3_dot(apart, apart) == distance * distance && is_short(distance) && all_short(eye) &&
            all_short(center) &&
@@ -35,17 +35,17 @@ static bool is_exactly_at(const solid *body, vec3 eye, double distance)
 static verdict_reason judge_distances(const object_table *objects, size_t i,
                                       const fcull_frustum *frustum)
 {
-    const solid body = solid_of(objects, i);
+    const world_bounds body = object_bounds(objects, i);
     const vec3 eye = vec3_from(frustum->eye);
-    const double allowance = allowance_for(&body) + ROUNDING_ALLOWANCE * vec3_magnitude(eye);
+    const double allowance = allowance_for(&body) + ROUNDING_ALLOWANCE * vec3_max_abs(eye);
     if (frustum->max_distance < HUGE_VAL) {
-        const aabb world = solid_world_box(&body);
+        const aabb world = bounds_world_box(&body);
         if (aabb_distance(&world, eye) > frustum->max_distance + allowance)
             return VERDICT_BEYOND_CAMERA_DISTANCE;
     }
     if (!object_has_distances(objects, i))
         return VERDICT_VISIBLE;
-    const double distance = vec3_length(vec3_sub(solid_center(&body), eye));
+    const double distance = vec3_length(vec3_sub(bounds_center(&body), eye));
     const double leeway = frustum->eye_radius + allowance;
     const double limit = object_max_distance(objects, i);
     if (distance + leeway < object_min_distance(objects, i))
@@ -57,8 +57,8 @@ static verdict_reason judge_distances(const object_table *objects, size_t i,
 }
 
 /* Each test asks "is it outside?", so a NaN from overflowing bounds keeps the object. */
-static ALWAYS_INLINE verdict judge_solid(const object_table *objects, size_t i, solid body,
-                                         const fcull_frustum *frustum)
+static ALWAYS_INLINE verdict judge_bounds(const object_table *objects, size_t i, world_bounds body,
+                                          const fcull_frustum *frustum)
 {
     const double allowed = -allowance_for(&body);
     for (size_t p = 0, count = frustum->plane_count; p < count; p++) {
@@ -82,8 +82,8 @@ static ALWAYS_INLINE verdict judge(const object_table *objects, size_t i,
     if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
         return (verdict){
             objects->kind[i] & OBJECT_ALWAYS_VISIBLE ? VERDICT_ALWAYS_VISIBLE : VERDICT_EMPTY, 0};
-#define JUDGE(body) judge_solid(objects, i, body, frustum)
-    return WITH_SOLID(objects, i, JUDGE);
+#define JUDGE(body) judge_bounds(objects, i, body, frustum)
+    return WITH_BOUNDS(objects, i, JUDGE);
 }
 
 verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)

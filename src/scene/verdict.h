@@ -3,7 +3,7 @@
 #ifndef FCULL_SCENE_VERDICT_H
 #define FCULL_SCENE_VERDICT_H
 
-#include "scene/solid.h"
+#include "scene/object_bounds.h"
 
 typedef enum {
     VERDICT_VISIBLE,

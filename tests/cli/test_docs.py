@@ -1,5 +1,6 @@
 """The examples in the help, the README, the docs and the man pages all run."""
 import os
+import pathlib
 import re
 import shutil
 import subprocess
@@ -59,7 +60,7 @@ class Docs(ProgramTest):
             self.assertIn(f".SS {command}\n", manual)
             for option in re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", self.fcull(command, "--help")):
                 self.assertRegex(manual, option + r"\b")
-        for function in re.findall(r"\bfcull_\w+(?=\()", (ROOT / "include/fcull.h").read_text()):
+        for function in re.findall(r"\bfcull_\w+(?=\()", "".join(map(pathlib.Path.read_text, ROOT.glob("include/*/*.h")))):
             self.assertIn(function, (ROOT / "man/fcull.3").read_text())
 
     def test_bash_completion(self):

@@ -4,9 +4,9 @@
 
 #include "cull/isa.h"
 #include "cull/strategy.h"
-#include "formats/binary/scene_file.h"
-#include "formats/json/scene_file.h"
-#include "report/verify.h"
+#include "io/binary/binary_scene.h"
+#include "io/json/json_scene.h"
+#include "tool/analysis/comparison.h"
 
 /* Work past these is valid but slow, and would only starve the fuzzer. */
 enum { MOST_OBJECTS = 5000, MOST_CAMERAS = 16 };

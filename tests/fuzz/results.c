@@ -1,8 +1,8 @@
 /* Saved results. One that is accepted must hold only names and numbers that exist. */
 #include <stdlib.h>
 
-#include "formats/results/result.h"
 #include "fuzz/exercise.h"
+#include "tool/results/result.h"
 
 static bool is_sound(const saved_result *result, const result_names *names)
 {

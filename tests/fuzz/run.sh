@@ -12,7 +12,7 @@ make -s -j"$(nproc)" BUILD=$build CC=clang \
     $build/tests/fuzz/{scene,checksummed,results}
 
 # Every key that the readers know.
-grep -rhoE '"[A-Za-z_][A-Za-z0-9_]{1,40}"' src/formats | sort -u >$build/words
+grep -rhoE '"[A-Za-z_][A-Za-z0-9_]{1,40}"' src/io src/tool/results | sort -u >$build/words
 
 without_checksums() {
     python3 -c 'import sys; b = bytearray(sys.stdin.buffer.read()[:-8]); b[12] &= ~1

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "formats/results/result.h"
+#include "tool/results/result.h"
 
 /* Each says that "a" sees x and 7, and that "b" sees nothing. */
 static const char *const SAMPLES[] = {

@@ -24,9 +24,9 @@ INLINE bool ball_enter_frame(const fcull_frustum *frustum, const node *frame, fr
     if (vec3_length(vec3_add(vec3_abs(eye), frame->reach)) < frustum->max_distance)
         return false;
     const double scale = frame->steps_per_unit, radius = frustum->max_distance * scale;
-    const double size = vec3_magnitude(eye) * scale + radius;
-    const double error = 3 + 0x1p-20 * size +
-                         2 * ROUNDING_ALLOWANCE * vec3_magnitude(vec3_from(frustum->eye)) * scale;
+    const double size = vec3_max_abs(eye) * scale + radius;
+    const double error =
+        3 + 0x1p-20 * size + 2 * ROUNDING_ALLOWANCE * vec3_max_abs(vec3_from(frustum->eye)) * scale;
     *ball = (frame_ball){{0, 0, 0}, INFINITY, -1};
     if (size + error < 0x1p60) {
         for (int axis = 0; axis < 3; axis++)
@@ -79,10 +79,10 @@ INLINE rule_query rule_query_from(const rule_columns *rules, const fcull_frustum
     rule_query query = {
         frustum->layers, rules->max_distance && frustum->has_eye, {0, 0, 0}, INFINITY, -INFINITY};
     const vec3 world_eye = vec3_from(frustum->eye), eye = vec3_sub(world_eye, rules->origin);
-    if (query.has_distances && vec3_magnitude(world_eye) < 0x1p58) {
+    if (query.has_distances && vec3_max_abs(world_eye) < 0x1p58) {
         const double radius = lesser(frustum->eye_radius, 0x1p62);
-        const double error = 0x1p-21 * vec3_magnitude(eye) + (double)DISTANCE_ERROR * radius +
-                             4 * ROUNDING_ALLOWANCE * vec3_magnitude(world_eye) + 0x1p-60;
+        const double error = 0x1p-21 * vec3_max_abs(eye) + (double)DISTANCE_ERROR * radius +
+                             4 * ROUNDING_ALLOWANCE * vec3_max_abs(world_eye) + 0x1p-60;
         for (int axis = 0; axis < 3; axis++)
             query.eye[axis] = (float)eye.v[axis];
         query.widest = (float)(radius + error);

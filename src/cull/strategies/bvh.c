@@ -1,6 +1,6 @@
 /* A wide bounding volume hierarchy. A node halves its fullest child at that child's highest
  * Morton bit, until it has LANES children or all are small enough for the tier below. */
-#include "cull/build/tree.h"
+#include "cull/index/tree.h"
 #include "cull/strategy.h"
 
 /* Halving leaves children about two thirds full, so tiers are less than LANES times apart. */

@@ -1,7 +1,7 @@
 /* A uniform grid of loose cells: an object belongs to the cell that holds its centre, and a cell
  * is tested by the box around its objects. Only occupied cells are kept. There is no hierarchy;
  * nodes are batches of cells that share a frame, and a query visits them all. */
-#include "cull/build/tree.h"
+#include "cull/index/tree.h"
 #include "cull/strategy.h"
 
 /* The finest level whose occupied cells hold half a leaf on average, as a shift of the keys. */

@@ -1,6 +1,6 @@
 /* An octree of cubic cells. An object belongs to the cell that holds its centre, and a cell is
  * tested by the box around its objects, so none is listed twice or stuck near the root. */
-#include "cull/build/tree.h"
+#include "cull/index/tree.h"
 #include "cull/strategy.h"
 
 static bool build_octree(fcull_index *index)

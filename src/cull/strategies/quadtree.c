@@ -1,6 +1,6 @@
 /* A quadtree of square cells over the scene's two widest axes. As in the octree, a cell is
  * tested by the box around its objects, height included. */
-#include "cull/build/tree.h"
+#include "cull/index/tree.h"
 #include "cull/strategy.h"
 
 static bool build_quadtree(fcull_index *index)

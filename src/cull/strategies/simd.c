@@ -2,8 +2,8 @@
  * objects that share a frame. */
 #include <stdlib.h>
 
-#include "cull/build/fill.h"
-#include "cull/build/tree.h"
+#include "cull/index/fill.h"
+#include "cull/index/tree.h"
 #include "cull/strategy.h"
 
 static fill_outcome fill_in_runs(fcull_index *index)
@@ -22,7 +22,7 @@ static bool move_unfilterable_last(fcull_index *index)
 {
     const object_table objects = *index->objects;
     const bool plain = is_plain_scene(&objects);
-    index->order = allocate_zeroed(objects.count + PADDING, sizeof *index->order);
+    index->order = allocate_zeroed(objects.count + VECTOR_OVERRUN, sizeof *index->order);
     size_t last = objects.count;
     for (uint32_t i = 0; index->order && i < objects.count; i++) {
         filter_bounds bounds;

@@ -1,0 +1,16 @@
+/* glTF 2.0 scenes, as fcull-scene(5) describes them. `path` is where the file lies, for finding
+ * its buffers; if it is NULL, no other file is opened. */
+#ifndef FCULL_IO_GLTF_GLTF_SCENE_H
+#define FCULL_IO_GLTF_GLTF_SCENE_H
+
+#include "scene/scene.h"
+#include "text/json_cursor.h"
+
+bool gltf_scene_read(fcull_scene *scene, json_cursor json, const char *path,
+                     const fcull_load_options *options);
+
+bool is_glb_scene(const input_file *input);
+bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *path,
+                    const fcull_load_options *options, fcull_error *error);
+
+#endif

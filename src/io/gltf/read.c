@@ -1,0 +1,131 @@
+/* The two containers, and the order of the steps. */
+#include <endian.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "io/gltf/buffers.h"
+#include "io/gltf/gltf_scene.h"
+#include "io/gltf/model.h"
+
+static bool model_allocate(gltf_model *model)
+{
+    gltf_file *file = &model->file;
+    model->nodes = allocate_zeroed(gltf_count(file, GLTF_NODES), sizeof *model->nodes);
+    model->parents_first = allocate(gltf_count(file, GLTF_NODES), sizeof *model->parents_first);
+    model->meshes = allocate_zeroed(gltf_count(file, GLTF_MESHES), sizeof *model->meshes);
+    model->skins = allocate_zeroed(gltf_count(file, GLTF_SKINS), sizeof *model->skins);
+    model->lights = allocate_zeroed(gltf_count(file, GLTF_LIGHTS), sizeof *model->lights);
+    model->lens_animated = allocate_zeroed(gltf_count(file, GLTF_CAMERAS), sizeof(bool));
+    if (!model->nodes || !model->parents_first || !model->meshes || !model->skins ||
+        !model->lights || !model->lens_animated)
+        return fail_memory(file->error);
+    uint32_t unnamed;
+    return string_set_intern(&model->names, text_of(""), &unnamed, file->error) &&
+           gltf_storage_create(file);
+}
+
+static void model_free(gltf_model *model)
+{
+    gltf_file *file = &model->file;
+    for (size_t i = 0; model->nodes && i < gltf_count(file, GLTF_NODES); i++) {
+        release(model->nodes[i].instances);
+        release(model->nodes[i].weights);
+        release(model->nodes[i].motion);
+        release(model->nodes[i].moves);
+    }
+    for (size_t i = 0; model->meshes && i < gltf_count(file, GLTF_MESHES); i++) {
+        release(model->meshes[i].targets);
+        release(model->meshes[i].weights);
+    }
+    for (size_t i = 0; model->skins && i < gltf_count(file, GLTF_SKINS); i++)
+        release(model->skins[i].joints);
+    release(model->nodes);
+    release(model->parents_first);
+    release(model->meshes);
+    release(model->skins);
+    release(model->lights);
+    release(model->lens_animated);
+    string_set_free(&model->names);
+    gltf_storage_free(file);
+    gltf_document_free(file);
+}
+
+static bool import(gltf_model *model, fcull_scene *scene)
+{
+    return gltf_check_support(model) && model_allocate(model) && gltf_nodes_read(model) &&
+           gltf_meshes_read(model) && gltf_animations_read(model) && gltf_nodes_place(model) &&
+           gltf_ids_choose(model) && gltf_objects_add(model, &scene->objects) &&
+           gltf_cameras_add(model, scene);
+}
+
+static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,
+                        const fcull_load_options *options)
+{
+    gltf_model model = {
+        .file = {.json = json, .error = json.error, .path = path, .binary_chunk = binary},
+        .options = options,
+    };
+    const bool ok = gltf_document_read(&model.file) &&
+                    (import(&model, scene) || fail_within(json.error, "%s", json.name));
+    model_free(&model);
+    if (vec3_max_abs(scene->up) == 0)
+        scene->up = (vec3){{0, 1, 0}};
+    return ok;
+}
+
+bool gltf_scene_read(fcull_scene *scene, json_cursor json, const char *path,
+                     const fcull_load_options *options)
+{
+    return read_chunks(scene, json, (fcull_text){NULL, 0}, path, options);
+}
+
+enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
+
+static uint32_t word_at(const char *bytes)
+{
+    uint32_t word;
+    memcpy(&word, bytes, sizeof word);
+    return le32toh(word);
+}
+
+bool is_glb_scene(const input_file *input)
+{
+    return input->size >= 4 && memcmp(input->bytes, "glTF", 4) == 0;
+}
+
+/* Takes the first chunk of each of the two kinds, and skips any other. */
+static bool find_chunks(const input_file *input, fcull_text *json, fcull_text *binary,
+                        fcull_error *error)
+{
+    const char *bytes = input->bytes;
+    if (input->size >= GLB_HEADER_SIZE && word_at(bytes + 4) != 2)
+        return fail(error, "GLB version %u; only version 2 is read", word_at(bytes + 4));
+    if (input->size < GLB_HEADER_SIZE || word_at(bytes + 8) > input->size)
+        return fail(error, "the file is shorter than its header says; is it truncated?");
+    const size_t size = word_at(bytes + 8);
+    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
+        const fcull_text chunk = {bytes + at + CHUNK_HEADER_SIZE, word_at(bytes + at)};
+        if (chunk.length > size - at - CHUNK_HEADER_SIZE)
+            return fail(error, "the chunk at byte %zu runs past the end of the file", at);
+        if (!json->bytes && memcmp(bytes + at + 4, "JSON", 4) == 0)
+            *json = chunk;
+        else if (!binary->bytes && memcmp(bytes + at + 4, "BIN\0", 4) == 0)
+            *binary = chunk;
+        at += CHUNK_HEADER_SIZE + chunk.length;
+    }
+    return json->bytes || fail(error, "the file has no JSON chunk");
+}
+
+bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *path,
+                    const fcull_load_options *options, fcull_error *error)
+{
+    fcull_text json = {0}, binary = {0};
+    if (!find_chunks(input, &json, &binary, error))
+        return fail_within(error, "%s", input->name);
+    /* Some exporters pad with zeros in place of spaces, or start with a byte-order mark. */
+    while (json.length && !json.bytes[json.length - 1])
+        json.length--;
+    const input_file chunk = {input->name, (char *)json.bytes, json.length, false};
+    return input_text(&chunk, &json, error) &&
+           read_chunks(scene, json_open(input->name, json, error), binary, path, options);
+}

@@ -1,0 +1,41 @@
+/* A first, quick pass over a JSON file. It checks the text, tells which format it is, and finds
+ * the settings, which may stand after the objects that they apply to. */
+#ifndef FCULL_IO_JSON_OUTLINE_H
+#define FCULL_IO_JSON_OUTLINE_H
+
+#include "text/json_cursor.h"
+
+typedef enum {
+    PART_OBJECT_LIST,
+    PART_CAMERA_LIST,
+    PART_DEPTH_RANGE,
+    PART_MATRIX_LAYOUT,
+    PART_FORWARD,
+    PART_UP,
+    PART_UNKNOWN,
+    PART_OBJECT, /* one line of JSON Lines */
+    PART_CAMERA,
+} part_kind;
+
+/* The keys of the kinds before PART_UNKNOWN. */
+extern const char *const SCENE_KEYS[PART_UNKNOWN];
+
+typedef struct {
+    const char *at; /* its key, if unknown; else its value */
+    part_kind kind;
+} outline_part;
+
+typedef struct {
+    json_cursor start;
+    bool is_gltf; /* then nothing else is filled in */
+    bool has_lists;
+    outline_part *parts;
+    size_t part_count, part_capacity;
+    size_t object_count;
+} json_outline;
+
+/* Free the outline whatever this returns. */
+bool json_outline_read(json_outline *outline, json_cursor cursor);
+void json_outline_free(json_outline *outline);
+
+#endif

@@ -1,0 +1,42 @@
+/* What the commands that read scenes share: their options, and loading by them. */
+#ifndef FCULL_TOOL_CLI_JOB_H
+#define FCULL_TOOL_CLI_JOB_H
+
+#include "cull/strategy.h"
+#include "tool/analysis/selection.h"
+#include "tool/cli/command.h"
+
+extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_LIGHTS,
+    OPTION_STRICT, OPTION_THREADS, OPTION_CAMERA, OPTION_SHARD, OPTION_STRATEGY, OPTION_STRATEGIES,
+    OPTION_ISA;
+
+#define SCENE_OPTIONS                                                                              \
+    &OPTION_DEPTH_RANGE, &OPTION_ASPECT, &OPTION_PAD, &OPTION_LIGHTS, &OPTION_STRICT,              \
+        &OPTION_THREADS
+#define CAMERA_OPTIONS &OPTION_CAMERA, &OPTION_SHARD
+#define INDEX_OPTIONS &OPTION_STRATEGY, &OPTION_ISA
+
+typedef struct {
+    fcull_scene *scene;
+    selection cameras;  /* with NEED_CAMERAS */
+    fcull_index *index; /* with NEED_INDEX */
+    unsigned threads;
+    size_t shard; /* from 1 */
+} scene_job;
+
+enum {
+    NEED_CAMERAS = 1, /* selects them; none is trouble */
+    NEED_OBJECTS = 2, /* none is trouble */
+    NEED_INDEX = 4,
+};
+
+/* Loads the operands, calls `work`, and frees everything. */
+outcome with_scene(invocation *call, unsigned needs,
+                   outcome (*work)(invocation *call, scene_job *job, void *settings),
+                   void *settings);
+
+/* From OPTION_STRATEGIES, in the table's order; all of them by default. Returns 0 on an error. */
+size_t job_strategies(const invocation *call, const scene_job *job,
+                      const strategy *chosen[STRATEGY_COUNT]);
+
+#endif

@@ -1,0 +1,129 @@
+/* Time per camera against the number of objects, on logarithmic axes. */
+#include "text/escape.h"
+#include "tool/commands/bench/report.h"
+
+enum {
+    WIDTH = 760,
+    HEIGHT = 460,
+    LEFT = 72,
+    RIGHT = 610,
+    TOP = 68,
+    BOTTOM = 404,
+    LABEL_HEIGHT = 15
+};
+
+/* Told apart by people who confuse red and green, and legible on white and on black. */
+static const char *const COLOURS[] = {"#8a8f98", "#d55e00", "#009e73",
+                                      "#2b87d1", "#cc79a7", "#c79500"};
+
+/* In powers of ten. */
+typedef struct {
+    interval size, time;
+} axes;
+
+static double x_of(const axes *scale, double objects)
+{
+    return LEFT + (log10(objects) - scale->size.low) / (scale->size.high - scale->size.low) *
+                      (RIGHT - LEFT);
+}
+
+static double y_of(const axes *scale, double ns)
+{
+    return BOTTOM -
+           (log10(ns) - scale->time.low) / (scale->time.high - scale->time.low) * (BOTTOM - TOP);
+}
+
+static double time_of(const bench_run *run, size_t result)
+{
+    return greater(samples_median(&run->results[result].cull), 1);
+}
+
+static axes fit_axes(const bench_report *report)
+{
+    interval time = {HUGE_VAL, 0};
+    for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
+        for (size_t i = 0; i < run->count; i++)
+            time = (interval){lesser(time.low, log10(time_of(run, i))),
+                              greater(time.high, log10(time_of(run, i)))};
+    }
+    const double largest = log10((double)bench_whole_run(report)->objects);
+    return (axes){{lesser(log10((double)report->runs[0].objects), largest - 1), largest},
+                  {floor(time.low), floor(time.high) + 1}};
+}
+
+static void draw_axes(FILE *out, const axes *scale)
+{
+    for (int power = (int)scale->time.low; power <= (int)scale->time.high; power++) {
+        static const char *const units[] = {"ns", "µs", "ms", "s"};
+        const int unit = power / 3 < 3 ? power / 3 : 3;
+        const double y = y_of(scale, pow(10, power));
+        fprintf(out,
+                "<path class='grid' stroke='#d8dee4' d='M%d %.1fH%d'/>"
+                "<text x='%d' y='%.1f' text-anchor='end'>%.0f %s</text>\n",
+                LEFT, y, RIGHT, LEFT - 8, y + 4, pow(10, power - 3 * unit), units[unit]);
+    }
+    for (int power = (int)ceil(greater(scale->size.low, 0)); power <= scale->size.high; power++) {
+        const double x = x_of(scale, pow(10, power));
+        fprintf(out,
+                "<path class='grid' stroke='#d8dee4' d='M%.1f %dV%d'/>"
+                "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n",
+                x, TOP, BOTTOM, x, BOTTOM + 18, count_text((size_t)llround(pow(10, power))).text);
+    }
+    fprintf(out, "<text x='%d' y='%d' text-anchor='middle'>objects</text>\n", (LEFT + RIGHT) / 2,
+            BOTTOM + 40);
+}
+
+/* Beside the end of its line, and below the labels of slower strategies. */
+static double label_y(const axes *scale, const bench_run *whole, size_t result)
+{
+    double y = y_of(scale, time_of(whole, result));
+    for (size_t i = 0; i < whole->count; i++) {
+        if (time_of(whole, i) > time_of(whole, result) ||
+            (time_of(whole, i) == time_of(whole, result) && i < result))
+            y = greater(y, label_y(scale, whole, i) + LABEL_HEIGHT);
+    }
+    return y;
+}
+
+static void draw_strategy(FILE *out, const bench_report *report, const axes *scale, size_t result)
+{
+    const bench_run *whole = bench_whole_run(report);
+    const char *name = whole->results[result].strategy->name;
+    const char *colour = COLOURS[result % COUNT_OF(COLOURS)];
+    fprintf(out, "<g fill='%s'><path fill='none' stroke='%s' stroke-width='2' d='", colour, colour);
+    for (const bench_run *run = report->runs; run <= whole; run++)
+        fprintf(out, "%c%.1f %.1f", run == report->runs ? 'M' : 'L',
+                x_of(scale, (double)run->objects), y_of(scale, time_of(run, result)));
+    fputs("'/>\n", out);
+    for (const bench_run *run = report->runs; run <= whole; run++)
+        fprintf(out,
+                "<circle cx='%.1f' cy='%.1f' r='3'><title>%s, %s objects: %s</title></circle>\n",
+                x_of(scale, (double)run->objects), y_of(scale, time_of(run, result)), name,
+                count_text(run->objects).text, duration_text(time_of(run, result)).text);
+    fprintf(out, "<text x='%d' y='%.1f' font-weight='bold'>%s %s</text></g>\n", RIGHT + 10,
+            label_y(scale, whole, result) + 4, name, duration_text(time_of(whole, result)).text);
+}
+
+void bench_draw_chart(FILE *out, const bench_report *report)
+{
+    const axes scale = fit_axes(report);
+    fprintf(
+        out,
+        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' width='%d' height='%d' "
+        "font-family='sans-serif' font-size='12'>\n"
+        "<style>@media (prefers-color-scheme: dark) {"
+        ".page{fill:#0d1117} .ink{fill:#e6edf3} .grid{stroke:#30363d}}</style>\n"
+        "<rect class='page' width='100%%' height='100%%' fill='#fff'/>\n"
+        "<g class='ink' fill='#1f2328'>\n"
+        "<text x='%d' y='28' font-size='16' font-weight='bold'>Time to cull for one camera</text>\n"
+        "<text x='%d' y='47'>",
+        WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT, LEFT);
+    write_escaped(out, escape_xml, text_of(report->cpu));
+    fprintf(out, ", %s, %u thread%s; lower is better</text>\n", report->isa, report->threads,
+            plural(report->threads));
+    draw_axes(out, &scale);
+    fputs("</g>\n", out);
+    for (size_t i = 0; i < bench_whole_run(report)->count; i++)
+        draw_strategy(out, report, &scale, i);
+    fputs("</svg>\n", out);
+}

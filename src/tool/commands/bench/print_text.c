@@ -1,0 +1,154 @@
+/* The report for people: aligned tables, or Markdown. */
+#include "text/escape.h"
+#include "tool/commands/bench/report.h"
+
+static void duration_cell(table *rows, const samples *taken, double extra_ns)
+{
+    if (taken->count || extra_ns > 0)
+        table_cell(rows, "%s", duration_text(samples_median(taken) + extra_ns).text);
+    else
+        table_cell(rows, "-");
+}
+
+static void ratio_cell(table *rows, double numerator, double denominator)
+{
+    if (numerator > 0 && denominator > 0)
+        table_cell(rows, "%sx", rounded_text(numerator / denominator).text);
+    else
+        table_cell(rows, "-");
+}
+
+/* A tree is up against flat SIMD, and flat SIMD against the reference. */
+static const bench_result *rival_of(const bench_run *run, const bench_result *result)
+{
+    const bench_result *flat = bench_result_of(run, &SIMD_STRATEGY);
+    return result->strategy->prunes && flat ? flat : bench_result_of(run, &SCALAR_STRATEGY);
+}
+
+static void add_result_row(table *rows, const bench_run *run, const bench_result *result)
+{
+    const bench_result *scalar = bench_result_of(run, &SCALAR_STRATEGY);
+    const bench_result *rival = rival_of(run, result);
+    const double cull_ns = samples_median(&result->cull), per_ns = (double)run->objects / cull_ns;
+    table_cell(rows, "%s", result->strategy->name);
+    duration_cell(rows, &result->build, 0);
+    duration_cell(rows, &result->cull, 0);
+    table_cell(rows, "±%.0f%%", 100 * samples_spread(&result->cull));
+    table_cell(rows, "%s %s", rounded_text(per_ns < 1 ? per_ns * 1000 : per_ns).text,
+               per_ns < 1 ? "M" : "G");
+    ratio_cell(rows, scalar ? samples_median(&scalar->cull) : 0, cull_ns);
+    table_cell(rows, "%s", result->index_bytes ? size_text((double)result->index_bytes).text : "-");
+    table_cell(rows, "%s",
+               count_text((result->nodes_visited + run->cameras / 2) / run->cameras).text);
+    table_cell(rows, "%s",
+               count_text((result->objects_tested + run->cameras / 2) / run->cameras).text);
+    const size_t repaid = bench_cameras_to_repay(result, rival);
+    table_cell(rows, "%s",
+               !rival || rival == result ? "-"
+               : repaid                  ? count_text(repaid).text
+                                         : "never");
+    table_cell(rows, "%s", result->verified ? "yes" : "NO");
+}
+
+typedef struct {
+    FILE *out;
+    table_style style;
+    const palette *colours;
+    fcull_error *error;
+} page;
+
+static bool print_table(const page *to, table *rows)
+{
+    fputc('\n', to->out);
+    return table_print(rows, to->out, to->style, to->colours, to->error);
+}
+
+static void print_heading(const page *to, const bench_report *report)
+{
+    const bench_run *run = bench_whole_run(report);
+    const double seen =
+        (double)run->results[0].visible / (double)run->cameras / (double)run->objects;
+    fprintf(to->out, "%s object%s, %s camera%s", count_text(run->objects).text,
+            plural(run->objects), count_text(run->cameras).text, plural(run->cameras));
+    if (run->cameras_timed < run->cameras)
+        fprintf(to->out, " (%s timed)", count_text(run->cameras_timed).text);
+    fprintf(to->out, ", %s%% visible; scene %s%s\n", rounded_text(100 * seen).text,
+            report->scene_digest, to->style == TABLE_MARKDOWN ? "\\" : "");
+    if (to->style == TABLE_MARKDOWN)
+        write_escaped(to->out, escape_markdown, text_of(report->cpu));
+    else
+        fputs(report->cpu, to->out);
+    fprintf(to->out, ", %s, %u thread%s; %s; fcull " FCULL_VERSION "\n", report->isa,
+            report->threads, plural(report->threads), report->compiler);
+}
+
+static bool print_results(const page *to, const bench_run *run)
+{
+    table rows = {.alignment = "lrrrrrrrrrl"};
+    table_header(&rows, "strategy|build|per camera|spread|objects/s|speed-up|index|nodes|tested|"
+                        "repaid|verified");
+    for (size_t i = 0; i < run->count; i++)
+        add_result_row(&rows, run, &run->results[i]);
+    if (!print_table(to, &rows))
+        return false;
+    fputs("\nTimes are medians; nodes and tested are per camera. Repaid is how many cameras\n"
+          "repay the build: a tree's against simd, and simd's against scalar.\n",
+          to->out);
+    return true;
+}
+
+static bool print_moving(const page *to, const bench_run *run)
+{
+    fprintf(to->out, "\nA frame of one camera, with %s object%s moving:\n",
+            count_text(run->objects_moving).text, plural(run->objects_moving));
+    table rows = {.alignment = "lrrrr"};
+    table_header(&rows, "strategy|refit|rebuild/refit|frame with refit|frame with rebuild");
+    for (const bench_result *result = run->results; result < run->results + run->count; result++) {
+        table_cell(&rows, "%s", result->strategy->name);
+        duration_cell(&rows, &result->refit, 0);
+        ratio_cell(&rows, samples_median(&result->build), samples_median(&result->refit));
+        duration_cell(&rows, &result->refit, samples_median(&result->cull));
+        duration_cell(&rows, &result->build, samples_median(&result->cull));
+    }
+    return print_table(to, &rows);
+}
+
+static bool print_sweep(const page *to, const bench_report *report)
+{
+    const bench_run *whole = bench_whole_run(report);
+    char alignment[STRATEGY_COUNT + 2] = "";
+    table rows = {.alignment = memset(alignment, 'r', whole->count + 1)};
+    table_cell(&rows, "objects");
+    for (size_t i = 0; i < whole->count; i++)
+        table_cell(&rows, "%s", whole->results[i].strategy->name);
+    for (const bench_run *run = report->runs; run <= whole; run++) {
+        table_cell(&rows, "%s", count_text(run->objects).text);
+        for (const bench_result *result = run->results; result < run->results + run->count;
+             result++)
+            table_cell(&rows, "%s%s", result->verified ? "" : "WRONG ",
+                       duration_text(samples_median(&result->cull)).text);
+    }
+    fputs("\nTime per camera, on random subsets of the objects:\n", to->out);
+    if (!print_table(to, &rows))
+        return false;
+    fputc('\n', to->out);
+    for (size_t i = 0; i < whole->count && bench_result_of(whole, &SIMD_STRATEGY); i++) {
+        const strategy *tree = whole->results[i].strategy;
+        const size_t size = bench_overtakes_simd_at(report, tree);
+        if (tree->prunes)
+            fprintf(to->out, "%s%s %s %s objects.\n", to->style == TABLE_MARKDOWN ? "- " : "",
+                    tree->name, size ? "overtakes simd at" : "has not overtaken simd by",
+                    count_text(size ? size : whole->objects).text);
+    }
+    return true;
+}
+
+bool bench_print_text(FILE *out, const bench_report *report, table_style style,
+                      const palette *colours, fcull_error *error)
+{
+    const page to = {out, style, colours, error};
+    const bench_run *whole = bench_whole_run(report);
+    print_heading(&to, report);
+    return print_results(&to, whole) && (!whole->objects_moving || print_moving(&to, whole)) &&
+           (report->run_count == 1 || print_sweep(&to, report));
+}

@@ -1,0 +1,114 @@
+#include "base/memory.h"
+#include "tool/cli/job.h"
+#include "tool/cli/list_limit.h"
+#include "tool/cli/terminal.h"
+#include "tool/commands/check/check.h"
+
+static const option_spec AGAINST = {"against", "FILE", "another culler's result, to compare with",
+                                    NULL, 0};
+static const option_spec ALLOW_EXTRA = {"allow-extra", NULL, "let it keep what fcull culls", NULL,
+                                        0};
+static const option_spec TOLERANCE = {"tolerance", "D", "let it drop what is inside by less than D",
+                                      NULL, 0};
+static const option_spec DEPTH_TOLERANCE = {
+    "depth-tolerance", "R", "the same at near and far, as a share of their depth", NULL, 0};
+static const option_spec MAX_VISIBLE = {"max-visible", "N", "the most objects a camera may see",
+                                        NULL, 0};
+static const option_spec MAX_WEIGHT = {"max-weight", "W", "the most weight a camera may see", NULL,
+                                       0};
+static const option_spec JUNIT = {"junit", "FILE", "also write the findings as JUnit XML", NULL, 0};
+
+static bool options_go_together(const invocation *call)
+{
+    static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE};
+    const char *against = option_text(call, &AGAINST), *junit = option_text(call, &JUNIT);
+    const char *output = option_text(call, &OPTION_OUTPUT);
+    if (!against && !option_text(call, &MAX_VISIBLE) && !option_text(call, &MAX_WEIGHT))
+        return fail(call->error, "nothing to check; give --against, --max-visible or --max-weight");
+    for (size_t i = 0; !against && i < COUNT_OF(for_comparing); i++) {
+        if (option_text(call, for_comparing[i]))
+            return fail(call->error, "--%s needs --against", for_comparing[i]->name);
+    }
+    for (size_t i = 0; against && i < call->operand_count; i++) {
+        if (!strcmp(against, "-") && !strcmp(call->operands[i], "-"))
+            return fail(call->error, "only one of a scene and --against can be standard input");
+    }
+    return !junit || strcmp(junit, output ? output : "-") != 0 ||
+           fail(call->error, "--junit and the report need different files; name one with -o");
+}
+
+static bool read_options(const invocation *call, check_options *options)
+{
+    *options = (check_options){.allow_extra = option_text(call, &ALLOW_EXTRA),
+                               .max_visible = SIZE_MAX,
+                               .max_weight = HUGE_VAL};
+    return option_number(call, &TOLERANCE, 0, HUGE_VAL, &options->tolerance) &&
+           option_number(call, &DEPTH_TOLERANCE, 0, 0.5, &options->depth_tolerance) &&
+           option_count(call, &MAX_VISIBLE, 0, SIZE_MAX, &options->max_visible) &&
+           option_number(call, &MAX_WEIGHT, 0, HUGE_VAL, &options->max_weight) &&
+           read_list_limit(call, &options->limit) && options_go_together(call);
+}
+
+static bool write_junit(const invocation *call, const check_report *report)
+{
+    const char *path = option_text(call, &JUNIT);
+    output_file junit;
+    if (!path)
+        return true;
+    if (!output_open(&junit, path, false, call->error))
+        return false;
+    check_write_junit(junit.stream, report);
+    return output_close(&junit, true, call->error);
+}
+
+static outcome publish(invocation *call, const check_report *report)
+{
+    FILE *out = call_output(call);
+    if (!out || !write_junit(call, report))
+        return TROUBLE;
+    check_print(out, report, colours_for(out));
+    return report->failed_cameras ? DIFFERENCE : SUCCESS;
+}
+
+static outcome check(invocation *call, scene_job *job, void *settings)
+{
+    const char *path = option_text(call, &AGAINST);
+    saved_result against = {0};
+    check_options options = *(const check_options *)settings;
+    options.against = path ? &against : NULL;
+    options.threads = job->threads;
+    options.progress = progress_line("checking", NULL);
+    check_report report = {0};
+    const bool done = (!path || engine_result_load(&against, path, &job->cameras, call->error)) &&
+                      check_run(&report, &job->cameras, job->index, &options, call->error);
+    const outcome result = done ? publish(call, &report) : TROUBLE;
+    check_report_free(&report);
+    result_free(&against);
+    return result;
+}
+
+static outcome run(invocation *call)
+{
+    check_options options;
+    return read_options(call, &options)
+               ? with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_INDEX, check, &options)
+               : TROUBLE;
+}
+
+const command CHECK_COMMAND = {
+    .name = "check",
+    .operands = "SCENE...",
+    .summary = "fail if another culler drops objects, or a budget is passed",
+    .description =
+        "Compares another culler's result (tsv, json or jsonl) with what each camera\n"
+        "sees, and holds the cameras to budgets. Lists dropped objects worst first, and\n"
+        "the heaviest assets of a camera over budget. Exits with 1 if a check fails.\n",
+    .examples = "  fcull cull scenes/room.json --pad 1 -o engine.tsv\n"
+                "  fcull check scenes/room.json --against engine.tsv --allow-extra\n"
+                "  fcull check scenes/room.json --max-weight 5000 --junit report.xml\n",
+    .options = (const option_spec *const[]){&AGAINST, &ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE,
+                                            &MAX_VISIBLE, &MAX_WEIGHT, &JUNIT, &OPTION_LIST_LIMIT,
+                                            CAMERA_OPTIONS, INDEX_OPTIONS, SCENE_OPTIONS,
+                                            OUTPUT_OPTIONS, NULL},
+    .run = run,
+};

@@ -1,0 +1,28 @@
+#include "tool/cli/job.h"
+#include "tool/cli/scene_output.h"
+
+static outcome convert(invocation *call, scene_job *job, void *format)
+{
+    return write_scene(call, job->scene, *(scene_format *)format);
+}
+
+static outcome run(invocation *call)
+{
+    scene_format format;
+    return scene_format_of(call, &format) ? with_scene(call, 0, convert, &format) : TROUBLE;
+}
+
+const command CONVERT_COMMAND = {
+    .name = "convert",
+    .operands = "SCENE... -o OUT",
+    .summary = "write scenes as one JSON or binary file",
+    .description =
+        "Joins the scenes and writes one file, JSON (.json) or binary (.fcs), that gives\n"
+        "the same results. Binary scenes open many times faster. Whatever --pad,\n"
+        "--aspect, --depth-range and --lights add is written too.\n",
+    .examples = "  fcull convert scenes/room.json -o room.fcs\n"
+                "  fcull convert scenes/room.json --to binary | fcull cull -\n",
+    .options = (const option_spec *const[]){&OPTION_TO, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .run = run,
+    .may_replace_input = true,
+};

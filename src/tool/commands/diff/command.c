@@ -1,0 +1,60 @@
+#include "tool/cli/list_limit.h"
+#include "tool/cli/report_format.h"
+#include "tool/cli/terminal.h"
+#include "tool/commands/diff/diff.h"
+
+static bool read_options(const invocation *call, diff_options *options)
+{
+    report_form form;
+    if (!read_report_form(call, &form))
+        return false;
+    *options = (diff_options){.json = form.json, .limit = form.limit};
+    if (call->operand_count != 2)
+        return fail(call->error,
+                    "diff needs two saved results, OLD and NEW; see fcull diff --help");
+    return strcmp(call->operands[0], "-") != 0 || strcmp(call->operands[1], "-") != 0 ||
+           fail(call->error, "only one of OLD and NEW can be standard input");
+}
+
+static outcome compare(invocation *call, const result_pair *pair, diff_options *options)
+{
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    options->colours = colours_for(out);
+    bool differs;
+    if (!diff_write(out, pair, options, &differs, call->error))
+        return TROUBLE;
+    return differs ? DIFFERENCE : SUCCESS;
+}
+
+static outcome run(invocation *call)
+{
+    diff_options options;
+    result_pair pair = {0};
+    const bool loaded = read_options(call, &options) &&
+                        result_load(&pair.old, &pair.names, call->operands[0], call->error) &&
+                        result_load(&pair.new, &pair.names, call->operands[1], call->error);
+    const outcome result = loaded ? compare(call, &pair, &options) : TROUBLE;
+    result_free(&pair.old);
+    result_free(&pair.new);
+    result_names_free(&pair.names);
+    return result;
+}
+
+const command DIFF_COMMAND = {
+    .name = "diff",
+    .operands = "OLD NEW",
+    .summary = "compare two saved results, camera by camera",
+    .description =
+        "Prints the ids that each camera gained and lost between two saved results, and\n"
+        "exits with 1 if there are any. Each may be tsv, json or jsonl, in any order; -\n"
+        "is standard input. --format json lists every id.\n",
+    .examples = "  fcull cull scenes/room.json -o old.tsv\n"
+                "  fcull cull scenes/room.json --format json | fcull diff old.tsv -\n"
+                "  fcull cull scenes/room.json --pad 1 -o new.tsv\n"
+                "  fcull diff old.tsv new.tsv --format json || echo changed\n",
+    .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
+                                            OUTPUT_OPTIONS, NULL},
+    .run = run,
+};

@@ -1,0 +1,24 @@
+/* What changed between two saved results. */
+#ifndef FCULL_TOOL_COMMANDS_DIFF_DIFF_H
+#define FCULL_TOOL_COMMANDS_DIFF_DIFF_H
+
+#include "tool/print/table.h"
+#include "tool/results/result.h"
+
+/* Both were read with `names`. */
+typedef struct {
+    result_names names;
+    saved_result old, new;
+} result_pair;
+
+typedef struct {
+    bool json;    /* which is never cut */
+    size_t limit; /* on the ids in each list */
+    const palette *colours;
+} diff_options;
+
+/* Fails only before it writes. */
+bool diff_write(FILE *out, const result_pair *pair, const diff_options *options, bool *differs,
+                fcull_error *error);
+
+#endif

@@ -1,0 +1,247 @@
+#include "tool/commands/gen/generate.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/random.h"
+
+typedef struct {
+    random_source random;
+    const scene_recipe *recipe;
+    size_t number; /* of the object or camera being made */
+} generator;
+
+typedef struct {
+    vec3 center, half;
+    const char *name;
+} thing;
+
+typedef struct {
+    vec3 position, sight;
+} viewpoint;
+
+/* C leaves the order of an initialiser's calls open, so every draw has a statement of its own. */
+static vec3 random_point(random_source *random, double low, double high)
+{
+    vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = random_between(random, low, high);
+    return point;
+}
+
+static vec3 random_spread(random_source *random, double level, double vertical)
+{
+    vec3 point;
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = random_bell(random) * (axis == 1 ? vertical : level);
+    return point;
+}
+
+/* One of `sites` fixed places, within `reach` of the origin. */
+static vec3 random_site(generator *g, size_t sites, double reach)
+{
+    random_source site = {g->recipe->seed ^ (random_below(&g->random, sites) + 1) << 32};
+    return random_point(&site, -reach, reach);
+}
+
+static thing uniform_thing(generator *g)
+{
+    const vec3 center = random_point(&g->random, -1000, 1000);
+    return (thing){center, random_point(&g->random, 0.5, 3), "rock"};
+}
+
+static viewpoint uniform_viewpoint(generator *g)
+{
+    const vec3 position = random_point(&g->random, -600, 600);
+    return (viewpoint){position, random_spread(&g->random, 1, 1)};
+}
+
+static vec3 random_town(generator *g)
+{
+    vec3 town = random_site(g, max_size(g->recipe->objects / 2000, 8), 4000);
+    town.v[1] = 0;
+    return town;
+}
+
+static thing city_thing(generator *g)
+{
+    static const struct {
+        const char *name;
+        double share, width, height;
+    } kinds[] = {{"prop", 0.55, 0.5, 0.5},
+                 {"car", 0.15, 1.6, 0.8},
+                 {"tree", 0.2, 2, 4},
+                 {"house", 0.095, 5, 4},
+                 {"tower", 1, 10, 30}};
+    size_t kind = 0;
+    for (double draw = random_between(&g->random, 0, 1); draw >= kinds[kind].share; kind++)
+        draw -= kinds[kind].share;
+    const vec3 town = random_town(g);
+    thing made = {vec3_add(town, random_spread(&g->random, 150, 0)), {{0}}, kinds[kind].name};
+    made.half = random_point(&g->random, 0.5, 1.5);
+    for (int axis = 0; axis < 3; axis++)
+        made.half.v[axis] *= axis == 1 ? kinds[kind].height : kinds[kind].width;
+    made.center.v[1] = made.half.v[1];
+    return made;
+}
+
+static viewpoint city_viewpoint(generator *g)
+{
+    const vec3 town = random_town(g), street = random_spread(&g->random, 60, 0);
+    return (viewpoint){vec3_add(vec3_add(town, street), (vec3){{0, 12, 0}}),
+                       random_spread(&g->random, 1, 0.1)};
+}
+
+/* Every camera stands near the origin and looks down -Z, and the objects lie along its sides. */
+static thing straddle_thing(generator *g)
+{
+    const vec3 half = random_point(&g->random, 2, 6), at = random_point(&g->random, -1, 1);
+    const size_t side = random_below(&g->random, 4);
+    const double depth = 505 + 495 * at.v[2], slope = 0.5773502691896257; /* tan 30 degrees */
+    vec3 center = {{at.v[0], at.v[1], -depth}};
+    center.v[side / 2] = side % 2 ? 1 : -1;
+    center.v[0] *= depth * slope * 16 / 9;
+    center.v[1] *= depth * slope;
+    return (thing){vec3_add(center, random_point(&g->random, -5, 5)), half, "edge"};
+}
+
+static viewpoint straddle_viewpoint(generator *g)
+{
+    return (viewpoint){random_point(&g->random, -1, 1), {{0, 0, -1}}};
+}
+
+static thing thin_thing(generator *g)
+{
+    thing made = uniform_thing(g);
+    const size_t long_axis = random_below(&g->random, 3);
+    made.half = vec3_scale(made.half, 0.1);
+    made.half.v[long_axis] = random_between(&g->random, 20, 200);
+    made.name = "beam";
+    return made;
+}
+
+static thing giants_thing(generator *g)
+{
+    const thing made = uniform_thing(g);
+    return g->number % 5000 == 17 ? (thing){made.center, vec3_scale(made.half, 1e6), "giant"}
+                                  : made;
+}
+
+static thing clusters_thing(generator *g)
+{
+    const thing made = uniform_thing(g);
+    return (thing){vec3_add(made.center, random_site(g, 8, 1e7)), made.half, made.name};
+}
+
+static viewpoint clusters_viewpoint(generator *g)
+{
+    const viewpoint made = uniform_viewpoint(g);
+    return (viewpoint){vec3_add(made.position, random_site(g, 8, 1e7)), made.sight};
+}
+
+static const struct {
+    const char *name;
+    thing (*thing)(generator *g);
+    viewpoint (*viewpoint)(generator *g);
+    vec3 origin;
+} KINDS[] = {
+    {"uniform", uniform_thing, uniform_viewpoint, {{0}}},
+    {"city", city_thing, city_viewpoint, {{0}}},
+    {"straddle", straddle_thing, straddle_viewpoint, {{0}}},
+    {"thin", thin_thing, uniform_viewpoint, {{0}}},
+    {"giants", giants_thing, uniform_viewpoint, {{0}}},
+    {"clusters", clusters_thing, clusters_viewpoint, {{0}}},
+    {"planet", city_thing, city_viewpoint, {{3.1e6, 4.6e6, 3.1e6}}},
+};
+
+const char *generator_name(size_t kind)
+{
+    return kind < COUNT_OF(KINDS) ? KINDS[kind].name : NULL;
+}
+
+/* Millimetres keep the JSON short. */
+static vec3 rounded(vec3 point)
+{
+    for (int axis = 0; axis < 3; axis++)
+        point.v[axis] = rint(point.v[axis] * 1000) / 1000;
+    return point;
+}
+
+static void give_shape(generator *g, const thing *made, object_record *object)
+{
+    const generated_shape shape = g->recipe->shape;
+    const vec3 center = shape == SHAPE_ORIENTED ? (vec3){{0}} : made->center;
+    object->kind = shape == SHAPE_SPHERES ? OBJECT_SPHERE : OBJECT_BOX;
+    object->box =
+        (aabb){rounded(vec3_sub(center, made->half)), rounded(vec3_add(center, made->half))};
+    object->sphere = (sphere){rounded(center), rint(vec3_length(made->half) * 1000) / 1000};
+    if (shape == SHAPE_ORIENTED) {
+        const vec3 turn = random_spread(&g->random, 1, 1);
+        const double rotation[4] = {turn.v[0], turn.v[1], turn.v[2],
+                                    random_bell(&g->random) + 1e-9};
+        object->kind |= OBJECT_TRANSFORM;
+        object->transform = affine_from_trs(rounded(made->center), rotation, (vec3){{1, 1, 1}});
+    }
+    if (shape == SHAPE_RANGED) {
+        static const double distances[] = {250, 500, 2000};
+        object->max_distance = distances[random_below(&g->random, COUNT_OF(distances))];
+        object->layers = 1 + (uint32_t)random_below(&g->random, 7);
+    }
+}
+
+static bool add_object(generator *g, fcull_scene *scene, fcull_error *error)
+{
+    thing made = KINDS[g->recipe->kind].thing(g);
+    made.center = vec3_add(made.center, KINDS[g->recipe->kind].origin);
+    object_record object = OBJECT_DEFAULTS;
+    give_shape(g, &made, &object);
+    char id[32];
+    object.id = (fcull_text){id, (size_t)snprintf(id, sizeof id, "%s_%zu", made.name, g->number)};
+    return objects_add(&scene->objects, &object, error);
+}
+
+static bool add_camera(generator *g, fcull_scene *scene, fcull_error *error)
+{
+    const viewpoint made = KINDS[g->recipe->kind].viewpoint(g);
+    const vec3 position = rounded(vec3_add(made.position, KINDS[g->recipe->kind].origin));
+    vec3 target = rounded(vec3_add(position, vec3_scale(made.sight, 100)));
+    target.v[2] += target.v[2] == position.v[2]; /* never straight up or down */
+    char name[32];
+    snprintf(name, sizeof name, "cam%zu", g->number);
+    written_camera written = {
+        .given = CAMERA_BIT(CAMERA_NAME) | CAMERA_BIT(CAMERA_POSITION) | CAMERA_BIT(CAMERA_TARGET) |
+                 CAMERA_BIT(CAMERA_PERSPECTIVE) | CAMERA_BIT(CAMERA_FOV_Y) |
+                 CAMERA_BIT(CAMERA_ASPECT) | CAMERA_BIT(CAMERA_NEAR) | CAMERA_BIT(CAMERA_FAR),
+        .source = text_copy(text_of(KINDS[g->recipe->kind].name)),
+        .name = text_copy(text_of(name)),
+        .position = position,
+        .target = target,
+        .fov_degrees = 60,
+        .aspect = 16.0 / 9,
+        .near = 0.1,
+        .far = 1000,
+    };
+    if (written.source && written.name)
+        return scene_add_camera(scene, &written, error);
+    camera_free(&written);
+    return fail_memory(error);
+}
+
+fcull_scene *scene_generate(const scene_recipe *recipe, fcull_error *error)
+{
+    fcull_scene *scene = scene_create(error);
+    bool ok = scene && objects_reserve(&scene->objects, recipe->objects, error);
+    /* Two streams, so that the number of cameras does not change the objects. */
+    for (generator g = {{recipe->seed}, recipe, 0}; ok && g.number < recipe->objects; g.number++)
+        ok = add_object(&g, scene, error);
+    for (generator g = {{~recipe->seed}, recipe, 0}; ok && g.number < recipe->cameras; g.number++)
+        ok = add_camera(&g, scene, error);
+    if (ok)
+        scene->objects.ids_known_unique = true;
+    if (ok && scene_finish(scene, &(fcull_load_options){0}, error))
+        return scene;
+    fcull_scene_free(scene);
+    return NULL;
+}

@@ -1,0 +1,91 @@
+/* What a scene holds, and what in it looks like a mistake. */
+#ifndef FCULL_TOOL_COMMANDS_INFO_SURVEY_H
+#define FCULL_TOOL_COMMANDS_INFO_SURVEY_H
+
+#include "tool/analysis/lens_from_planes.h"
+#include "tool/analysis/selection.h"
+#include "tool/print/table.h"
+
+/* A key for JSON, and words for people. */
+typedef struct {
+    const char *key, *words;
+} survey_label;
+
+typedef enum {
+    /* Every object is one of these. */
+    TALLY_BOX,
+    TALLY_SPHERE,
+    TALLY_BOTH,
+    TALLY_NO_BOUNDS,
+    /* And any number of these. */
+    TALLY_TRANSFORM,
+    TALLY_PADDING,
+    TALLY_LAYERS,
+    TALLY_DISTANCES,
+    TALLY_ALWAYS_VISIBLE,
+    TALLY_COUNT,
+} object_tally;
+
+typedef enum {
+    SUSPECT_STALE,
+    SUSPECT_ENDLESS,
+    SUSPECT_EMPTY,
+    SUSPECT_STRAY,
+    SUSPECT_FLATTENED,
+    SUSPECT_RULED_OUT,
+    SUSPECT_RENAMED_ID,
+    FIRST_CAMERA_SUSPICION,
+    SUSPECT_UNUSABLE = FIRST_CAMERA_SUSPICION,
+    SUSPECT_BLIND,
+    SUSPECT_DEPTH_RANGE,
+    SUSPECT_RENAMED_CAMERA,
+    SUSPICION_COUNT,
+} suspicion;
+
+extern const survey_label TALLY_LABELS[TALLY_COUNT], SUSPICION_LABELS[SUSPICION_COUNT];
+
+typedef struct {
+    uint32_t view;
+    uint16_t suspicions; /* a bit for each */
+    size_t visible;
+    const double *likely_depth_range; /* two numbers, with SUSPECT_DEPTH_RANGE */
+} surveyed_camera;
+
+typedef struct {
+    const fcull_scene *scene;
+    size_t tallies[TALLY_COUNT], assets;
+    double weight;
+    aabb extent;       /* of all but the endless; aabb_empty() if there are none */
+    aabb usual_extent; /* nor the strays */
+    uint16_t *object_suspicions;
+    surveyed_camera *cameras;
+    size_t camera_count;
+    size_t suspects[SUSPICION_COUNT];
+} scene_survey;
+
+/* `chosen` is NULL for every camera, usable or not. Free the survey whatever this returns. */
+bool survey_make(scene_survey *survey, const fcull_scene *scene, const selection *chosen,
+                 unsigned threads, fcull_error *error);
+void survey_free(scene_survey *survey);
+
+/* Steps through the objects or cameras under one suspicion. `at` starts at 0. */
+bool survey_next_suspect(const scene_survey *survey, suspicion kind, size_t *at, fcull_text *name);
+
+/* The depth range that a camera's matrix seems made for, if it is not the stated one; or NULL. */
+const double *likelier_depth_range(const written_camera *written);
+
+static inline const written_camera *camera_as_written(const fcull_scene *scene, size_t view)
+{
+    return &scene->cameras[scene->views.items[view].camera];
+}
+
+static inline bool camera_has_matrix(const written_camera *written)
+{
+    return camera_has(written, CAMERA_PROJECTION) || camera_has(written, CAMERA_VIEW_PROJECTION);
+}
+
+/* Shows at most `limit` cameras, and that many names under each suspicion. */
+void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours);
+void survey_as_json(FILE *out, const scene_survey *survey);
+
+#endif

@@ -1,0 +1,63 @@
+#include "tool/cli/job.h"
+#include "tool/commands/plot/plot.h"
+
+static const char *theme_choice(size_t i)
+{
+    static const char *const names[] = {
+        [THEME_AUTO] = "auto", [THEME_LIGHT] = "light", [THEME_DARK] = "dark", NULL};
+    return names[i];
+}
+
+static const char *fit_choice(size_t i)
+{
+    static const char *const names[] = {
+        [FIT_VISIBLE] = "visible", [FIT_FRUSTUM] = "frustum", [FIT_SCENE] = "scene", NULL};
+    return names[i];
+}
+
+static const char *tree_choice(size_t i)
+{
+    for (size_t s = 0; s < STRATEGY_COUNT; s++) {
+        if (STRATEGIES[s]->prunes && i-- == 0)
+            return STRATEGIES[s]->name;
+    }
+    return NULL;
+}
+
+static const option_spec FIT = {"fit", "WHAT", "what the picture must hold", fit_choice, 0};
+static const option_spec TREE = {"tree", "NAME", "overlay this strategy's nodes", tree_choice, 0};
+static const option_spec THEME = {"theme", "NAME", "the colours", theme_choice, 0};
+
+static outcome plot(invocation *call, scene_job *job, void *settings)
+{
+    const fcull_index_options options = {option_text(call, &TREE), NULL, job->cameras.count,
+                                         job->threads};
+    job->index = fcull_index_build(job->scene, &options, call->error);
+    FILE *out = job->index ? call_output(call) : NULL;
+    return outcome_of(out && plot_write(out, &job->cameras, job->index, settings, call->error));
+}
+
+static outcome run(invocation *call)
+{
+    size_t theme = THEME_AUTO, fit = FIT_VISIBLE, tree;
+    if (!option_choice(call, &THEME, &theme) || !option_choice(call, &FIT, &fit) ||
+        !option_choice(call, &TREE, &tree))
+        return TROUBLE;
+    plot_options options = {(plot_theme)theme, (plot_fit)fit, option_text(call, &TREE)};
+    return with_scene(call, NEED_CAMERAS, plot, &options);
+}
+
+const command PLOT_COMMAND = {
+    .name = "plot",
+    .operands = "SCENE... -o OUT.svg",
+    .summary = "draw the frustum and the objects that it keeps and culls",
+    .description = "Draws an SVG picture from above and from the side, with objects coloured as\n"
+                   "inside, crossing or culled, and their ids on hover. Several cameras are drawn\n"
+                   "together, and an object is culled only if all of them cull it.\n",
+    .examples =
+        "  fcull plot scenes/room.json --camera door -o door.svg\n"
+        "  fcull gen city | fcull plot - --camera cam0 --tree bvh --theme dark -o city.svg\n",
+    .options = (const option_spec *const[]){&FIT, &TREE, &THEME, &OPTION_CAMERA, SCENE_OPTIONS,
+                                            OUTPUT_OPTIONS, NULL},
+    .run = run,
+};
