@@ -2,6 +2,8 @@
 #ifndef FCULL_PUBLIC_FILES_H
 #define FCULL_PUBLIC_FILES_H
 
+#include <stdio.h>
+
 #include "fcull/scene.h"
 
 FCULL_BEGIN_DECLARATIONS
@@ -15,16 +17,35 @@ typedef struct {
     unsigned threads;      /* for checking large files; 0 means 1 */
     void (*warn)(void *context, const char *message);
     void *warn_context;
+    /* Told of each file before it is read: every path but "-", and with `is_buffer` set, every
+     * buffer file that a glTF names, needed or not. To refuse the load, it fills in the error and
+     * returns false. */
+    bool (*check_file)(void *context, const char *path, bool is_buffer, fcull_error *error);
+    void *check_file_context;
 } fcull_load_options;
 
-/* Joins JSON, binary and glTF files in order; "-" is standard input. A binary file stays mapped
- * until the scene is freed, and truncating it meanwhile raises SIGBUS. */
+/* Joins JSON, binary and glTF files in order; "-" is standard input. The scene does not depend on
+ * the files afterwards. A file that changes while it is being read is an error. */
 fcull_scene *fcull_scene_load(const char *const *paths, size_t count,
                               const fcull_load_options *options, fcull_error *error);
 
 /* The same for one file's content, which is copied. `name` is for messages. */
 fcull_scene *fcull_scene_parse(const void *data, size_t size, const char *name,
                                const fcull_load_options *options, fcull_error *error);
+
+typedef enum { FCULL_SCENE_JSON, FCULL_SCENE_BINARY } fcull_scene_format;
+
+/* The format that a path's ending stands for: .json or .fcs, in either case. Fails on others. */
+bool fcull_scene_format_of(const char *path, fcull_scene_format *format, fcull_error *error);
+
+/* Writes the objects and cameras so that loading them gives the same results, and flushes `out`.
+ * What the load options added is written too. After a failure, part may have been written. */
+bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
+                       fcull_error *error);
+
+/* Writes the scene to a file, in the format of the path's ending. The file is replaced whole or
+ * not at all, through a temporary file in its folder. */
+bool fcull_scene_save(const fcull_scene *scene, const char *path, fcull_error *error);
 
 FCULL_END_DECLARATIONS
 

@@ -2,14 +2,19 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+
+struct input_source {
+    int descriptor;
+    off_t start;          /* standard input need not be at the start of its file */
+    struct stat at_first; /* the file's status when it was opened */
+    bool fetched[];       /* for each chunk */
+};
 
 static bool read_stream(input_file *input, int descriptor, fcull_error *error)
 {
@@ -28,40 +33,123 @@ static bool read_stream(input_file *input, int descriptor, fcull_error *error)
     }
 }
 
-static bool map_or_read(input_file *input, int descriptor, fcull_error *error)
+static bool fail_changed(fcull_error *error)
+{
+    error_set(error, FCULL_IO, "the file changed while it was being read");
+    return false;
+}
+
+static bool read_chunk(const input_file *input, size_t chunk, fcull_error *error)
+{
+    const struct input_source *source = input->source;
+    const size_t end = min_size((chunk + 1) * INPUT_CHUNK, input->size);
+    for (size_t at = chunk * INPUT_CHUNK; at < end;) {
+        const ssize_t got =
+            pread(source->descriptor, input->bytes + at, end - at, source->start + (off_t)at);
+        if (got == 0)
+            return fail_changed(error);
+        if (got > 0)
+            at += (size_t)got;
+        else if (errno != EINTR)
+            return fail_errno(error, "reading");
+    }
+    /* A write sets the time before it changes any byte, so this notices a mixture of versions. */
+    struct stat now;
+    if (fstat(source->descriptor, &now) != 0)
+        return fail_errno(error, "reading");
+    if (now.st_size != source->at_first.st_size ||
+        now.st_mtim.tv_sec != source->at_first.st_mtim.tv_sec ||
+        now.st_mtim.tv_nsec != source->at_first.st_mtim.tv_nsec)
+        return fail_changed(error);
+    return true;
+}
+
+bool input_fetch(const input_file *input, size_t offset, size_t size, fcull_error *error)
+{
+    if (!input->source)
+        return true;
+    const size_t end = divide_up(min_size(offset + size, input->size), INPUT_CHUNK);
+    for (size_t chunk = offset / INPUT_CHUNK; chunk < end; chunk++) {
+        if (input->source->fetched[chunk])
+            continue;
+        if (!read_chunk(input, chunk, error))
+            return false;
+        input->source->fetched[chunk] = true;
+    }
+    return true;
+}
+
+static void close_source(input_file *input)
+{
+    if (input->source)
+        close(input->source->descriptor);
+    release(input->source);
+    input->source = NULL;
+}
+
+bool input_fetch_rest(input_file *input, fcull_error *error)
+{
+    if (!input_fetch(input, 0, input->size, error))
+        return fail_within(error, "%s", input->name);
+    close_source(input);
+    return true;
+}
+
+/* Makes room for the content, and reads the first chunk of a regular file or all of any other.
+ * The descriptor passes to input->source if that is set, even on failure. */
+static bool start_reading(input_file *input, int descriptor, fcull_error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return fail_errno(error, input->name);
-    if (!S_ISREG(status.st_mode) || status.st_size == 0 || lseek(descriptor, 0, SEEK_CUR) != 0)
+    const off_t start = lseek(descriptor, 0, SEEK_CUR);
+    if (!S_ISREG(status.st_mode) || start < 0 || start >= status.st_size)
         return read_stream(input, descriptor, error);
-    void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (bytes == MAP_FAILED)
+
+    input->size = (size_t)(status.st_size - start);
+    const size_t chunks = divide_up(input->size, INPUT_CHUNK);
+    input->bytes = chunks > 1 ? allocate(input->size, 1) : allocate_bytes(input->size);
+    if (input->bytes)
+        input->source = allocate_zeroed(1, sizeof *input->source + chunks * sizeof(bool));
+    if (!input->source)
+        return fail_memory(error);
+    input->source->descriptor = descriptor;
+    input->source->start = start;
+    input->source->at_first = status;
+    return input_fetch(input, 0, 1, error) || fail_within(error, "%s", input->name);
+}
+
+bool input_open_lazily(input_file *input, const char *path, fcull_error *error)
+{
+    const bool standard = strcmp(path, "-") == 0;
+    *input = (input_file){.name = standard ? "standard input" : path};
+    const int descriptor =
+        standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
         return fail_errno(error, input->name);
-    *input = (input_file){input->name, bytes, (size_t)status.st_size, true};
-    return true;
+    const bool started = start_reading(input, descriptor, error);
+    if (!input->source)
+        close(descriptor);
+    if (!started)
+        input_close(input);
+    else if (input->size <= INPUT_CHUNK)
+        close_source(input);
+    return started;
 }
 
 bool input_open(input_file *input, const char *path, fcull_error *error)
 {
-    const bool standard = strcmp(path, "-") == 0;
-    *input = (input_file){.name = standard ? "standard input" : path};
-    const int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return fail_errno(error, path);
-    const bool ok = map_or_read(input, descriptor, error);
-    if (!standard)
-        close(descriptor);
-    if (!ok)
-        input_close(input);
-    return ok;
+    if (input_open_lazily(input, path, error) && input_fetch_rest(input, error))
+        return true;
+    input_close(input);
+    return false;
 }
 
 bool input_copy(input_file *input, const char *name, const void *data, size_t size,
                 fcull_error *error)
 {
     /* Not rounded up, so that sanitizers see any read past the end. */
-    *input = (input_file){name, allocate_bytes(size), size, false};
+    *input = (input_file){.name = name, .bytes = allocate_bytes(size), .size = size};
     if (!input->bytes)
         return fail_memory(error);
     if (size)
@@ -71,10 +159,8 @@ bool input_copy(input_file *input, const char *name, const void *data, size_t si
 
 void input_close(input_file *input)
 {
-    if (input->mapped)
-        munmap(input->bytes, input->size);
-    else
-        release(input->bytes);
+    close_source(input);
+    release(input->bytes);
     *input = (input_file){.name = input->name};
 }
 

@@ -1,19 +1,36 @@
-/* A whole file in memory: mapped if it is a regular file, read otherwise. */
+/* A file's content, copied into private memory. Files are never mapped, so nothing that happens
+ * to one later can crash the process or alter what was read. */
 #ifndef FCULL_BASE_INPUT_H
 #define FCULL_BASE_INPUT_H
 
 #include "fcull.h"
 
-/* The bytes are read-only, aligned for any number, and not NUL-terminated. */
+/* A large file is read in chunks of this size, which is that of a huge page. */
+enum { INPUT_CHUNK = 2 << 20 };
+
+/* The bytes are aligned for any number, and not NUL-terminated. All zeros is closed. */
 typedef struct {
     const char *name; /* for messages; not owned */
     char *bytes;
     size_t size;
-    bool mapped;
+    struct input_source *source; /* where unread chunks come from; NULL if there are none */
 } input_file;
 
-/* "-" is standard input. */
+/* Reads a whole file. "-" is standard input. */
 bool input_open(input_file *input, const char *path, fcull_error *error);
+
+/* Like input_open, but only the first chunk is sure to have been read. Fetch any other part before
+ * using it; a part that is never fetched takes no time or memory. */
+bool input_open_lazily(input_file *input, const char *path, fcull_error *error);
+
+/* Reads the chunks that hold the `size` bytes from `offset`, unless they have been read. Fails if
+ * the file has changed since it was opened; the message does not name the file. Threads may fetch
+ * at the same time, if no two of them want the same unread chunk. */
+bool input_fetch(const input_file *input, size_t offset, size_t size, fcull_error *error);
+
+/* Fetches all that is unread, and lets go of the file. */
+bool input_fetch_rest(input_file *input, fcull_error *error);
+
 bool input_copy(input_file *input, const char *name, const void *data, size_t size,
                 fcull_error *error);
 void input_close(input_file *input);

@@ -14,26 +14,36 @@ static bool read_file(fcull_scene *scene, input_file *input, const char *path,
     if (is_binary_scene(input))
         return binary_scene_read(scene, input, options, error);
     if (is_glb_scene(input))
-        return glb_scene_read(scene, input, path, options, error);
+        return input_fetch_rest(input, error) && glb_scene_read(scene, input, path, options, error);
     fcull_text text;
-    if (!input_text(input, &text, error))
+    if (!input_text(input, &text, error) || !input_fetch_rest(input, error))
         return false;
     json_outline outline;
-    const bool ok = json_outline_read(&outline, json_open(input->name, text, error)) &&
-                    (outline.is_gltf ? gltf_scene_read(scene, outline.start, path, options)
-                                     : json_scene_read(scene, &outline, options));
+    bool ok = json_outline_read(&outline, json_open(input->name, text, error));
+    if (ok && outline.is_gltf)
+        ok = gltf_scene_read(scene, outline.start, path, options);
+    else if (ok)
+        ok = json_scene_read(scene, &outline, options);
     json_outline_free(&outline);
     return ok;
 }
 
-static bool read_and_close(fcull_scene *scene, input_file *input, const char *path,
-                           const fcull_load_options *options, fcull_error *error)
+static bool load_file(fcull_scene *scene, const char *path, const fcull_load_options *options,
+                      fcull_error *error)
 {
-    const bool ok = read_file(scene, input, path, options, error);
-    input_close(input);
+    const bool named = strcmp(path, "-") != 0;
+    if (named && options->check_file &&
+        !options->check_file(options->check_file_context, path, false, error))
+        return false;
+    input_file input;
+    if (!input_open_lazily(&input, path, error))
+        return false;
+    const bool ok = read_file(scene, &input, named ? path : NULL, options, error);
+    input_close(&input);
     return ok;
 }
 
+/* Returns the scene if it was `read` and can be finished, and otherwise frees it. */
 static fcull_scene *finish(fcull_scene *scene, bool read, const fcull_load_options *options,
                            fcull_error *error)
 {
@@ -46,25 +56,29 @@ static fcull_scene *finish(fcull_scene *scene, bool read, const fcull_load_optio
 fcull_scene *fcull_scene_load(const char *const *paths, size_t count,
                               const fcull_load_options *options, fcull_error *error)
 {
+    fcull_error unwanted;
+    error = error ? error : &unwanted;
     options = options ? options : &DEFAULT_OPTIONS;
     fcull_scene *scene = scene_create(error);
-    bool ok = scene;
-    for (size_t i = 0; ok && i < count; i++) {
-        input_file input;
-        const char *path = strcmp(paths[i], "-") == 0 ? NULL : paths[i];
-        ok = input_open(&input, paths[i], error) &&
-             read_and_close(scene, &input, path, options, error);
-    }
+    if (!scene)
+        return NULL;
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = load_file(scene, paths[i], options, error);
     return finish(scene, ok, options, error);
 }
 
 fcull_scene *fcull_scene_parse(const void *data, size_t size, const char *name,
                                const fcull_load_options *options, fcull_error *error)
 {
+    fcull_error unwanted;
+    error = error ? error : &unwanted;
     options = options ? options : &DEFAULT_OPTIONS;
-    fcull_scene *scene = scene_create(error);
     input_file input;
-    const bool ok = scene && input_copy(&input, name, data, size, error) &&
-                    read_and_close(scene, &input, NULL, options, error);
+    if (!input_copy(&input, name, data, size, error))
+        return NULL;
+    fcull_scene *scene = scene_create(error);
+    const bool ok = scene && read_file(scene, &input, NULL, options, error);
+    input_close(&input);
     return finish(scene, ok, options, error);
 }

@@ -1,9 +1,20 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tool/cli/file_guard.h"
 #include "tool/cli/help.h"
 #include "tool/cli/json_arena.h"
 #include "tool/cli/terminal.h"
+
+extern const command CULL_COMMAND, VERIFY_COMMAND, BENCH_COMMAND, DIFF_COMMAND, CHECK_COMMAND,
+    EXPLAIN_COMMAND, PLOT_COMMAND, INFO_COMMAND, CONVERT_COMMAND, GEN_COMMAND, COMPLETION_COMMAND;
+
+/* In the order of the help. */
+static const command *const COMMANDS[] = {
+    &CULL_COMMAND,    &VERIFY_COMMAND,  &BENCH_COMMAND,      &DIFF_COMMAND,
+    &CHECK_COMMAND,   &EXPLAIN_COMMAND, &PLOT_COMMAND,       &INFO_COMMAND,
+    &CONVERT_COMMAND, &GEN_COMMAND,     &COMPLETION_COMMAND, NULL,
+};
 
 static const char *command_choice(size_t i)
 {
@@ -22,46 +33,54 @@ static bool find_command(invocation *call, const char *name)
     return false;
 }
 
-static outcome show(invocation *call, void (*print)(FILE *out))
+/* Prepares to print help, so that a failure to write it is reported like any other. */
+static FILE *standard_output(invocation *call)
 {
     output_open(&call->output, NULL, false, call->error);
-    if (print)
-        print(stdout);
-    else
-        print_command_help(stdout, call->command);
-    return SUCCESS;
+    return call->output.stream;
 }
 
-static void print_version(FILE *out)
+/* `topic` is a command's name, or NULL for the overview. */
+static outcome show_help(invocation *call, const char *topic)
 {
-    fputs("fcull " FCULL_VERSION "\n", out);
+    if (!topic) {
+        print_overview(standard_output(call), COMMANDS);
+        return SUCCESS;
+    }
+    if (!find_command(call, topic))
+        return TROUBLE;
+    print_command_help(standard_output(call), call->command);
+    return SUCCESS;
 }
 
 static outcome dispatch(invocation *call, int count, char **arguments)
 {
     const char *first = arguments[0];
-    if (!strcmp(first, "--version") || !strcmp(first, "-V"))
-        return show(call, print_version);
-    if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help")) {
-        if (count == 1)
-            return show(call, print_overview);
-        return find_command(call, arguments[1]) ? show(call, NULL) : TROUBLE;
+    if (!strcmp(first, "--version") || !strcmp(first, "-V")) {
+        fputs("fcull " FCULL_VERSION "\n", standard_output(call));
+        return SUCCESS;
     }
+    if (!strcmp(first, "--help") || !strcmp(first, "-h") || !strcmp(first, "help"))
+        return show_help(call, arguments[1]);
     if (!find_command(call, first) || !call_parse(call, count, arguments))
         return TROUBLE;
-    return option_text(call, &OPTION_HELP) ? show(call, NULL) : call->command->run(call);
+    if (option_text(call, &OPTION_HELP))
+        return show_help(call, first);
+    if (!guard_files(call))
+        return TROUBLE;
+    return call->command->run(call);
 }
 
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        print_overview(stderr);
+        print_overview(stderr, COMMANDS);
         return TROUBLE;
     }
     output_handle_signals();
     json_arena_install();
     fcull_error error;
-    invocation call = {.error = &error};
+    invocation call = {.all_commands = COMMANDS, .error = &error};
     outcome result = dispatch(&call, argc - 1, argv + 1);
     if (!output_close(&call.output, result != TROUBLE, &error)) {
         print_error(error.message);

@@ -9,7 +9,8 @@
 /* Also true of one that is cut short or was mangled as text, so that the message says so. */
 bool is_binary_scene(const input_file *input);
 
-/* If the scene's columns come to point into `input`, the scene takes it and leaves it closed. */
+/* Adds the file's objects and cameras to the scene, fetching what `input` has not read yet. The
+ * first objects of a scene are used where they lie: it then takes `input`, and leaves it closed. */
 bool binary_scene_read(fcull_scene *scene, input_file *input, const fcull_load_options *options,
                        fcull_error *error);
 

@@ -4,7 +4,7 @@
 
 #include "scene/objects.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are mapped as they are stored");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are used as they are stored");
 
 #define FCS_MAGIC "\211FCS\r\n\032\n"
 

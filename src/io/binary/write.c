@@ -1,5 +1,4 @@
 #include <float.h>
-#include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -32,7 +31,8 @@ static void put(hashing_writer *writer, const void *data, size_t size)
     }
 }
 
-/* A section's bytes lie in one or two places; none if the first is empty. */
+/* The content of a section, in two parts that are written one after the other. A section whose
+ * first part is empty is left out. */
 typedef struct {
     const void *bytes[2];
     size_t size[2];
@@ -40,9 +40,9 @@ typedef struct {
 
 static section_source names_source(const string_list *names)
 {
-    return (section_source){
-        {names->offsets, names->bytes},
-        {names->count ? (names->count + 1) * sizeof *names->offsets : 0, string_list_size(names)}};
+    const size_t offsets = names->count ? names->count + 1 : 0;
+    return (section_source){.bytes = {names->offsets, names->bytes},
+                            .size = {offsets * sizeof *names->offsets, string_list_size(names)}};
 }
 
 static bool write_sections(FILE *out, fcs_header header, const section_source *sources,
@@ -81,54 +81,81 @@ static bool write_sections(FILE *out, fcs_header header, const section_source *s
     return true;
 }
 
-static bool cameras_as_json(const fcull_scene *scene, char **text, size_t *size)
+typedef struct {
+    char *bytes;
+    size_t size, capacity;
+} growing_text;
+
+static ssize_t append_text(void *context, const char *bytes, size_t size)
 {
-    FILE *memory = open_memstream(text, size);
+    growing_text *text = context;
+    if (!RESERVE(text->bytes, text->capacity, text->size + size))
+        return 0;
+    memcpy(text->bytes + text->size, bytes, size);
+    text->size += size;
+    return (ssize_t)size;
+}
+
+/* Not open_memstream, which would bypass the host's allocator. */
+static bool cameras_as_json(const fcull_scene *scene, growing_text *text)
+{
+    FILE *memory = fopencookie(text, "w", (cookie_io_functions_t){.write = append_text});
     if (!memory)
         return false;
     json_cameras_write(memory, scene);
     const bool written = !ferror(memory);
-    return fclose(memory) == 0 && written && *text;
+    return fclose(memory) == 0 && written;
 }
 
-/* Padding from the options is written as the objects' own. */
+/* Makes a column of each object's padding plus that of the load options, if they gave any. */
 static bool total_padding(const object_table *objects, double **column)
 {
     if (objects->extra_padding == 0)
         return true;
     *column = allocate(objects->count, sizeof **column);
-    for (size_t i = 0; *column && i < objects->count; i++)
+    if (!*column)
+        return false;
+    for (size_t i = 0; i < objects->count; i++)
         (*column)[i] = lesser(object_padding(objects, i), DBL_MAX);
-    return *column;
+    return true;
 }
 
-bool binary_scene_write(FILE *out, const fcull_scene *scene, fcull_error *error)
+/* `padding` takes the place of the objects' own column, unless it is NULL. */
+static bool write_file(FILE *out, const fcull_scene *scene, const growing_text *cameras,
+                       const double *padding, fcull_error *error)
 {
     const object_table *objects = &scene->objects;
-    char *cameras = NULL;
-    size_t cameras_size = 0;
-    double *padding = NULL;
-    bool ok =
-        (cameras_as_json(scene, &cameras, &cameras_size) && total_padding(objects, &padding)) ||
-        fail_memory(error);
     section_source sources[SECTION_COUNT] = {
         [SECTION_IDS] = names_source(&objects->written_ids),
         [SECTION_ASSETS] = names_source(&objects->assets),
-        [SECTION_CAMERAS] = {{cameras}, {cameras_size}},
+        [SECTION_CAMERAS] = {.bytes = {cameras->bytes}, .size = {cameras->size}},
     };
     for (column_id column = 0; column < COLUMN_COUNT; column++) {
-        const void *cells =
-            column == COLUMN_PADDING && padding ? padding : objects->columns[column];
-        sources[column] =
-            (section_source){{cells}, {cells ? objects->count * column_width(column) : 0}};
+        const void *cells = objects->columns[column];
+        if (column == COLUMN_PADDING && padding)
+            cells = padding;
+        if (cells)
+            sources[column] =
+                (section_source){.bytes = {cells}, .size = {objects->count * column_width(column)}};
     }
     const bool unique = objects->written_ids.count && !scene->renamed_ids.count;
     fcs_header header = {.version = FCS_VERSION,
                          .flags = FCS_HAS_CHECKSUMS | (unique ? FCS_IDS_UNIQUE : 0),
                          .object_count = (uint32_t)objects->count};
     memcpy(header.magic, FCS_MAGIC, sizeof header.magic);
-    ok = ok && write_sections(out, header, sources, error);
-    free(cameras);
+    return write_sections(out, header, sources, error);
+}
+
+bool binary_scene_write(FILE *out, const fcull_scene *scene, fcull_error *error)
+{
+    growing_text cameras = {0};
+    double *padding = NULL;
+    bool ok;
+    if (cameras_as_json(scene, &cameras) && total_padding(&scene->objects, &padding))
+        ok = write_file(out, scene, &cameras, padding, error);
+    else
+        ok = fail_memory(error);
+    release(cameras.bytes);
     release(padding);
     return ok;
 }

@@ -125,7 +125,8 @@ bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *pat
     /* Some exporters pad with zeros in place of spaces, or start with a byte-order mark. */
     while (json.length && !json.bytes[json.length - 1])
         json.length--;
-    const input_file chunk = {input->name, (char *)json.bytes, json.length, false};
+    const input_file chunk = {
+        .name = input->name, .bytes = (char *)json.bytes, .size = json.length};
     return input_text(&chunk, &json, error) &&
            read_chunks(scene, json_open(input->name, json, error), binary, path, options);
 }

@@ -2,20 +2,25 @@
 #include <getopt.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/choice.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "tool/cli/command.h"
 
-enum { MAX_OPTIONS = 32, FIRST_LONG_CODE = 256, MAX_CHOICES = 32 };
+enum { MAX_OPTIONS = 32, MAX_CHOICES = 32 };
 
-const option_spec OPTION_HELP = {"help", NULL, "show this help", NULL, 'h'};
-const option_spec OPTION_OUTPUT = {"output", "FILE", "write here, replacing the file atomically",
-                                   NULL, 'o'};
+/* What getopt_long returns: an option's letter, or a number past all letters if it has none. */
+enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };
+
+const option_spec OPTION_HELP = {.name = "help", .help = "show this help", .letter = 'h'};
+const option_spec OPTION_OUTPUT = {.name = "output",
+                                   .value = "FILE",
+                                   .help = "write here, replacing the file atomically",
+                                   .letter = 'o',
+                                   .role = WRITES_FILE};
 const option_spec OPTION_IF_CHANGED = {
-    "if-changed", NULL, "leave the -o file and its time alone if it would not change", NULL, 0};
+    .name = "if-changed", .help = "leave the -o file and its time alone if it would not change"};
 
 typedef struct {
     const option_spec *specs[MAX_OPTIONS];
@@ -27,9 +32,11 @@ typedef struct {
 static void add_option(parser *known, const option_spec *spec)
 {
     assert(known->count < MAX_OPTIONS);
-    known->long_options[known->count] =
-        (struct option){spec->name, spec->value ? required_argument : no_argument, NULL,
-                        spec->letter ? spec->letter : FIRST_LONG_CODE + (int)known->count};
+    known->long_options[known->count] = (struct option){
+        .name = spec->name,
+        .has_arg = spec->value ? required_argument : no_argument,
+        .val = spec->letter ? spec->letter : FIRST_LONG_CODE + (int)known->count,
+    };
     known->specs[known->count++] = spec;
     if (spec->letter) {
         char *end = known->letters + strlen(known->letters);
@@ -65,24 +72,6 @@ static bool refuse_option(const invocation *call, const parser *known, int code,
                 call->command->name);
 }
 
-static bool check_output(const invocation *call)
-{
-    const char *path = option_text(call, &OPTION_OUTPUT);
-    if (!path)
-        return !option_text(call, &OPTION_IF_CHANGED) ||
-               fail(call->error, "--if-changed needs -o FILE");
-    struct stat output, input;
-    if (call->command->may_replace_input || call->command->operand_choice ||
-        stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
-    for (size_t i = 0; i < call->operand_count; i++) {
-        if (stat(call->operands[i], &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino)
-            return fail(call->error, "%.200s is an input, and -o would replace it", path);
-    }
-    return true;
-}
-
 bool call_parse(invocation *call, int count, char **arguments)
 {
     /* '-' returns operands in order, and ':' leaves the messages to this function. */
@@ -94,22 +83,28 @@ bool call_parse(invocation *call, int count, char **arguments)
     call->operands = allocate_zeroed((size_t)count, sizeof *call->operands);
     if (!call->operands)
         return fail_memory(call->error);
-    for (int code, at = 1;
-         (code = getopt_long(count, arguments, known.letters, known.long_options, NULL)) != -1;
-         at = optind) {
-        const option_spec *spec = option_with_code(&known, code);
-        if (code == 1)
+    for (;;) {
+        const char *word = arguments[optind];
+        const int code = getopt_long(count, arguments, known.letters, known.long_options, NULL);
+        if (code == -1)
+            break;
+        if (code == OPERAND_CODE) {
             call->operands[call->operand_count++] = optarg;
-        else if (!spec)
-            return refuse_option(call, &known, code, arguments[at]);
-        else if (RESERVE(call->given, capacity, call->given_count + 1))
-            call->given[call->given_count++] = (given_option){spec, spec->value ? optarg : ""};
-        else
+            continue;
+        }
+        const option_spec *spec = option_with_code(&known, code);
+        if (!spec)
+            return refuse_option(call, &known, code, word);
+        if (!RESERVE(call->given, capacity, call->given_count + 1))
             return fail_memory(call->error);
+        call->given[call->given_count++] =
+            (given_option){.option = spec, .value = spec->value ? optarg : ""};
     }
-    while (optind < count)
+    while (optind < count) /* what follows "--" */
         call->operands[call->operand_count++] = arguments[optind++];
-    return check_output(call);
+    if (option_text(call, &OPTION_IF_CHANGED) && !option_text(call, &OPTION_OUTPUT))
+        return fail(call->error, "--if-changed needs -o FILE");
+    return true;
 }
 
 void call_free(invocation *call)
@@ -140,7 +135,7 @@ bool option_number(const invocation *call, const option_spec *option, double lea
     const char *text = option_text(call, option);
     if (!text || parse_number(text, least, most, value))
         return true;
-    if (most < 1e300)
+    if (isfinite(most))
         return fail(call->error, "--%s needs a number from %g to %g, not \"%.60s\"", option->name,
                     least, most, text);
     return fail(call->error, "--%s needs a number of at least %g, not \"%.60s\"", option->name,
@@ -152,7 +147,7 @@ bool option_count(const invocation *call, const option_spec *option, size_t leas
 {
     const char *text = option_text(call, option);
     double number;
-    most = min_size(most, ((size_t)1 << 53) - 1);
+    most = min_size(most, ((size_t)1 << 53) - 1); /* doubles are exact up to here */
     if (!text)
         return true;
     if (!parse_number(text, (double)least, (double)most, &number) || number != floor(number))

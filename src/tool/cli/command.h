@@ -8,12 +8,17 @@
 /* Exit statuses, as for diff(1). */
 typedef enum { SUCCESS, DIFFERENCE, TROUBLE } outcome;
 
+/* What an option's value is, if it is a path. Completion offers files for these, and file_guard.h
+ * keeps the files that are written apart from each other and from those that are read. */
+typedef enum { NOT_A_PATH, READS_FILE, WRITES_FILE, NAMES_FOLDER } path_role;
+
 typedef struct {
     const char *name;
-    const char *value; /* its value's name in the help; NULL for a flag; "FILE" completes files */
+    const char *value; /* its value's name in the help; NULL for a flag */
     const char *help;
     const char *(*choice)(size_t i); /* the i-th allowed value, then NULL; may itself be NULL */
     char letter;
+    path_role role;
 } option_spec;
 
 typedef struct invocation invocation;
@@ -27,10 +32,8 @@ typedef struct {
     const option_spec *const *options; /* ends with NULL */
     outcome (*run)(invocation *call);  /* sets call->error when it returns TROUBLE */
     const char *(*operand_choice)(size_t i); /* NULL if the operands are files */
-    bool may_replace_input;                  /* whether -o may name an operand */
+    bool may_replace_operand;                /* whether -o may name an operand */
 } command;
-
-extern const command *const COMMANDS[]; /* ends with NULL */
 
 typedef struct {
     const option_spec *option;
@@ -38,6 +41,7 @@ typedef struct {
 } given_option;
 
 struct invocation {
+    const command *const *all_commands; /* ends with NULL */
     const command *command;
     const char **operands;
     size_t operand_count;

@@ -2,14 +2,14 @@
 
 enum { HELP_COLUMN = 24 };
 
-void print_overview(FILE *out)
+void print_overview(FILE *out, const command *const *commands)
 {
     fputs("fcull: batch frustum culling that never drops what a camera can see\n\n"
           "Usage: fcull COMMAND [OPTION...] SCENE...\n\n"
           "A scene is JSON, binary (.fcs) or glTF; several are joined, and - is standard input.\n\n"
           "Commands:\n",
           out);
-    for (const command *const *each = COMMANDS; *each; each++)
+    for (const command *const *each = commands; *each; each++)
         fprintf(out, "  %-12s%s\n", (*each)->name, (*each)->summary);
     fputs("\nExamples:\n"
           "  fcull gen city --objects 100000 -o city.fcs\n"

@@ -3,7 +3,9 @@
 
 #include "tool/cli/command.h"
 
-void print_overview(FILE *out);
+/* `commands` ends with NULL. */
+void print_overview(FILE *out, const command *const *commands);
+
 void print_command_help(FILE *out, const command *described);
 
 #endif

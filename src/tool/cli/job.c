@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "cull/isa.h"
+#include "tool/cli/file_guard.h"
 #include "tool/cli/terminal.h"
 
 static const char *strategy_choice(size_t i)
@@ -20,22 +21,31 @@ static const char *isa_choice(size_t i)
 }
 
 const option_spec OPTION_DEPTH_RANGE = {
-    "depth-range", "N,F", "NDC depth at the near and far plane, where a file gives none", NULL, 0};
+    .name = "depth-range",
+    .value = "N,F",
+    .help = "NDC depth at the near and far plane, where a file gives none"};
 const option_spec OPTION_ASPECT = {
-    "aspect", "A", "width over height, as 1.5 or 16:9, where a file gives none", NULL, 0};
-const option_spec OPTION_PAD = {"pad", "D", "add this distance to every object's padding", NULL, 0};
-const option_spec OPTION_LIGHTS = {"lights", NULL,
-                                   "add a camera for each glTF light's shadow volume", NULL, 0};
-const option_spec OPTION_STRICT = {"strict", NULL, "make a warning an error", NULL, 0};
-const option_spec OPTION_THREADS = {"threads", "N", "threads to use", NULL, 0};
-const option_spec OPTION_CAMERA = {"camera", "NAME", "only this camera, or glob; may be repeated",
-                                   NULL, 0};
-const option_spec OPTION_SHARD = {"shard", "K/N", "only the K-th of N consecutive runs of cameras",
-                                  NULL, 0};
-const option_spec OPTION_STRATEGY = {"strategy", "NAME", "how to cull", strategy_choice, 0};
-const option_spec OPTION_STRATEGIES = {"strategy", "LIST", "only these, separated by commas",
-                                       strategy_choice, 0};
-const option_spec OPTION_ISA = {"isa", "NAME", "instruction set", isa_choice, 0};
+    .name = "aspect",
+    .value = "A",
+    .help = "width over height, as 1.5 or 16:9, where a file gives none"};
+const option_spec OPTION_PAD = {
+    .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
+const option_spec OPTION_LIGHTS = {.name = "lights",
+                                   .help = "add a camera for each glTF light's shadow volume"};
+const option_spec OPTION_STRICT = {.name = "strict", .help = "make a warning an error"};
+const option_spec OPTION_THREADS = {.name = "threads", .value = "N", .help = "threads to use"};
+const option_spec OPTION_CAMERA = {
+    .name = "camera", .value = "NAME", .help = "only this camera, or glob; may be repeated"};
+const option_spec OPTION_SHARD = {
+    .name = "shard", .value = "K/N", .help = "only the K-th of N consecutive runs of cameras"};
+const option_spec OPTION_STRATEGY = {
+    .name = "strategy", .value = "NAME", .help = "how to cull", .choice = strategy_choice};
+const option_spec OPTION_STRATEGIES = {.name = "strategy",
+                                       .value = "LIST",
+                                       .help = "only these, separated by commas",
+                                       .choice = strategy_choice};
+const option_spec OPTION_ISA = {
+    .name = "isa", .value = "NAME", .help = "instruction set", .choice = isa_choice};
 
 /* Returns how many of two finite numbers the text is, or 0 if it is anything else. */
 static int parse_pair(const char *text, const char *separators, double pair[2])
@@ -90,7 +100,10 @@ static void count_warning(void *context, const char *message)
 static bool load(const invocation *call, scene_job *job)
 {
     size_t warnings = 0, ignored;
-    fcull_load_options options = {.warn = count_warning, .warn_context = &warnings};
+    fcull_load_options options = {.warn = count_warning,
+                                  .warn_context = &warnings,
+                                  .check_file = guard_loaded_file,
+                                  .check_file_context = (void *)call};
     if (!read_load_options(call, &options) || !option_choice(call, &OPTION_STRATEGY, &ignored) ||
         !isa_named(option_text(call, &OPTION_ISA), call->error))
         return false;

@@ -1,22 +1,22 @@
-/* Where results go. A regular file is replaced whole or not at all. */
+/* Where results go. A regular file is replaced whole or not at all, even if a signal ends the
+ * program; a pipe, a device or an open descriptor is appended to. */
 #ifndef FCULL_TOOL_CLI_OUTPUT_H
 #define FCULL_TOOL_CLI_OUTPUT_H
 
-#include <limits.h>
-#include <stdio.h>
-
+#include "base/replacement.h"
 #include "fcull.h"
 
 /* All zeros is closed. It must stay where it is while open. */
 typedef struct output_file {
     FILE *stream;
-    const char *name;
+    const char *name; /* for messages */
     bool if_changed;
-    char target[PATH_MAX], temporary[PATH_MAX + 16]; /* empty when writing straight through */
+    replacement file; /* unused for standard output */
     struct output_file *next_open;
 } output_file;
 
-/* A NULL path or "-" is standard output. */
+/* In both of these, a NULL path or "-" is standard output. */
+bool output_find(destination *found, const char *path, fcull_error *error);
 bool output_open(output_file *output, const char *path, bool if_changed, fcull_error *error);
 
 /* Puts the file in place if `keep` is set and every write worked, and returns whether it did.

@@ -17,6 +17,9 @@ const palette *colours_for(FILE *stream)
     return is_capable_terminal(stream) && !(refusal && *refusal) ? &TERMINAL_COLOURS : &NO_COLOURS;
 }
 
+/* A progress line appears only once work has lasted a while, and then changes at this interval. */
+static const double PROGRESS_DELAY_NS = 5e8, PROGRESS_INTERVAL_NS = 1e8;
+
 static struct progress_state {
     const char *doing;
     double due_ns;
@@ -39,7 +42,7 @@ static void show_progress(void *context, size_t done, size_t total)
     } else if (now >= state->due_ns) {
         fprintf(stderr, "\r%s %zu%%\033[K", state->doing, done * 100 / total);
         state->shown = true;
-        state->due_ns = now + 1e8;
+        state->due_ns = now + PROGRESS_INTERVAL_NS;
     }
 }
 
@@ -48,7 +51,7 @@ progress progress_line(const char *doing, FILE *results)
     if (!is_capable_terminal(stderr) || (results && isatty(fileno(results))))
         return (progress){0};
     line.doing = doing;
-    line.due_ns = clock_ns() + 5e8;
+    line.due_ns = clock_ns() + PROGRESS_DELAY_NS;
     return (progress){show_progress, &line};
 }
 

@@ -9,9 +9,13 @@ static void print_words(FILE *out, const char *(*choice)(size_t))
         fprintf(out, "%s%s", i ? " " : "", choice(i));
 }
 
-static bool takes_a_file(const option_spec *option)
+/* Prints a branch's body that offers only the given words, of which there may be none. */
+static void print_bash_words(FILE *out, const char *(*choice)(size_t))
 {
-    return option->value && strcmp(option->value, "FILE") == 0;
+    fputs(" files='' words='", out);
+    if (choice)
+        print_words(out, choice);
+    fputc('\'', out);
 }
 
 static void print_bash_command(FILE *out, const command *described)
@@ -26,20 +30,20 @@ static void print_bash_command(FILE *out, const command *described)
         fprintf(out, "        --%s", (*option)->name);
         if ((*option)->letter)
             fprintf(out, " | -%c", (*option)->letter);
-        fputs(takes_a_file(*option) ? ") ;;\n" : ") files='' words='", out);
-        if ((*option)->choice)
-            print_words(out, (*option)->choice);
-        fputs(takes_a_file(*option) ? "" : "' ;;\n", out);
+        fputc(')', out);
+        if ((*option)->role == NOT_A_PATH)
+            print_bash_words(out, (*option)->choice);
+        fputs(" ;;\n", out);
     }
     if (described->operand_choice) {
-        fputs("        *) files='' words='", out);
-        print_words(out, described->operand_choice);
-        fputs("' ;;\n", out);
+        fputs("        *)", out);
+        print_bash_words(out, described->operand_choice);
+        fputs(" ;;\n", out);
     }
     fputs("        esac ;;\n", out);
 }
 
-static void print_bash(FILE *out)
+static void print_bash(FILE *out, const command *const *commands)
 {
     fputs("_fcull() {\n"
           "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
@@ -48,10 +52,10 @@ static void print_bash(FILE *out)
           "    [[ $previous == = ]] && previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
           "    if ((COMP_CWORD == 1)); then files='' words='",
           out);
-    for (const command *const *each = COMMANDS; *each; each++)
+    for (const command *const *each = commands; *each; each++)
         fprintf(out, "%s ", (*each)->name);
     fputs("'; else case ${COMP_WORDS[1]} in\n", out);
-    for (const command *const *each = COMMANDS; *each; each++)
+    for (const command *const *each = commands; *each; each++)
         print_bash_command(out, *each);
     fputs("    esac fi\n"
           "    [[ $current == -* ]] && files='' words=$options\n"
@@ -61,7 +65,7 @@ static void print_bash(FILE *out)
           out);
 }
 
-/* Inside single quotes, and inside the brackets of an _arguments specification. */
+/* Escapes text to stand in single quotes, between the brackets of an _arguments specification. */
 static void print_zsh_text(FILE *out, const char *text)
 {
     for (; *text; text++) {
@@ -74,10 +78,12 @@ static void print_zsh_text(FILE *out, const char *text)
 
 static void print_zsh_action(FILE *out, const char *(*choice)(size_t), bool files)
 {
-    fputs(choice ? "(" : files ? "_files" : " ", out);
     if (choice) {
+        fputc('(', out);
         print_words(out, choice);
         fputc(')', out);
+    } else {
+        fputs(files ? "_files" : " ", out);
     }
 }
 
@@ -88,15 +94,15 @@ static void print_zsh_option(FILE *out, const option_spec *option)
     fputc(']', out);
     if (option->value) {
         fprintf(out, ":%s:", option->value);
-        print_zsh_action(out, option->choice, takes_a_file(option));
+        print_zsh_action(out, option->choice, option->role != NOT_A_PATH);
     }
     fputc('\'', out);
 }
 
-static void print_zsh(FILE *out)
+static void print_zsh(FILE *out, const command *const *commands)
 {
     fputs("#compdef fcull\nlocal -a subcommands=(\n", out);
-    for (const command *const *each = COMMANDS; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         fprintf(out, "    '%s:", (*each)->name);
         print_zsh_text(out, (*each)->summary);
         fputs("'\n", out);
@@ -104,7 +110,7 @@ static void print_zsh(FILE *out)
     fputs(")\nif ((CURRENT == 2)); then\n    _describe command subcommands\n    return\nfi\n"
           "shift words\n((CURRENT--))\ncase $words[1] in\n",
           out);
-    for (const command *const *each = COMMANDS; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         fprintf(out, "%s)\n    _arguments '*:operand:", (*each)->name);
         print_zsh_action(out, (*each)->operand_choice, true);
         fputc('\'', out);
@@ -116,9 +122,12 @@ static void print_zsh(FILE *out)
     fputs("esac\n", out);
 }
 
+enum { BASH, ZSH };
+
 static const char *shell_choice(size_t i)
 {
-    return i == 0 ? "bash" : i == 1 ? "zsh" : NULL;
+    static const char *const names[] = {[BASH] = "bash", [ZSH] = "zsh", NULL};
+    return names[i];
 }
 
 static outcome run(invocation *call)
@@ -126,12 +135,16 @@ static outcome run(invocation *call)
     size_t shell;
     if (call->operand_count != 1)
         return outcome_of(fail(call->error, "completion needs a shell: bash or zsh"));
-    FILE *out = choose_word("shell", call->operands[0], shell_choice, &shell, call->error)
-                    ? call_output(call)
-                    : NULL;
-    if (out)
-        (shell == 0 ? print_bash : print_zsh)(out);
-    return outcome_of(out);
+    if (!choose_word("shell", call->operands[0], shell_choice, &shell, call->error))
+        return TROUBLE;
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    if (shell == BASH)
+        print_bash(out, call->all_commands);
+    else
+        print_zsh(out, call->all_commands);
+    return SUCCESS;
 }
 
 const command COMPLETION_COMMAND = {

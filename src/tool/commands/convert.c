@@ -1,15 +1,17 @@
 #include "tool/cli/job.h"
-#include "tool/cli/scene_output.h"
+#include "tool/cli/options.h"
 
 static outcome convert(invocation *call, scene_job *job, void *format)
 {
-    return write_scene(call, job->scene, *(scene_format *)format);
+    return write_scene(call, job->scene, *(fcull_scene_format *)format);
 }
 
 static outcome run(invocation *call)
 {
-    scene_format format;
-    return scene_format_of(call, &format) ? with_scene(call, 0, convert, &format) : TROUBLE;
+    fcull_scene_format format;
+    if (!scene_format_of(call, &format))
+        return TROUBLE;
+    return with_scene(call, 0, convert, &format);
 }
 
 const command CONVERT_COMMAND = {
@@ -24,5 +26,5 @@ const command CONVERT_COMMAND = {
                 "  fcull convert scenes/room.json --to binary | fcull cull -\n",
     .options = (const option_spec *const[]){&OPTION_TO, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
-    .may_replace_input = true,
+    .may_replace_operand = true,
 };

@@ -18,17 +18,23 @@ static const char *format_choice(size_t i)
     return names[i];
 }
 
-static const option_spec FORMAT = {"format", "F", "the shape of the report", format_choice, 0};
-static const option_spec TIME = {"time", "SECONDS", "how long to measure for (3)", NULL, 0};
-static const option_spec SWEEP = {"sweep", NULL, "also time subsets of the objects, from 100 up",
-                                  NULL, 0};
-static const option_spec CHART = {"chart", "FILE", "sweep, and draw it as SVG", NULL, 0};
-static const option_spec MOVING = {
-    "moving", "PCT", "also time frames in which this share of objects moves", NULL, 0};
-static const option_spec BASELINE = {"baseline", "FILE",
-                                     "fail if slower than this saved JSON report", NULL, 0};
-static const option_spec MAX_SLOWDOWN = {"max-slowdown", "PCT", "how much slower is allowed (15)",
-                                         NULL, 0};
+static const option_spec FORMAT = {
+    .name = "format", .value = "F", .help = "the shape of the report", .choice = format_choice};
+static const option_spec TIME = {
+    .name = "time", .value = "SECONDS", .help = "how long to measure for (3)"};
+static const option_spec SWEEP = {.name = "sweep",
+                                  .help = "also time subsets of the objects, from 100 up"};
+static const option_spec CHART = {
+    .name = "chart", .value = "FILE", .help = "sweep, and draw it as SVG", .role = WRITES_FILE};
+static const option_spec MOVING = {.name = "moving",
+                                   .value = "PCT",
+                                   .help = "also time frames in which this share of objects moves"};
+static const option_spec BASELINE = {.name = "baseline",
+                                     .value = "FILE",
+                                     .help = "fail if slower than this saved JSON report",
+                                     .role = READS_FILE};
+static const option_spec MAX_SLOWDOWN = {
+    .name = "max-slowdown", .value = "PCT", .help = "how much slower is allowed (15)"};
 
 typedef struct {
     size_t format;

@@ -1,40 +1,41 @@
 #include "base/memory.h"
 #include "tool/cli/job.h"
-#include "tool/cli/list_limit.h"
+#include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/check/check.h"
 
-static const option_spec AGAINST = {"against", "FILE", "another culler's result, to compare with",
-                                    NULL, 0};
-static const option_spec ALLOW_EXTRA = {"allow-extra", NULL, "let it keep what fcull culls", NULL,
-                                        0};
-static const option_spec TOLERANCE = {"tolerance", "D", "let it drop what is inside by less than D",
-                                      NULL, 0};
+static const option_spec AGAINST = {.name = "against",
+                                    .value = "FILE",
+                                    .help = "another culler's result, to compare with",
+                                    .role = READS_FILE};
+static const option_spec ALLOW_EXTRA = {.name = "allow-extra",
+                                        .help = "let it keep what fcull culls"};
+static const option_spec TOLERANCE = {
+    .name = "tolerance", .value = "D", .help = "let it drop what is inside by less than D"};
 static const option_spec DEPTH_TOLERANCE = {
-    "depth-tolerance", "R", "the same at near and far, as a share of their depth", NULL, 0};
-static const option_spec MAX_VISIBLE = {"max-visible", "N", "the most objects a camera may see",
-                                        NULL, 0};
-static const option_spec MAX_WEIGHT = {"max-weight", "W", "the most weight a camera may see", NULL,
-                                       0};
-static const option_spec JUNIT = {"junit", "FILE", "also write the findings as JUnit XML", NULL, 0};
+    .name = "depth-tolerance",
+    .value = "R",
+    .help = "the same at near and far, as a share of their depth"};
+static const option_spec MAX_VISIBLE = {
+    .name = "max-visible", .value = "N", .help = "the most objects a camera may see"};
+static const option_spec MAX_WEIGHT = {
+    .name = "max-weight", .value = "W", .help = "the most weight a camera may see"};
+static const option_spec JUNIT = {.name = "junit",
+                                  .value = "FILE",
+                                  .help = "also write the findings as JUnit XML",
+                                  .role = WRITES_FILE};
 
 static bool options_go_together(const invocation *call)
 {
     static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE};
-    const char *against = option_text(call, &AGAINST), *junit = option_text(call, &JUNIT);
-    const char *output = option_text(call, &OPTION_OUTPUT);
+    const char *against = option_text(call, &AGAINST);
     if (!against && !option_text(call, &MAX_VISIBLE) && !option_text(call, &MAX_WEIGHT))
         return fail(call->error, "nothing to check; give --against, --max-visible or --max-weight");
     for (size_t i = 0; !against && i < COUNT_OF(for_comparing); i++) {
         if (option_text(call, for_comparing[i]))
             return fail(call->error, "--%s needs --against", for_comparing[i]->name);
     }
-    for (size_t i = 0; against && i < call->operand_count; i++) {
-        if (!strcmp(against, "-") && !strcmp(call->operands[i], "-"))
-            return fail(call->error, "only one of a scene and --against can be standard input");
-    }
-    return !junit || strcmp(junit, output ? output : "-") != 0 ||
-           fail(call->error, "--junit and the report need different files; name one with -o");
+    return true;
 }
 
 static bool read_options(const invocation *call, check_options *options)

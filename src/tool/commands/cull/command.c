@@ -7,12 +7,15 @@ static const char *format_choice(size_t i)
     return i < LISTING_FORMAT_COUNT ? LISTING_FORMATS[i].name : NULL;
 }
 
-static const option_spec FORMAT = {"format", "F", "the shape of the output", format_choice, 0};
-static const option_spec ASSETS = {"assets", NULL, "list each asset once, in place of objects",
-                                   NULL, 0};
-static const option_spec GROUPS = {"groups", NULL, "merge the cameras that share a group", NULL, 0};
-static const option_spec INVERT = {"invert", NULL, "list what is not seen", NULL, 0};
-static const option_spec NUL_LINES = {"null", NULL, "end lines with NUL, for xargs -0", NULL, '0'};
+static const option_spec FORMAT = {
+    .name = "format", .value = "F", .help = "the shape of the output", .choice = format_choice};
+static const option_spec ASSETS = {.name = "assets",
+                                   .help = "list each asset once, in place of objects"};
+static const option_spec GROUPS = {.name = "groups",
+                                   .help = "merge the cameras that share a group"};
+static const option_spec INVERT = {.name = "invert", .help = "list what is not seen"};
+static const option_spec NUL_LINES = {
+    .name = "null", .help = "end lines with NUL, for xargs -0", .letter = '0'};
 
 static bool read_options(const invocation *call, listing_options *options)
 {

@@ -1,5 +1,4 @@
-#include "tool/cli/list_limit.h"
-#include "tool/cli/report_format.h"
+#include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/diff/diff.h"
 
@@ -12,8 +11,7 @@ static bool read_options(const invocation *call, diff_options *options)
     if (call->operand_count != 2)
         return fail(call->error,
                     "diff needs two saved results, OLD and NEW; see fcull diff --help");
-    return strcmp(call->operands[0], "-") != 0 || strcmp(call->operands[1], "-") != 0 ||
-           fail(call->error, "only one of OLD and NEW can be standard input");
+    return true;
 }
 
 static outcome compare(invocation *call, const result_pair *pair, diff_options *options)

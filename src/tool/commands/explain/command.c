@@ -1,10 +1,10 @@
 #include "tool/cli/job.h"
-#include "tool/cli/list_limit.h"
-#include "tool/cli/report_format.h"
+#include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/explain/explain.h"
 
-static const option_spec OBJECT = {"object", "ID", "the object to explain", NULL, 0};
+static const option_spec OBJECT = {
+    .name = "object", .value = "ID", .help = "the object to explain"};
 
 static outcome explain(invocation *call, scene_job *job, void *settings)
 {

@@ -1,4 +1,4 @@
-#include "tool/cli/scene_output.h"
+#include "tool/cli/options.h"
 #include "tool/commands/gen/generate.h"
 
 static const char *kind_choice(size_t i)
@@ -16,10 +16,14 @@ static const char *shape_choice(size_t i)
     return names[i];
 }
 
-static const option_spec OBJECTS = {"objects", "N", "how many objects (10000)", NULL, 0};
-static const option_spec CAMERAS = {"cameras", "K", "how many cameras (16)", NULL, 0};
-static const option_spec SEED = {"seed", "S", "the same seed gives the same bytes (1)", NULL, 0};
-static const option_spec SHAPE = {"shape", "NAME", "the objects' bounds", shape_choice, 0};
+static const option_spec OBJECTS = {
+    .name = "objects", .value = "N", .help = "how many objects (10000)"};
+static const option_spec CAMERAS = {
+    .name = "cameras", .value = "K", .help = "how many cameras (16)"};
+static const option_spec SEED = {
+    .name = "seed", .value = "S", .help = "the same seed gives the same bytes (1)"};
+static const option_spec SHAPE = {
+    .name = "shape", .value = "NAME", .help = "the objects' bounds", .choice = shape_choice};
 
 static bool read_recipe(const invocation *call, scene_recipe *recipe)
 {
@@ -40,7 +44,7 @@ static bool read_recipe(const invocation *call, scene_recipe *recipe)
 static outcome run(invocation *call)
 {
     scene_recipe recipe;
-    scene_format format;
+    fcull_scene_format format;
     if (!read_recipe(call, &recipe) || !scene_format_of(call, &format))
         return TROUBLE;
     fcull_scene *scene = scene_generate(&recipe, call->error);

@@ -1,6 +1,5 @@
 #include "tool/cli/job.h"
-#include "tool/cli/list_limit.h"
-#include "tool/cli/report_format.h"
+#include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/info/survey.h"
 

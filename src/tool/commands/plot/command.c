@@ -24,9 +24,14 @@ static const char *tree_choice(size_t i)
     return NULL;
 }
 
-static const option_spec FIT = {"fit", "WHAT", "what the picture must hold", fit_choice, 0};
-static const option_spec TREE = {"tree", "NAME", "overlay this strategy's nodes", tree_choice, 0};
-static const option_spec THEME = {"theme", "NAME", "the colours", theme_choice, 0};
+static const option_spec FIT = {
+    .name = "fit", .value = "WHAT", .help = "what the picture must hold", .choice = fit_choice};
+static const option_spec TREE = {.name = "tree",
+                                 .value = "NAME",
+                                 .help = "overlay this strategy's nodes",
+                                 .choice = tree_choice};
+static const option_spec THEME = {
+    .name = "theme", .value = "NAME", .help = "the colours", .choice = theme_choice};
 
 static outcome plot(invocation *call, scene_job *job, void *settings)
 {

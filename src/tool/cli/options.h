@@ -1,0 +1,26 @@
+/* Options that several commands share, other than those for loading scenes, which job.h has. */
+#ifndef FCULL_TOOL_CLI_OPTIONS_H
+#define FCULL_TOOL_CLI_OPTIONS_H
+
+#include "tool/cli/command.h"
+
+extern const option_spec OPTION_LIST_LIMIT, OPTION_REPORT_FORMAT, OPTION_TO;
+
+/* Reads --limit: how many entries of a long list to show. SIZE_MAX stands for all. */
+bool read_list_limit(const invocation *call, size_t *limit);
+
+typedef struct {
+    bool json;
+    size_t limit; /* of each list in the text */
+} report_form;
+
+/* Reads --format and --limit, for a command that reports either to people or as JSON. */
+bool read_report_form(const invocation *call, report_form *form);
+
+/* The format to write a scene in: from --to, else the ending of the -o file, else JSON. */
+bool scene_format_of(const invocation *call, fcull_scene_format *format);
+
+/* Writes the scene to the command's output. */
+outcome write_scene(invocation *call, const fcull_scene *scene, fcull_scene_format format);
+
+#endif
