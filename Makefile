@@ -1,4 +1,4 @@
-# make            build/fcull and the library
+# make            build/fcull and the libraries (V=1 shows the commands)
 # make deps       install what is missing (Debian, Ubuntu); elsewhere, name it
 # make demo       cull, verify and time a generated city
 # make test       make lint       make fuzz       make bench
@@ -16,7 +16,17 @@ OBJCOPY ?= objcopy
 PYTHON ?= python3
 
 VERSION := $(shell sed -n 's/.*define FCULL_VERSION "\(.*\)"/\1/p' include/fcull/base.h)
-SONAME := libfcull.so.1
+SOVERSION := 1
+# libfcull-core culls. libfcull is the core together with the readers and writers of scene files.
+LIBRARIES := fcull fcull-core
+LIBRARY_FILES := $(LIBRARIES:%=lib%.a) $(LIBRARIES:%=lib%.so.$(SOVERSION))
+
+# A recipe line that starts with $(call step,VERB) prints the verb and its target in place of
+# itself. One that starts with $(Q) prints nothing.
+ifneq ($(V),1)
+Q := @
+step = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s%s\n' $1 $@;)
+endif
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wdouble-promotion
@@ -24,7 +34,9 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread \
 	-fPIC -fvisibility=hidden -fno-fast-math -fno-math-errno -ffp-contract=off -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
-LIBS := -lcjson -lmeshoptimizer -lm $(LDLIBS)
+LIBS_fcull-core := -lm $(LDLIBS)
+LIBS_fcull := -lcjson -lmeshoptimizer $(LIBS_fcull-core)
+LIBS := $(LIBS_fcull)
 
 # On a fresh machine the compiler arrives with `deps`, after this is read.
 MACHINE := $(shell $(CC) -dumpmachine 2>/dev/null || echo "$$(uname -m)-")
@@ -35,8 +47,9 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
 KERNEL := src/cull/kernel/kernel.c
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNEL),$(sort $(shell find $1 -name '*.c'))))
-LIBRARY_OBJECTS := $(call objects_of,src/base src/geometry src/camera src/scene src/cull src/text src/io) \
+CORE_OBJECTS := $(call objects_of,src/base src/geometry src/camera src/scene src/cull) \
 	$(ISAS:%=$(BUILD)/kernel-%.o)
+LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects_of,src/text src/io)
 TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))
 PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 
@@ -44,33 +57,42 @@ PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 .DELETE_ON_ERROR:
 .SECONDARY:
 
-all: $(BUILD)/fcull $(BUILD)/libfcull.a $(BUILD)/$(SONAME)
+all: $(BUILD)/fcull $(LIBRARY_FILES:%=$(BUILD)/%)
 
 deps:
 	@CC='$(CC)' scripts/deps.sh install
 
-$(BUILD)/.libraries-found: | $(filter deps,$(MAKECMDGOALS))
+# Every object depends on this record of the flags, which is rewritten when they change.
+FLAGS := $(strip $(COMPILE) $(LINK) $(LIBS) $(foreach isa,$(ISAS),$(FLAGS_$(isa))))
+ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
+.PHONY: $(BUILD)/flags
+endif
+$(BUILD)/flags: | $(filter deps,$(MAKECMDGOALS))
 	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CFLAGS)' scripts/deps.sh check
-	@mkdir -p $(@D) && touch $@
-
-$(BUILD)/%.o: %.c | $(BUILD)/.libraries-found
 	@mkdir -p $(@D)
-	$(COMPILE) -c $< -o $@
+	@printf '%s\n' '$(subst ','\'',$(FLAGS))' >$@
 
-$(ISAS:%=$(BUILD)/kernel-%.o): $(BUILD)/kernel-%.o: $(KERNEL) | $(BUILD)/.libraries-found
-	$(COMPILE) -DKERNEL_$* $(FLAGS_$*) -c $< -o $@
+$(BUILD)/%.o: %.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call step,CC) $(COMPILE) -c $< -o $@
+
+$(ISAS:%=$(BUILD)/kernel-%.o): $(BUILD)/kernel-%.o: $(KERNEL) $(BUILD)/flags
+	$(call step,CC) $(COMPILE) -DKERNEL_$* $(FLAGS_$*) -c $< -o $@
 
 $(BUILD)/fcull: $(PROGRAM_OBJECTS)
-	$(LINK) $^ $(LIBS) -o $@
+	$(call step,LINK) $(LINK) $^ $(LIBS) -o $@
 
-$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
-	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(LIBS) -o $@
+$(BUILD)/libfcull.a $(BUILD)/libfcull.so.$(SOVERSION): $(LIBRARY_OBJECTS)
+$(BUILD)/libfcull-core.a $(BUILD)/libfcull-core.so.$(SOVERSION): $(CORE_OBJECTS)
+
+$(BUILD)/lib%.so.$(SOVERSION):
+	$(call step,LINK) $(LINK) -shared -Wl,-soname,$(@F) $^ $(LIBS_$*) -o $@
 
 # Joined into one object first, so that every name but the public ones can be made local.
-$(BUILD)/libfcull.a: $(LIBRARY_OBJECTS)
-	$(CC) -r -nostdlib $^ -o $(BUILD)/libfcull.o
-	$(OBJCOPY) --localize-hidden $(BUILD)/libfcull.o
-	$(AR) rcs $@ $(BUILD)/libfcull.o
+$(BUILD)/lib%.a:
+	$(Q)$(CC) -r -nostdlib $^ -o $(@:.a=.o)
+	$(Q)$(OBJCOPY) --localize-hidden $(@:.a=.o)
+	$(call step,AR) $(AR) rcs $@ $(@:.a=.o)
 
 demo: $(BUILD)/fcull
 	$< gen city --objects 200000 --cameras 8 -o $(BUILD)/city.fcs
@@ -84,28 +106,36 @@ bench: $(BUILD)/fcull $(BUILD)/libfcull.a
 
 BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull
 ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
-PKG_CONFIG_FILE := $(LIBDIR)/pkgconfig/fcull.pc
 # Each is SOURCE:DESTINATION.
 INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
-	$(foreach file,libfcull.a $(SONAME),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
+	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
 	$(foreach file,fcull-three.mjs fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
 
 $(BUILD)/completion.%: $(BUILD)/fcull
-	$(EMULATOR) $< completion $* -o $@
+	$(call step,GEN) $(EMULATOR) $< completion $* -o $@
+
+DESCRIPTION_fcull := Batch frustum culling, with scene files
+DESCRIPTION_fcull-core := Batch frustum culling
+
+# The link that -l finds, and the pkg-config file, for the library named $1.
+define register_library
+	$(Q)ln -sf lib$1.so.$(SOVERSION) '$(DESTDIR)$(LIBDIR)/lib$1.so'
+	$(Q)printf '%s\n' 'Name: $1' 'Description: $(DESCRIPTION_$1)' 'Version: $(VERSION)' \
+		'Cflags: -I$(INCLUDEDIR)' 'Libs: -L$(LIBDIR) -l$1' 'Libs.private: $(LIBS_$1) -pthread' | \
+		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc'
+endef
 
 install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
 	install -D -m 755 $(BUILD)/fcull '$(DESTDIR)$(BINDIR)/fcull'
-	for pair in $(INSTALLED); do install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
-	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libfcull.so'
-	printf '%s\n' 'Name: fcull' 'Description: Batch frustum culling' 'Version: $(VERSION)' \
-		'Cflags: -I$(INCLUDEDIR)' 'Libs: -L$(LIBDIR) -lfcull' 'Libs.private: $(LIBS) -pthread' | \
-		install -D -m 644 /dev/stdin '$(DESTDIR)$(PKG_CONFIG_FILE)'
+	$(Q)for pair in $(INSTALLED); do install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
+	$(call register_library,fcull)
+	$(call register_library,fcull-core)
 
 uninstall:
-	for pair in $(INSTALLED) :$(BINDIR)/fcull :$(LIBDIR)/libfcull.so :$(PKG_CONFIG_FILE); do \
-		rm -f "$(DESTDIR)$${pair#*:}"; done
+	$(Q)for pair in $(INSTALLED) :$(BINDIR)/fcull $(LIBRARIES:%=:$(LIBDIR)/lib%.so) \
+		$(LIBRARIES:%=:$(LIBDIR)/pkgconfig/%.pc); do rm -f "$(DESTDIR)$${pair#*:}"; done
 
 dist:
 	@mkdir -p $(BUILD)

@@ -16,13 +16,3 @@ files '*.py' | xargs flake8
 files 'scripts/*.py' | xargs mypy --strict --cache-dir=/dev/null
 files '*.mjs' | xargs -n 1 node --check
 mandoc -Tlint man/*
-
-# Folders depend one way. Each may include only those before it.
-layers=(base geometry camera scene cull text io tool)
-for i in "${!layers[@]}"; do
-    later=$(IFS='|' && echo "${layers[*]:i+1}")
-    if [ -n "$later" ] && grep -rnE "#include \"($later)/" "src/${layers[i]}"; then
-        echo "src/${layers[i]} must not depend on that" >&2
-        exit 1
-    fi
-done

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs from the tarball and from a git clone, and uses the result as a newcomer would.
+# Installs from the tarball and from a copy of the working tree,
+# and uses the result as a newcomer would.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 root=$PWD
@@ -8,10 +9,16 @@ trap 'rm -rf "$scratch"' EXIT
 make -s dist BUILD="$scratch"
 cd "$scratch"
 tar xf fcull-*.tar.gz
-git clone -q "$root" clone
+mkdir clone
+git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar -C "$root" --null --ignore-failed-read -T - -c | tar -C clone -x
 # shellcheck disable=SC2016 # the backquotes are Markdown's
 sed -n '/^```c$/,/^```$/{/^```/!p}' "$root/README.md" >example.c
 sed -n '/^\.EX$/,/^\.EE$/{/^\.E/d; s/\\-/-/g; s/\\e/\\/g; p}' "$root/man/fcull.3" >moving.c
+
+functions_in() {
+    grep -ohE '\bfcull_[a-z0-9_]+\(' "$@" | tr -d '(' | sort -u
+}
 
 use_installation() (
     prefix=$1
@@ -30,12 +37,27 @@ use_installation() (
     for program in as-c as-c++ as-static; do
         ./$program city.fcs | sort | cmp - expected
     done
-    cc -std=c11 -Wall -Wextra -Werror ../moving.c "${shared[@]}" -o moving
-    [ "$(./moving | xargs)" = "1 2" ]
 
-    grep -ohE '\bfcull_[a-z_]+\(' "$prefix"/include/fcull/*.h | tr -d '(' | sort -u >public
-    nm -D --defined-only -j "$prefix/lib/libfcull.so" | sort | diff - public
-    nm -g --defined-only -j "$prefix/lib/libfcull.a" | grep . | grep -v : | sort | diff - public
+    # The core needs nothing but the C library, whichever way it is linked.
+    read -ra shared <<<"$(pkg-config --cflags --libs fcull-core)"
+    read -ra static <<<"$(pkg-config --cflags --libs --static fcull-core)"
+    cc -std=c11 -Wall -Wextra -Werror ../moving.c "${shared[@]}" -o core-shared
+    cc -static ../moving.c "${static[@]}" -o core-static
+    for program in core-shared core-static; do
+        [ "$(./$program | xargs)" = "1 2" ]
+    done
+    if { ldd core-shared && echo "${static[*]}"; } | grep -E 'cjson|meshopt|stdc\+\+'; then
+        echo "the core must not need that" >&2
+        exit 1
+    fi
+
+    # Each library exports the functions of its headers, and nothing else.
+    functions_in "$prefix"/include/fcull/*.h >fcull.names
+    functions_in "$prefix"/include/fcull/files.h | comm -23 fcull.names - >fcull-core.names
+    for library in fcull fcull-core; do
+        nm -D --defined-only -j "$prefix/lib/lib$library.so" | sort | diff - $library.names
+        nm -g --defined-only -j "$prefix/lib/lib$library.a" | grep . | grep -v : | sort | diff - $library.names
+    done
     mandoc -Tlint "$prefix"/share/man/man*/*
     zsh -n "$prefix/share/zsh/site-functions/_fcull"
     shellcheck -s bash "$prefix/share/bash-completion/completions/fcull"
@@ -44,8 +66,13 @@ use_installation() (
 make -s -j"$(nproc)" -C fcull-*/ install PREFIX="$scratch/from-tarball" CFLAGS=-O0
 use_installation "$scratch/from-tarball"
 
+# Nothing is rebuilt until a flag changes, and then each file gets one short line.
+make -s -q -C fcull-*/ all CFLAGS=-O0
+rebuilt=$(make --no-print-directory -C fcull-*/ build/src/base/error.o CFLAGS='-O0 -g')
+[ "$rebuilt" = "  CC   build/src/base/error.o" ]
+
 make -s -j"$(nproc)" -C clone install DESTDIR="$scratch/staged" PREFIX="$scratch/from-clone" \
-    CC=clang CFLAGS=-O0 LDFLAGS=-Wl,-z,now
+    CC=clang CFLAGS=-O0 LDFLAGS=-Wl,-z,now,-z,defs
 mv "$scratch/staged$scratch/from-clone" .
 readelf -d from-clone/bin/fcull | grep -q NOW
 use_installation "$scratch/from-clone"

@@ -1,20 +1,23 @@
 #!/usr/bin/env bash
 # Runs the kernels that an x86-64 Debian machine may lack, and compares their output bytes with
-# build/fcull's: NEON and a CPU without AVX under qemu-user, and AVX-512 through SIMDe.
+# the portable kernel's: NEON and a CPU without AVX under qemu-user, and AVX-512 through SIMDe.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# results_of ISA COMMAND...
 results_of() {
+    local isa=$1
+    shift
     for job in "uniform boxes" "city oriented" "straddle spheres" "planet ranged" "clusters boxes"; do
         "$@" gen "${job% *}" --shape "${job#* }" --objects 20000 --cameras 4 -o "$scratch/s.fcs"
         cksum <"$scratch/s.fcs"
         "$@" verify "$scratch/s.fcs" >/dev/null
-        "$@" cull "$scratch/s.fcs" --format jsonl --strategy bvh
+        "$@" cull "$scratch/s.fcs" --format jsonl --strategy bvh --isa "$isa"
     done
     for scene in tests/cases/*.tsv; do
-        "$@" cull "${scene%.tsv}.json" --strategy simd 2>/dev/null
+        "$@" cull "${scene%.tsv}.json" --strategy simd --isa "$isa" 2>/dev/null
     done
 }
 
@@ -22,12 +25,12 @@ compare() {
     local isa=$1
     shift
     "$@" bench scenes/room.json --time 0.01 | grep -c ", $isa," >/dev/null
-    results_of "$@" >"$scratch/found"
+    results_of "$isa" "$@" >"$scratch/found"
     cmp "$scratch/found" "$scratch/expected"
     echo "$isa: same bytes"
 }
 
-results_of build/fcull >"$scratch/expected"
+results_of portable build/fcull >"$scratch/expected"
 compare sse2 qemu-x86_64 -cpu qemu64 build/fcull
 
 # The arm64 libraries are unpacked here, so the system's own packages are left alone.
@@ -55,9 +58,13 @@ if grep -qw avx512bw /proc/cpuinfo; then
 elif grep -qw avx2 /proc/cpuinfo; then
     cp -a build "$scratch/simde"
     rm -f "$scratch"/simde/{kernel-avx512.o,src/cull/isa.o,fcull,tests/unit/strategies_test}
-    make -s BUILD="$scratch/simde" CPPFLAGS="'-D__builtin_cpu_supports(x)=1'" \
+    make -s BUILD="$scratch/simde" --assume-old="$scratch/simde/flags" \
+        CPPFLAGS="'-D__builtin_cpu_supports(x)=1'" \
         FLAGS_avx512='-mavx2 -mbmi -w -Wno-psabi -DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h' \
         "$scratch"/simde/{fcull,tests/unit/strategies_test}
     compare avx512 "$scratch/simde/fcull"
     "$scratch/simde/tests/unit/strategies_test"
+else
+    echo "avx512: cannot be checked, as SIMDe needs a CPU with AVX2" >&2
+    exit 1
 fi

@@ -18,23 +18,16 @@ bool fcull_scene_format_of(const char *path, fcull_scene_format *format, fcull_e
     return true;
 }
 
-/* `name` is for the message if writing fails. */
-static bool write_scene(const fcull_scene *scene, FILE *out, const char *name,
-                        fcull_scene_format format, fcull_error *error)
+bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
+                       fcull_error *error)
 {
     if (format == FCULL_SCENE_JSON)
         json_scene_write(out, scene);
     else if (!binary_scene_write(out, scene, error))
         return false;
     if (ferror(out) || fflush(out) != 0)
-        return fail_errno(error, name);
+        return fail_errno(error, "writing");
     return true;
-}
-
-bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
-                       fcull_error *error)
-{
-    return write_scene(scene, out, "writing the scene", format, error);
 }
 
 static bool save_through(replacement *file, const fcull_scene *scene, const char *path,
@@ -42,13 +35,16 @@ static bool save_through(replacement *file, const fcull_scene *scene, const char
 {
     if (!destination_find(&file->target, path) || !replacement_open(file))
         return fail_errno(error, path);
-    const bool written = write_scene(scene, file->stream, path, format, error);
-    if (replacement_close(file) && written)
-        return replacement_commit(file) || fail_errno(error, path);
-    replacement_discard(file);
-    if (written)
-        error_from_errno(error, path);
-    return false;
+    if (!fcull_scene_write(scene, file->stream, format, error)) {
+        replacement_close(file);
+        replacement_discard(file);
+        return fail_within(error, "%s", path);
+    }
+    if (!replacement_close(file)) {
+        replacement_discard(file);
+        return fail_errno(error, path);
+    }
+    return replacement_commit(file) || fail_errno(error, path);
 }
 
 bool fcull_scene_save(const fcull_scene *scene, const char *path, fcull_error *error)

@@ -1,4 +1,4 @@
-"""The examples in the help, the README, the docs and the man pages all run."""
+"""The examples in the help, the README, the docs and the man pages all run, and print what is shown."""
 import os
 import pathlib
 import re
@@ -15,6 +15,17 @@ def from_roff(text):
     return text
 
 
+def expecting_a_difference(script):
+    """`COMMAND || echo TEXT` shows a command that may exit with 1. It must not hide trouble."""
+    return re.sub(r"\|\|\s+echo\b", '|| [[ ${PIPESTATUS[*]} =~ ^(0 )*1$ ]] || exit 2; :', script)
+
+
+def pattern_of(shown):
+    """Matches output that has the shown lines in a row. A line of `...` stands for any lines."""
+    lines = ["(?s:.*)" if line.strip() == "..." else re.escape(line) for line in shown.splitlines(keepends=True)]
+    return "(?m)^" + "".join(lines)
+
+
 class Docs(ProgramTest):
     def commands(self):
         listed = self.fcull("--help").split("Commands:\n")[1].split("\n\n")[0]
@@ -27,13 +38,22 @@ class Docs(ProgramTest):
         self.assertEqual(done.returncode, 0, f"{script}\n{done.stdout[-500:]}{done.stderr}")
         return done.stdout
 
-    def run_examples(self, name, blocks):
+    def run_examples(self, name, blocks, shown=None):
+        """`shown` maps a block to the output that the page shows for it."""
         with self.subTest(name):
             folder = self.folder / name
             shutil.copytree(ROOT / "scenes", folder / "scenes")
             for block in blocks:
-                if "parallel " not in block or shutil.which("parallel"):
-                    self.shell(block, folder)
+                if "parallel " in block and not shutil.which("parallel"):
+                    continue
+                output = self.shell(expecting_a_difference(block), folder)
+                if shown and shown[block]:
+                    self.assertRegex(output, pattern_of(shown[block]), block)
+
+    def test_an_example_that_ends_in_echo_can_fail(self):
+        self.shell(expecting_a_difference("true | (exit 1) || echo changed"))
+        for trouble in "(exit 2) ||\n  echo changed", "(exit 2) | (exit 1) || echo changed":
+            self.assertRaises(AssertionError, self.shell, expecting_a_difference(trouble))
 
     def test_help_examples(self):
         for command in ["", *self.commands()]:
@@ -42,10 +62,12 @@ class Docs(ProgramTest):
             self.run_examples(f"help-{command}", [examples])
 
     def test_markdown_examples(self):
-        """Blocks marked `sh` run. The README's `make` lines are left to CI, which runs them too."""
+        """Blocks marked `sh` run, and a `text` block right after one is its output. The README's
+        `make` lines are left to CI, which runs them too."""
+        body = r"((?:(?!```).*\n)*)```\n"
         for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-            blocks = re.findall(r"(?ms)^```sh\n(.*?)^```", page.read_text(encoding="utf-8"))
-            self.run_examples(page.name, [block for block in blocks if not block.startswith("make")])
+            found = re.findall(rf"(?m)^```sh\n{body}(?:\n```text\n{body})?", page.read_text(encoding="utf-8"))
+            self.run_examples(page.name, [block for block, _ in found if not block.startswith("make")], dict(found))
 
     def test_man_page_examples(self):
         for page in ROOT.glob("man/*"):
