@@ -1,4 +1,6 @@
 """fcull diff, and through it the reader of saved results."""
+import csv
+import io
 import json
 import random
 
@@ -28,6 +30,35 @@ class Reading(ProgramTest):
                                             "objects": [ball(name, 0) for name in names]})
             for form in "tsv", "json", "jsonl":
                 self.assertEqual(self.read(self.fcull("cull", scene, "--format", form)), {camera: names})
+
+    def assert_reads_back(self, camera, ids, saved_as):
+        """Through `diff` in both directions and `check`. `saved_as` turns fcull's tsv into the file."""
+        self.put("scene.json", {"cameras": [{**SLAB, "name": camera}], "objects": [ball(name, 0) for name in ids]})
+        self.put("saved", saved_as(self.fcull("cull", "scene.json")))
+        self.fcull("cull", "scene.json", "--format", "jsonl", "-o", "exact")
+        self.fcull("diff", "saved", "exact")
+        self.fcull("diff", "exact", "saved")
+        self.fcull("check", "scene.json", "--against", "saved")
+
+    def test_any_names_read_back_also_from_a_spreadsheet(self):
+        def through_a_spreadsheet(quoting):
+            def save(tsv):
+                text = io.StringIO()
+                csv.writer(text, "excel-tab", quoting=quoting).writerows(line.split("\t") for line in tsv.splitlines())
+                return text.getvalue()
+            return save
+
+        for camera, ids in (('{"a"', [":1}"]), ("[{", ["}]"]), ("[", ["]"]), ('"main"', ['"q"']), ("a", ['"a,b"']),
+                            ('{"camera":"a","visible":[]', ["}"]), ("a", ['5" pipe', "a,b", "7"]),
+                            ("a", ["q", '"q"', '""', '"""q"""']), ('"', ['"']), ("a b", ["x"])):
+            for saved_as in str, through_a_spreadsheet(csv.QUOTE_MINIMAL), through_a_spreadsheet(csv.QUOTE_ALL):
+                with self.subTest(camera=camera, ids=ids, saved_as=saved_as):
+                    self.assert_reads_back(camera, ids, saved_as)
+
+    def test_quotes_around_names_that_are_known_nowhere_else(self):
+        self.assertEqual(self.read('"camera"\t"id"\n"a"\t"x"\n"a"\t7\n'), {"a": ["x", "7"]})
+        self.assertEqual(self.read('a\t"5"" pipe"\na\t"b,c"\n'), {"a": ['5" pipe', "b,c"]})
+        self.assertEqual(self.read('a\t"x"\n'), {"a": ['"x"']})
 
     def test_reads_what_engines_write(self):
         for name in "engine.tsv", "engine.json":

@@ -1,48 +1,69 @@
 #include "tool/results/result.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "text/json_cursor.h"
-#include "tool/results/pairs.h"
+#include "tool/results/readers.h"
 
-/* A tsv too may start with a bracket, as the cameras "[main]" and "{GUID}" do. */
-static bool is_json(fcull_text text)
+/* Whether the text is JSON that holds at least one record. */
+static bool reads_as_json(fcull_text text)
+{
+    result_names names = {0};
+    pair_list pairs = {.names = &names};
+    fcull_error ignored;
+    const bool has_records = pairs_from_json(&pairs, "", text, &ignored) && pairs.count > 0;
+    pairs_free(&pairs);
+    result_names_free(&names);
+    return has_records;
+}
+
+static bool starts_with_a_bracket(fcull_text text)
 {
     json_cursor cursor = json_open("", text, NULL);
     const int first = json_peek(&cursor);
-    if (first != '{' && first != '[')
-        return false;
-    const char *at = ++cursor.at;
-    while (at < cursor.end && *at != '\t' && *at != '\n')
-        at++;
-    const int second = json_peek(&cursor);
-    return at == cursor.end || *at == '\n' || second == (first == '{' ? '"' : '{');
+    return first == '{' || first == '[';
 }
 
-static bool read_text(sightings *seen, saved_result *result, fcull_text text, fcull_error *error)
+/* A tsv too may start with a bracket, as the cameras "[main]" and "{GUID}" do. */
+static bool is_json(fcull_text text, const result_names *known)
+{
+    fcull_text first_camera;
+    if (!starts_with_a_bracket(text))
+        return false;
+    if (!has_tsv_shape(text, &first_camera))
+        return true;
+    if (string_set_find(&known->cameras, first_camera) != STRING_ABSENT)
+        return false;
+    return reads_as_json(text);
+}
+
+/* `known` holds names that the file is likely to use, which settle what is ambiguous in it. */
+static bool read_knowing(saved_result *result, result_names *names, const result_names *known,
+                         const input_file *input, fcull_error *error)
 {
     enum { PAST_THE_FIRST_LINE = 1 << 14 };
+    *result = (saved_result){.source = input->name};
+    fcull_text text;
+    if (!input_text(input, &text, error))
+        return false;
     if (memchr(text.bytes, '\0', min_size(text.length, PAST_THE_FIRST_LINE)))
         return fail(error,
                     "%s: the file holds NUL bytes, like a binary scene or the output of "
                     "--format u32 or -0; " SAVE_AS_A_RESULT,
-                    result->source);
-    result->names_every_camera = is_json(text);
-    return result->names_every_camera ? sightings_from_json(seen, result->source, text, error)
-                                      : sightings_from_tsv(seen, result->source, text, error);
+                    input->name);
+    pair_list pairs = {.names = names};
+    result->names_every_camera = is_json(text, known);
+    bool ok = result->names_every_camera ? pairs_from_json(&pairs, input->name, text, error)
+                                         : pairs_from_tsv(&pairs, input->name, text, known, error);
+    if (ok)
+        ok = pairs_group(&pairs, result, error);
+    pairs_free(&pairs);
+    return ok;
 }
 
 bool result_read(saved_result *result, result_names *names, const input_file *input,
                  fcull_error *error)
 {
-    *result = (saved_result){.source = input->name};
-    sightings seen = {.names = names};
-    fcull_text text;
-    const bool ok = input_text(input, &text, error) && read_text(&seen, result, text, error) &&
-                    sightings_sort(&seen, result, error);
-    release(seen.items);
-    return ok;
+    return read_knowing(result, names, names, input, error);
 }
 
 bool result_load(saved_result *result, result_names *names, const char *path, fcull_error *error)
@@ -53,6 +74,47 @@ bool result_load(saved_result *result, result_names *names, const char *path, fc
         return false;
     const bool ok = result_read(result, names, &input, error);
     input_close(&input);
+    return ok;
+}
+
+/* Whether knowing more names could change how the file is read: it is a tsv with quotes. */
+static bool may_be_ambiguous(const input_file *input)
+{
+    fcull_text text, first_camera;
+    fcull_error ignored;
+    if (!input_text(input, &text, &ignored))
+        return false;
+    return memchr(text.bytes, '"', text.length) && has_tsv_shape(text, &first_camera);
+}
+
+/* Reads `input` with the help of the names in `other`. */
+static bool read_beside(saved_result *result, result_names *names, const input_file *input,
+                        const input_file *other, fcull_error *error)
+{
+    result_names known = {0};
+    saved_result unused = {0};
+    bool ok = result_read(&unused, &known, other, error);
+    result_free(&unused);
+    if (ok)
+        ok = read_knowing(result, names, &known, input, error);
+    result_names_free(&known);
+    return ok;
+}
+
+bool result_load_both(saved_result *first, saved_result *second, result_names *names,
+                      const char *const paths[2], fcull_error *error)
+{
+    *first = *second = (saved_result){0};
+    input_file inputs[2] = {0};
+    bool ok = input_open(&inputs[0], paths[0], error) && input_open_lazily(&inputs[1], paths[1], error);
+    if (ok && may_be_ambiguous(&inputs[0]))
+        ok = input_fetch_rest(&inputs[1], error) && read_beside(first, names, &inputs[0], &inputs[1], error);
+    else if (ok)
+        ok = result_read(first, names, &inputs[0], error);
+    input_close(&inputs[0]);
+    if (ok)
+        ok = input_fetch_rest(&inputs[1], error) && result_read(second, names, &inputs[1], error);
+    input_close(&inputs[1]);
     return ok;
 }
 

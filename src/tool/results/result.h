@@ -22,13 +22,18 @@ typedef struct {
     uint32_t *ids;
 } saved_result;
 
-/* Tells the format by content, and adds to `names` those that are new. A blank file is a tsv with
- * no lines. Free the result and the names whatever this returns; neither refers to the input. */
+/* Tells the format by content, and adds to `names` those that are new. The names that are already
+ * there settle whether quotes belong to a name. A blank file is a tsv with no lines. Free the
+ * result and the names whatever this returns; neither refers to the input. */
 bool result_read(saved_result *result, result_names *names, const input_file *input,
                  fcull_error *error);
 
 /* The same for a file; "-" is standard input. */
 bool result_load(saved_result *result, result_names *names, const char *path, fcull_error *error);
+
+/* The same for two files, each of which is read with the help of the other's names. */
+bool result_load_both(saved_result *first, saved_result *second, result_names *names,
+                      const char *const paths[2], fcull_error *error);
 
 void result_free(saved_result *result);
 

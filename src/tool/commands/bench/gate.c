@@ -1,111 +1,165 @@
-#include "tool/commands/bench/baseline.h"
+#include "tool/commands/bench/gate.h"
 
-/* A ratio of new to old, and the range that noise leaves it in. */
+#include <math.h>
+
+/* How many standard errors a ratio must be from the limit for the gate to decide. */
+static const double STANDARD_ERRORS = 2;
+
+/* However many samples it has, a time differs between runs by about this share. */
+static const double RUN_TO_RUN_ERROR = 0.01;
+
 typedef struct {
-    double ratio;
-    interval range;
+    double time;
+    double error; /* the standard error of its logarithm, which is near that share of the time */
+} estimate;
+
+/* Interference only ever adds time, so the estimate is the lower quartile, and its error comes
+ * from the scatter of the faster half. The constants are those of a normal distribution. */
+static estimate estimate_time(const samples *taken)
+{
+    const double deviations_below_median = 1.28; /* of the tenth percentile */
+    const double quartile_error = 1.36;          /* in deviations, times the root of the count */
+    const double deviation =
+        log(samples_median(taken) / samples_quantile(taken, 0.1)) / deviations_below_median;
+    const double error = quartile_error * deviation / sqrt((double)taken->count);
+    return (estimate){.time = samples_quantile(taken, 0.25), .error = hypot(error, RUN_TO_RUN_ERROR)};
+}
+
+/* The errors of the two are taken to be independent. */
+static estimate divide(estimate a, estimate b)
+{
+    return (estimate){.time = a.time / b.time, .error = hypot(a.error, b.error)};
+}
+
+static estimate relative_time(const samples *taken, const bench_run *run)
+{
+    return divide(estimate_time(taken), estimate_time(&bench_result_of(run, REFERENCE)->cull));
+}
+
+typedef struct {
+    double ratio; /* of now to the baseline */
+    double noise; /* the true ratio may be this many times more or less; 1 for a count */
+    gate_outcome outcome;
 } change;
 
-/* The four drifts are taken to be independent. A busy neighbour on the core can slow vector code
- * more than scalar for most of a run, with little drift; so the fastest samples must agree too. */
-static change timing_change(const samples *now, const samples *now_scalar, const samples *then,
-                            const samples *then_scalar)
+static double allowed_time_ratio(const gate *rules)
 {
-    const samples *const all[] = {now, now_scalar, then, then_scalar};
-    double variance = 0;
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        const interval drift = samples_drift(all[i]);
-        variance += pow(log(drift.high / drift.low) / 2, 2);
-    }
-    const double noise = exp(sqrt(variance));
-    const double ratio = samples_median(now) / samples_median(now_scalar) /
-                         (samples_median(then) / samples_median(then_scalar));
-    const double at_best = samples_least(now) / samples_least(now_scalar) /
-                           (samples_least(then) / samples_least(then_scalar));
-    return (change){ratio, {lesser(at_best, ratio / noise), greater(at_best, ratio * noise)}};
+    return (1 + rules->allowed) * (rules->other_machine ? OTHER_MACHINE_FACTOR : 1);
 }
 
-static change count_change(size_t now, size_t then)
+static change time_change(const gate *rules, const samples *now, const samples *then)
 {
-    const double ratio = now == then ? 1 : (double)now / (double)max_size(then, 1);
-    return (change){ratio, {ratio, ratio}};
+    if (!now->count && !then->count) /* the strategy builds nothing */
+        return (change){.ratio = 1, .noise = 1, .outcome = GATE_PASSED};
+    const estimate ratio = divide(relative_time(now, rules->current), relative_time(then, rules->baseline));
+    change found = {.ratio = ratio.time, .noise = exp(STANDARD_ERRORS * ratio.error), .outcome = GATE_UNDECIDED};
+    const double limit = allowed_time_ratio(rules);
+    if (found.ratio * found.noise <= limit)
+        found.outcome = GATE_PASSED;
+    else if (found.ratio / found.noise > limit && rules->current->rounds >= ROUNDS_TO_FAIL)
+        found.outcome = GATE_FAILED;
+    return found;
 }
 
-enum { TIMINGS = 2, CHANGES = 4 };
-
-/* The changes in cull time, build time, nodes and objects. False if there is nothing to compare. */
-static bool find_changes(const baseline *old, const bench_run *current, size_t result,
-                         change found[CHANGES])
+static change count_change(const gate *rules, size_t now, size_t then)
 {
-    const bench_result *now = &current->results[result];
-    const bench_result *then = bench_result_of(&old->run, now->strategy);
-    if (!then || !now->strategy->build)
-        return false;
-    const samples *now_scalar = &bench_result_of(current, &SCALAR_STRATEGY)->cull;
-    const samples *then_scalar = &bench_result_of(&old->run, &SCALAR_STRATEGY)->cull;
-    found[0] = timing_change(&now->cull, now_scalar, &then->cull, then_scalar);
-    found[1] = timing_change(&now->build, now_scalar, &then->build, then_scalar);
-    found[2] = count_change(now->nodes_visited, then->nodes_visited);
-    found[3] = count_change(now->objects_tested, then->objects_tested);
-    return true;
+    const double ratio = fmax((double)now, 1) / fmax((double)then, 1);
+    return (change){.ratio = ratio, .noise = 1, .outcome = ratio > 1 + rules->allowed ? GATE_FAILED : GATE_PASSED};
 }
 
-static gate_outcome judge_changes(const change found[CHANGES], const baseline *old, double allowed)
+static gate_outcome worse_of(gate_outcome a, gate_outcome b)
 {
-    gate_outcome outcome = GATE_PASSED;
-    for (size_t i = 0; i < CHANGES; i++) {
-        if (found[i].range.low > 1 + allowed && (i >= TIMINGS || !old->doubt))
-            return GATE_FAILED;
-        if (!(found[i].range.high <= 1 + allowed))
-            outcome = GATE_INCONCLUSIVE;
-    }
-    return outcome;
+    return a > b ? a : b;
 }
 
-gate_outcome baseline_judge(const baseline *old, const bench_run *current, double allowed)
+typedef struct {
+    change cull, build, nodes, tested;
+    gate_outcome outcome;
+} changes;
+
+static changes compare(const gate *rules, const bench_result *now, const bench_result *then)
+{
+    changes found = {
+        .cull = time_change(rules, &now->cull, &then->cull),
+        .build = time_change(rules, &now->build, &then->build),
+        .nodes = count_change(rules, now->nodes_visited, then->nodes_visited),
+        .tested = count_change(rules, now->objects_tested, then->objects_tested),
+    };
+    found.outcome = worse_of(worse_of(found.cull.outcome, found.build.outcome),
+                             worse_of(found.nodes.outcome, found.tested.outcome));
+    return found;
+}
+
+gate_outcome gate_judge(const gate *rules)
 {
     gate_outcome worst = GATE_PASSED;
-    for (size_t i = 0; i < current->count; i++) {
-        change found[CHANGES];
-        const gate_outcome outcome =
-            find_changes(old, current, i, found) ? judge_changes(found, old, allowed) : GATE_PASSED;
-        worst = outcome > worst ? outcome : worst;
+    for (size_t i = 0; i < rules->current->count; i++) {
+        const bench_result *now = &rules->current->results[i];
+        const bench_result *then = bench_result_of(rules->baseline, now->name);
+        if (then && !is_reference(now))
+            worst = worse_of(worst, compare(rules, now, then).outcome);
     }
     return worst;
 }
 
-bool baseline_print(FILE *out, const baseline *old, const bench_run *current, double allowed,
-                    const palette *colours, fcull_error *error)
+static void ratio_cell(table *rows, const change *found)
 {
-    static const char *const words[] = {"ok", "inconclusive", "SLOWER"};
+    table_cell(rows, "%+.0f%%", 100 * (found->ratio - 1));
+}
+
+static void time_cells(table *rows, const change *found)
+{
+    ratio_cell(rows, found);
+    table_cell(rows, "±%.0f%%", 100 * found->ratio * (found->noise - 1 / found->noise) / 2);
+}
+
+static bool print_changes(FILE *out, const gate *rules, const palette *colours, fcull_error *error)
+{
+    static const char *const words[] = {
+        [GATE_PASSED] = "ok", [GATE_UNDECIDED] = "undecided", [GATE_FAILED] = "SLOWER"};
     table rows = {.alignment = "lrrrrrrl"};
-    for (size_t result = 0; result < current->count; result++) {
-        change found[CHANGES];
-        if (!find_changes(old, current, result, found))
+    table_header(&rows, "strategy|cull|noise|build|noise|nodes|tested|result");
+    for (size_t i = 0; i < rules->current->count; i++) {
+        const bench_result *now = &rules->current->results[i];
+        const bench_result *then = bench_result_of(rules->baseline, now->name);
+        if (is_reference(now))
             continue;
-        if (!rows.cells.count)
-            table_header(&rows, "strategy|cull|noise|build|noise|nodes|tested|result");
-        table_cell(&rows, "%s", current->results[result].strategy->name);
-        for (size_t i = 0; i < CHANGES; i++) {
-            table_cell(&rows, "%+.0f%%", 100 * (found[i].ratio - 1));
-            if (i < TIMINGS)
-                table_cell(&rows, "±%.0f%%", 50 * (found[i].range.high - found[i].range.low));
+        table_cell(&rows, "%s", now->name);
+        if (!then) {
+            table_header(&rows, "-|-|-|-|-|-|not in the baseline");
+            continue;
         }
-        table_cell(&rows, "%s", words[judge_changes(found, old, allowed)]);
+        const changes found = compare(rules, now, then);
+        time_cells(&rows, &found.cull);
+        time_cells(&rows, &found.build);
+        ratio_cell(&rows, &found.nodes);
+        ratio_cell(&rows, &found.tested);
+        table_cell(&rows, "%s", words[found.outcome]);
     }
-    if (!rows.cells.count && !rows.failed)
-        return fail(error, "the baseline shares no strategy with this run, apart from scalar");
-    fputs("\nAgainst the baseline, with times taken relative to scalar:\n\n", out);
-    if (!table_print(&rows, out, TABLE_ALIGNED, colours, error))
+    return table_print(&rows, out, TABLE_ALIGNED, colours, error);
+}
+
+bool gate_print(FILE *out, const gate *rules, const palette *colours, fcull_error *error)
+{
+    const unsigned rounds = rules->current->rounds;
+    fprintf(out, "\nAgainst the baseline, after %u round%s, with times taken relative to " REFERENCE ":\n\n",
+            rounds, plural(rounds));
+    if (!print_changes(out, rules, colours, error))
         return false;
-    const gate_outcome outcome = baseline_judge(old, current, allowed);
-    if (outcome == GATE_INCONCLUSIVE)
-        fprintf(out, "\nInconclusive: %s.\n",
-                old->doubt ? old->doubt : "too noisy to tell; a longer --time may settle it");
-    else
-        fprintf(out, "\n%s%s%s more than %g%% slower.\n",
-                outcome == GATE_FAILED ? colours->bad : colours->good,
-                outcome == GATE_FAILED ? "FAILED: a strategy is" : "Passed: no strategy is",
-                colours->reset, 100 * allowed);
+    fputc('\n', out);
+    const double percent = 100 * (allowed_time_ratio(rules) - 1);
+    if (rules->other_machine)
+        fprintf(out, "The baseline is from another CPU or instruction set, so times may grow by %g%%.\n", percent);
+    switch (gate_judge(rules)) {
+    case GATE_PASSED:
+        fprintf(out, "%sPassed:%s no strategy in the baseline is more than %g%% slower.\n", colours->good, colours->reset, percent);
+        break;
+    case GATE_UNDECIDED:
+        fprintf(out, "%sUndecided:%s a time is within its noise of %g%% slower.\n", colours->bad, colours->reset, percent);
+        break;
+    case GATE_FAILED:
+        fprintf(out, "%sFAILED:%s a strategy is slower, or does more work, by more than is allowed.\n", colours->bad, colours->reset);
+        break;
+    }
     return true;
 }

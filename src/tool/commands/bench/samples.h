@@ -4,27 +4,24 @@
 
 #include <stddef.h>
 
-enum { LEAST_SAMPLES = 3, MOST_SAMPLES = 120 };
+/* A round is one stretch of --time. Only the gate asks for more than one. */
+enum {
+    MIN_ROUND_SAMPLES = 3,
+    MAX_ROUND_SAMPLES = 120,
+    MAX_ROUNDS = 10,
+    MAX_SAMPLES = MAX_ROUNDS * MAX_ROUND_SAMPLES,
+};
 
 typedef struct {
-    double values[MOST_SAMPLES];
+    double values[MAX_SAMPLES];
     size_t count;
 } samples;
 
-/* These are 0 without samples. */
+/* The time that `share` of the samples are below, interpolated. These are 0 without samples. */
+double samples_quantile(const samples *taken, double share);
 double samples_median(const samples *taken);
-
-double samples_least(const samples *taken);
 
 /* Half the distance between the quartiles, as a share of the median. */
 double samples_spread(const samples *taken);
-
-typedef struct {
-    double low, high;
-} interval;
-
-/* How far the median wandered during the run: the least and greatest median of its thirds, as
- * shares of the whole run's. */
-interval samples_drift(const samples *taken);
 
 #endif

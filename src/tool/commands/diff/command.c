@@ -31,8 +31,7 @@ static outcome run(invocation *call)
     diff_options options;
     result_pair pair = {0};
     const bool loaded = read_options(call, &options) &&
-                        result_load(&pair.old, &pair.names, call->operands[0], call->error) &&
-                        result_load(&pair.new, &pair.names, call->operands[1], call->error);
+                        result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error);
     const outcome result = loaded ? compare(call, &pair, &options) : TROUBLE;
     result_free(&pair.old);
     result_free(&pair.new);
