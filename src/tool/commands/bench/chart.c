@@ -1,4 +1,5 @@
 /* Time per camera against the number of objects, on logarithmic axes. */
+#include "base/memory.h"
 #include "text/escape.h"
 #include "tool/commands/bench/report.h"
 
@@ -16,7 +17,11 @@ enum {
 static const char *const COLOURS[] = {"#8a8f98", "#d55e00", "#009e73",
                                       "#2b87d1", "#cc79a7", "#c79500"};
 
-/* In powers of ten. */
+typedef struct {
+    double low, high;
+} interval;
+
+/* The ranges of the axes, in powers of ten. */
 typedef struct {
     interval size, time;
 } axes;
@@ -73,22 +78,29 @@ static void draw_axes(FILE *out, const axes *scale)
             BOTTOM + 40);
 }
 
-/* Beside the end of its line, and below the labels of slower strategies. */
+/* Ties go to the one that is listed first. */
+static bool is_slower(const bench_run *run, size_t a, size_t b)
+{
+    const double time_a = time_of(run, a), time_b = time_of(run, b);
+    return time_a > time_b || (time_a == time_b && a < b);
+}
+
+/* A label stands beside the end of its line, unless that of the next slower one pushes it down. */
 static double label_y(const axes *scale, const bench_run *whole, size_t result)
 {
-    double y = y_of(scale, time_of(whole, result));
+    size_t above = result;
     for (size_t i = 0; i < whole->count; i++) {
-        if (time_of(whole, i) > time_of(whole, result) ||
-            (time_of(whole, i) == time_of(whole, result) && i < result))
-            y = greater(y, label_y(scale, whole, i) + LABEL_HEIGHT);
+        if (is_slower(whole, i, result) && (above == result || is_slower(whole, above, i)))
+            above = i;
     }
-    return y;
+    const double y = y_of(scale, time_of(whole, result));
+    return above == result ? y : greater(y, label_y(scale, whole, above) + LABEL_HEIGHT);
 }
 
 static void draw_strategy(FILE *out, const bench_report *report, const axes *scale, size_t result)
 {
     const bench_run *whole = bench_whole_run(report);
-    const char *name = whole->results[result].strategy->name;
+    const char *name = whole->results[result].name;
     const char *colour = COLOURS[result % COUNT_OF(COLOURS)];
     fprintf(out, "<g fill='%s'><path fill='none' stroke='%s' stroke-width='2' d='", colour, colour);
     for (const bench_run *run = report->runs; run <= whole; run++)

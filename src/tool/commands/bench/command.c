@@ -1,6 +1,5 @@
+#include <math.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -9,8 +8,9 @@
 #include "tool/cli/job.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/bench/baseline.h"
+#include "tool/commands/bench/gate.h"
 
-typedef enum { AS_TABLE, AS_JSON, AS_CSV, AS_MARKDOWN } report_format;
+enum { AS_TABLE, AS_JSON, AS_CSV, AS_MARKDOWN };
 
 static const char *format_choice(size_t i)
 {
@@ -39,16 +39,21 @@ static const option_spec MAX_SLOWDOWN = {
 typedef struct {
     size_t format;
     double seconds, moving_percent, slowdown_percent;
+    bool sweeps, has_baseline;
+    culler_list cullers;
     bench_options options;
     bench_report report;
     baseline old;
+    gate rules; /* if it has a baseline */
 } benchmark;
 
 static bool read_settings(const invocation *call, benchmark *bench)
 {
     bench->seconds = 3;
     bench->slowdown_percent = 15;
-    if (option_text(call, &MAX_SLOWDOWN) && !option_text(call, &BASELINE))
+    bench->sweeps = option_text(call, &SWEEP) || option_text(call, &CHART);
+    bench->has_baseline = option_text(call, &BASELINE);
+    if (option_text(call, &MAX_SLOWDOWN) && !bench->has_baseline)
         return fail(call->error, "--max-slowdown needs --baseline FILE");
     return option_choice(call, &FORMAT, &bench->format) &&
            option_number(call, &TIME, 0.001, 86400, &bench->seconds) &&
@@ -56,118 +61,150 @@ static bool read_settings(const invocation *call, benchmark *bench)
            option_number(call, &MAX_SLOWDOWN, 0, HUGE_VAL, &bench->slowdown_percent);
 }
 
-static bool read_baseline(const invocation *call, benchmark *bench)
+/* --time is divided evenly among the sizes, and halved on the whole scene if objects move. */
+static double time_for_one_size_ns(const scene_job *job, const benchmark *bench)
 {
-    bench_options *options = &bench->options;
-    if (options->strategies[0] != &SCALAR_STRATEGY) { /* the gate measures against it */
-        memmove(options->strategies + 1, options->strategies,
-                options->strategy_count++ * sizeof *options->strategies);
-        options->strategies[0] = &SCALAR_STRATEGY;
-    }
-    input_file input;
-    const bool ok = input_open(&input, option_text(call, &BASELINE), call->error) &&
-                    baseline_read(&bench->old, &input, &bench->report, call->error);
-    input_close(&input);
-    return ok;
+    const size_t subsets = bench->sweeps ? sweep_size_count(fcull_object_count(job->scene)) : 0;
+    return bench->seconds * 1e9 / (double)(subsets + 1);
 }
 
 static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
 {
-    bench_options *options = &bench->options;
-    *options = (bench_options){.isa = option_text(call, &OPTION_ISA),
-                               .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
-                               .other_threads = job->threads,
-                               .budget_ns = bench->seconds * 1e9,
-                               .moving_share = bench->moving_percent / 100,
-                               .progress = progress_line("measuring", NULL)};
-    options->strategy_count = job_strategies(call, job, options->strategies);
     if (!job->cameras.count)
         return fail(call->error, "this shard has no camera to time");
-    bench_describe(&bench->report, &job->cameras, options);
-    return options->strategy_count && (!option_text(call, &BASELINE) || read_baseline(call, bench));
+    if (!job_cullers(call, job, bench->has_baseline, &bench->cullers))
+        return false;
+    bench->options = (bench_options){
+        .types = bench->cullers.types,
+        .type_count = bench->cullers.count,
+        .isa = job->isa,
+        .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
+        .other_threads = job->threads,
+        .round_ns = time_for_one_size_ns(job, bench),
+        .progress = progress_line("measuring", NULL),
+    };
+    bench->report.isa = job->isa;
+    bench->report.threads = bench->options.threads;
+    bench_describe(&bench->report, &job->cameras);
+    if (!bench->has_baseline)
+        return true;
+    return baseline_load(&bench->old, option_text(call, &BASELINE), &bench->report, &bench->options,
+                         call->error);
+}
+
+static bool all_verified(const bench_run *run)
+{
+    for (size_t i = 0; i < run->count; i++) {
+        if (!run->results[i].verified)
+            return false;
+    }
+    return true;
+}
+
+static bool wants_another_round(const benchmark *bench, const bench_run *run)
+{
+    if (!bench->has_baseline || !all_verified(run))
+        return false;
+    return run->rounds < MAX_ROUNDS && gate_judge(&bench->rules) == GATE_UNDECIDED;
+}
+
+static bool measure_whole_scene(session *s, const scene_job *job, const benchmark *bench)
+{
+    if (!session_count_and_verify(s, &job->cameras))
+        return false;
+    do {
+        if (!session_time(s))
+            return false;
+    } while (wants_another_round(bench, s->run));
+    /* Objects move last, so that every other figure is of the scene as it was given. */
+    if (bench->moving_percent == 0)
+        return true;
+    return session_time_refits(s, bench->moving_percent / 100) && session_verify(s, &s->timed);
 }
 
 static bool measure(const invocation *call, scene_job *job, benchmark *bench)
 {
     bench_report *report = &bench->report;
-    const bool sweeps = option_text(call, &SWEEP) || option_text(call, &CHART);
-    return (!sweeps || bench_sweep(report, &job->cameras, &bench->options, call->error)) &&
-           bench_measure(job->scene, &job->cameras, &bench->options,
-                         &report->runs[report->run_count++], call->error);
+    bench_options options = bench->options;
+    if (bench->sweeps && !bench_sweep(report, &job->cameras, &options, call->error))
+        return false;
+    if (bench->moving_percent > 0)
+        options.round_ns /= 2;
+    bench_run *whole = &report->runs[report->run_count++];
+    if (bench->has_baseline) {
+        options.reference_cameras = bench_result_of(&bench->old.run, REFERENCE)->cameras_timed;
+        bench->rules = (gate){.baseline = &bench->old.run,
+                              .current = whole,
+                              .allowed = bench->slowdown_percent / 100,
+                              .other_machine = bench->old.other_machine};
+    }
+    session s;
+    const bool ok = session_open(&s, job->scene, &job->cameras, &options, whole, call->error) &&
+                    measure_whole_scene(&s, job, bench);
+    session_close(&s);
+    /* A culler is verified once, and that stands for the smaller sizes too. */
+    for (bench_run *run = report->runs; ok && run < whole; run++) {
+        for (size_t i = 0; i < run->count; i++)
+            run->results[i].verified = whole->results[i].verified;
+    }
+    return ok;
 }
 
 static bool print_report(FILE *out, const benchmark *bench, fcull_error *error)
 {
-    if (bench->format == AS_CSV)
+    switch (bench->format) {
+    case AS_JSON:
+        bench_print_json(out, &bench->report);
+        return true;
+    case AS_CSV:
         return bench_print_csv(out, &bench->report, error);
-    if (bench->format != AS_JSON)
-        return bench_print_text(out, &bench->report,
-                                bench->format == AS_MARKDOWN ? TABLE_MARKDOWN : TABLE_ALIGNED,
-                                colours_for(out), error);
-    bench_print_json(out, &bench->report);
-    return true;
-}
-
-static bool all_verified(const bench_report *report)
-{
-    bool verified = true;
-    for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
-        for (size_t i = 0; i < run->count; i++)
-            verified &= run->results[i].verified;
+    case AS_MARKDOWN:
+        return bench_print_text(out, &bench->report, TABLE_MARKDOWN, colours_for(out), error);
+    default:
+        return bench_print_text(out, &bench->report, TABLE_ALIGNED, colours_for(out), error);
     }
-    return verified;
 }
 
-/* Now and then one process runs the vector code a fifth slower from start to end, which no noise
- * within it shows. So a failure is tried again in a new one. */
-static bool passes_in_a_new_process(scene_job *job, benchmark *bench)
+static outcome conclude(const invocation *call, const benchmark *bench, FILE *out)
 {
-    const pid_t child = fork();
-    if (child == 0) {
-        fcull_error error;
-        bench_run *again = &bench->report.runs[0];
-        bench->options.moving_share = 0;
-        _exit(bench_measure(job->scene, &job->cameras, &bench->options, again, &error) &&
-                      baseline_judge(&bench->old, again, bench->slowdown_percent / 100) ==
-                          GATE_PASSED
-                  ? SUCCESS
-                  : DIFFERENCE);
-    }
-    int status;
-    return child > 0 && waitpid(child, &status, 0) == child && status == 0;
-}
-
-static bool apply_gate(const invocation *call, scene_job *job, benchmark *bench, gate_outcome *gate)
-{
-    const bench_run *whole = bench_whole_run(&bench->report);
-    const double allowed = bench->slowdown_percent / 100;
-    if (baseline_judge(&bench->old, whole, allowed) == GATE_FAILED &&
-        passes_in_a_new_process(job, bench))
-        bench->old.doubt = "it was slower, and then not when measured again";
-    *gate = baseline_judge(&bench->old, whole, allowed);
     /* A report for programs stays one that can be the next baseline. */
-    FILE *remarks = bench->format == AS_TABLE ? call->output.stream : stderr;
-    return baseline_print(remarks, &bench->old, whole, allowed, colours_for(remarks), call->error);
+    FILE *remarks = bench->format == AS_TABLE ? out : stderr;
+    if (bench->has_baseline && !gate_print(remarks, &bench->rules, colours_for(remarks), call->error))
+        return TROUBLE;
+    if (!all_verified(bench_whole_run(&bench->report))) {
+        print_error("a strategy differs from the reference; fcull verify lists the objects");
+        return DIFFERENCE;
+    }
+    const gate_outcome verdict = bench->has_baseline ? gate_judge(&bench->rules) : GATE_PASSED;
+    if (verdict == GATE_UNDECIDED)
+        return outcome_of(fail(call->error,
+                               "the gate is undecided after %d rounds; save the baseline again with a "
+                               "longer --time, or raise --max-slowdown",
+                               MAX_ROUNDS));
+    return verdict == GATE_PASSED ? SUCCESS : DIFFERENCE;
 }
 
 static outcome run_on_scene(invocation *call, scene_job *job, void *settings)
 {
     benchmark *bench = settings;
+    if (!plan(call, job, bench))
+        return TROUBLE;
+    /* The files are opened first, so that a bad path does not cost a whole run. */
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
     const char *chart_path = option_text(call, &CHART);
     output_file chart = {0};
-    /* The files are opened first, so that a bad path does not cost a whole run. */
-    FILE *out = plan(call, job, bench) ? call_output(call) : NULL;
-    bool ok = out && (!chart_path || output_open(&chart, chart_path, false, call->error)) &&
-              measure(call, job, bench) && print_report(out, bench, call->error);
-    gate_outcome gate = GATE_PASSED;
-    ok = ok && (!option_text(call, &BASELINE) || apply_gate(call, job, bench, &gate));
-    if (ok && chart_path)
-        bench_draw_chart(chart.stream, &bench->report);
-    if (!output_close(&chart, ok, call->error))
+    if (chart_path && !output_open(&chart, chart_path, false, call->error))
         return TROUBLE;
-    if (!all_verified(&bench->report))
-        print_error("a strategy differs from the reference; fcull verify lists the objects");
-    return all_verified(&bench->report) && gate != GATE_FAILED ? SUCCESS : DIFFERENCE;
+
+    outcome result = TROUBLE;
+    if (measure(call, job, bench) && print_report(out, bench, call->error)) {
+        if (chart_path)
+            bench_draw_chart(chart.stream, &bench->report);
+        result = conclude(call, bench, out);
+    }
+    return output_close(&chart, result != TROUBLE, call->error) ? result : TROUBLE;
 }
 
 /* Left to itself, glibc serves some rebuilds from warm memory and others from a heap that keeps
@@ -183,11 +220,14 @@ static void steady_the_allocator(void)
 static outcome run(invocation *call)
 {
     steady_the_allocator();
-    benchmark *bench = allocate_zeroed(1, sizeof *bench);
-    const bool ready = bench ? read_settings(call, bench) : fail_memory(call->error);
-    const outcome result =
-        ready ? with_scene(call, NEED_CAMERAS | NEED_OBJECTS, run_on_scene, bench) : TROUBLE;
-    release(bench);
+    benchmark bench = {0};
+    if (!read_settings(call, &bench))
+        return TROUBLE;
+    const outcome result = with_scene(call, NEED_CAMERAS | NEED_OBJECTS, run_on_scene, &bench);
+    for (size_t i = 0; i < bench.report.run_count; i++)
+        release(bench.report.runs[i].results);
+    release(bench.old.run.results);
+    release(bench.cullers.types);
     return result;
 }
 
@@ -196,9 +236,9 @@ const command BENCH_COMMAND = {
     .operands = "SCENE...",
     .summary = "time each strategy's build and cull",
     .description =
-        "Verifies each strategy on every camera, then times its build and its cull, on one\n"
-        "thread unless --threads says otherwise. Exits with 1 if a result is wrong, or\n"
-        "surely slower than the baseline.\n",
+        "Verifies each strategy, then times its build and its cull, on one thread unless\n"
+        "--threads says otherwise. Exits with 1 if a result is wrong or slower than the\n"
+        "baseline, and with 2 if ten rounds of --time cannot tell whether it is slower.\n",
     .examples = "  fcull gen city --objects 50000 -o city.fcs\n"
                 "  fcull bench city.fcs --time 0.5 --moving 1\n"
                 "  fcull bench city.fcs --time 0.5 --chart sweep.svg --format markdown\n"

@@ -1,10 +1,24 @@
 /* What a reader needs to know about the machine and the scene to trust or repeat a figure. */
 #include <inttypes.h>
+#include <math.h>
 #include <sys/utsname.h>
 
 #include "base/parallel.h"
-#include "cull/isa.h"
 #include "tool/commands/bench/report.h"
+
+/* Leaves `model` alone if the system does not say. */
+static void read_cpu_model(char model[MACHINE_TEXT_SIZE])
+{
+    FILE *info = fopen("/proc/cpuinfo", "r");
+    if (!info)
+        return;
+    char line[256];
+    while (fgets(line, sizeof line, info)) {
+        if (sscanf(line, "model name : %127[^\n]", model) == 1)
+            break;
+    }
+    fclose(info);
+}
 
 static void describe_machine(bench_report *report)
 {
@@ -12,13 +26,7 @@ static void describe_machine(bench_report *report)
     uname(&names);
     snprintf(report->system, sizeof report->system, "%.60s %.60s", names.sysname, names.machine);
     snprintf(report->cpu, sizeof report->cpu, "%.60s", names.machine);
-    FILE *info = fopen("/proc/cpuinfo", "r");
-    char line[256];
-    while (info && fgets(line, sizeof line, info) &&
-           sscanf(line, "model name : %127[^\n]", report->cpu) != 1)
-        continue;
-    if (info)
-        fclose(info);
+    read_cpu_model(report->cpu);
     text_make_printable(report->cpu);
 #ifdef __clang__
     report->compiler = __VERSION__;
@@ -28,23 +36,34 @@ static void describe_machine(bench_report *report)
     report->cores = usable_cores();
 }
 
+/* Saved baselines hold these digests, so what goes into them must never change. */
 static uint64_t digest_with(uint64_t digest, const void *data, size_t size)
 {
     return digest * 0x100000001B3U + text_hash((fcull_text){data, size});
 }
 
-static uint64_t digest_with_object(uint64_t digest, const object_table *objects, size_t i)
+static uint64_t digest_with_object(uint64_t digest, const fcull_object *object)
 {
-    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
-    const double rules[] = {kind, object_padding(objects, i), object_layers(objects, i),
-                            object_min_distance(objects, i), object_max_distance(objects, i)};
+    enum { ALWAYS_VISIBLE = 8, EMPTY = 16 };
+    const fcull_bounds *b = &object->bounds;
+    const unsigned kind = b->parts | (object->always_visible ? ALWAYS_VISIBLE : 0) | (object->empty ? EMPTY : 0);
+    const double rules[] = {kind, object->padding + object->added_padding, object->layers,
+                            object->min_distance, object->max_distance};
     digest = digest_with(digest, rules, sizeof rules);
-    if (kind & OBJECT_BOX)
-        digest = digest_with(digest, &objects->box[i], sizeof objects->box[i]);
-    if (kind & OBJECT_SPHERE)
-        digest = digest_with(digest, &objects->sphere[i], sizeof objects->sphere[i]);
-    if (kind & OBJECT_TRANSFORM)
-        digest = digest_with(digest, &objects->transform[i], sizeof objects->transform[i]);
+    if (kind & FCULL_BOX) {
+        const double box[] = {b->min[0], b->min[1], b->min[2], b->max[0], b->max[1], b->max[2]};
+        digest = digest_with(digest, box, sizeof box);
+    }
+    if (kind & FCULL_SPHERE) {
+        const double ball[] = {b->center[0], b->center[1], b->center[2], b->radius};
+        digest = digest_with(digest, ball, sizeof ball);
+    }
+    if (kind & FCULL_TRANSFORM) {
+        double columns[4][3];
+        for (size_t column = 0; column < 4; column++)
+            memcpy(columns[column], &b->transform[4 * column], sizeof columns[column]);
+        digest = digest_with(digest, columns, sizeof columns);
+    }
     return digest;
 }
 
@@ -63,15 +82,15 @@ static uint64_t digest_with_frustum(uint64_t digest, const fcull_frustum *frustu
     return digest_with(digest, text, strlen(text));
 }
 
-void bench_describe(bench_report *report, const selection *chosen, const bench_options *options)
+void bench_describe(bench_report *report, const selection *chosen)
 {
     describe_machine(report);
-    fcull_error ignored; /* the name has been checked */
-    report->isa = isa_named(options->isa, &ignored)->name;
-    report->threads = options->threads;
     uint64_t digest = 0;
-    for (size_t i = 0; i < chosen->scene->objects.count; i++)
-        digest = digest_with_object(digest, &chosen->scene->objects, i);
+    for (size_t i = 0; i < fcull_object_count(chosen->scene); i++) {
+        fcull_object object;
+        fcull_scene_get_object(chosen->scene, i, &object);
+        digest = digest_with_object(digest, &object);
+    }
     for (size_t i = 0; i < chosen->count; i++) {
         fcull_frustum frustum;
         selection_frustum(chosen, i, &frustum);

@@ -1,240 +1,293 @@
 #include "tool/commands/bench/measure.h"
 
+#include <math.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
 
-double bench_clock_ns(const bench_options *options)
+/* A sample passes once or more over the timed cameras. These limit a pass, in tests of one object
+ * against one camera, so that a large scene still gets enough samples. */
+enum { MAX_PASS_TESTS = 1 << 26, MAX_REFERENCE_PASS_TESTS = 1 << 22 };
+enum { MIN_TIMED_CAMERAS = 8, MAX_TIMED_CAMERAS = 1024 };
+
+/* Every speed-up and every ratio of the gate divides by the reference's time, so it gets as much of
+ * the round as this many other tasks. */
+enum { REFERENCE_WEIGHT = 3 };
+
+/* Other tasks leave the caches and the allocator cold. A run this long hardly notices that, and a
+ * shorter one is warmed up first. */
+static const double LONG_RUN_NS = 2e7;
+
+/* One culler's build, or its pass over the cameras. */
+typedef struct timed_task {
+    size_t culler;
+    bool is_build;
+    samples *taken;
+    double weight;        /* of its share of the round */
+    double run_ns;        /* how long one run took last time; 0 before the first */
+    double spent_ns;      /* in this round */
+    size_t round_samples; /* likewise */
+} timed_task;
+
+double session_clock_ns(const session *s)
 {
-    return options->threads > 1 ? clock_ns() : cpu_clock_ns();
+    return s->options->threads > 1 ? clock_ns() : cpu_clock_ns();
 }
 
 size_t spread_sample(size_t i, size_t count, size_t total, uint64_t seed)
 {
     const size_t begin = (size_t)((uint64_t)i * total / count);
+    const size_t end = (size_t)((uint64_t)(i + 1) * total / count);
     random_source random = {seed << 32 ^ i};
-    return begin + random_below(&random, (size_t)((uint64_t)(i + 1) * total / count) - begin);
+    return begin + random_below(&random, end - begin);
 }
-
-typedef struct {
-    const selection *chosen;
-    const bench_options *options;
-    bench_run *run;
-    fcull_error *error;
-    fcull_index *indexes[STRATEGY_COUNT];
-    fcull_frustum *frusta; /* of the timed cameras */
-    fcull_scratch *scratches[MAX_THREADS];
-} session;
 
 static bool build(session *s, size_t i)
 {
-    const fcull_index_options options = {s->options->strategies[i]->name, s->options->isa, 0,
-                                         s->options->threads};
-    fcull_index_free(s->indexes[i]);
-    s->indexes[i] = fcull_index_build(s->chosen->scene, &options, s->error);
-    return s->indexes[i];
+    const fcull_index_options options = {.isa = s->options->isa, .threads = s->options->threads};
+    fcull_culler_free(s->cullers[i]);
+    s->cullers[i] = fcull_culler_create(&s->options->types[i], s->scene, &options, s->error);
+    return s->cullers[i];
 }
 
-/* Cycling through the cameras keeps the branch predictor from learning one of them. */
 typedef struct {
     const session *s;
-    const fcull_index *index;
-    size_t queries;
-    atomic_uint next_worker;
+    const fcull_culler *culler;
+    const fcull_view *views;
+    size_t view_count;
+    atomic_bool failed;
 } culling;
 
-static void cull_share(void *context)
+static void discard(void *context, size_t view, const fcull_visible *visible)
+{
+    (void)context, (void)view, (void)visible;
+}
+
+/* Query i is of view i modulo their count. Cycling keeps the branch predictor from learning one. */
+static void cull_range(void *context, unsigned worker, size_t begin, size_t end)
 {
     culling *job = context;
-    const session *s = job->s;
-    const size_t threads = s->options->threads, cameras = s->run->cameras_timed;
-    for (size_t worker; (worker = job->next_worker++) < threads;) {
-        const size_t begin = job->queries * worker / threads;
-        for (size_t i = begin, camera = begin % cameras; i < job->queries * (worker + 1) / threads;
-             i++) {
-            fcull_query(job->index, &s->frusta[camera], s->scratches[worker]);
-            camera = camera + 1 < cameras ? camera + 1 : 0;
-        }
+    fcull_request request = {.scratch = job->s->scratches[worker], .deliver = discard};
+    for (size_t at = begin; at < end; at += request.view_count) {
+        const size_t first = at % job->view_count;
+        request.views = job->views + first;
+        request.view_count = min_size(job->view_count - first, end - at);
+        fcull_error error;
+        if (fcull_culler_query(job->culler, &request, &error))
+            continue;
+        if (!atomic_exchange(&job->failed, true))
+            *job->s->error = error;
+        return;
     }
 }
 
-/* One strategy's build or cull, which is sampled whenever it has had the least time so far. That
- * interleaves them all, so that a change in the machine's speed touches each alike. */
-typedef struct {
-    size_t strategy;
-    bool is_build;
-    samples *taken;
-    size_t repeats; /* in one sample */
-    double run_ns, spent_ns;
-} timed_task;
-
-static bool run_task(session *s, const timed_task *task, size_t repeats)
+static bool cull(const session *s, size_t i, size_t passes)
 {
-    for (size_t i = 0; task->is_build && i < repeats; i++) {
-        if (!build(s, task->strategy))
-            return false;
+    const bench_result *result = &s->run->results[i];
+    culling job = {.s = s,
+                   .culler = s->cullers[i],
+                   .views = is_reference(result) ? s->reference_views : s->views,
+                   .view_count = result->cameras_timed};
+    const size_t queries = passes * job.view_count;
+    const unsigned threads = s->options->threads;
+    parallel_for_workers(threads, queries, divide_up(queries, threads), cull_range, &job);
+    return !job.failed;
+}
+
+/* Runs the task `repeats` times, and notes how long that took. */
+static bool run_task(session *s, timed_task *task, size_t repeats)
+{
+    const double begun = session_clock_ns(s);
+    if (task->is_build) {
+        for (size_t i = 0; i < repeats; i++) {
+            if (!build(s, task->culler))
+                return false;
+        }
+    } else if (!cull(s, task->culler, repeats)) {
+        return false;
     }
-    if (!task->is_build)
-        parallel_run(s->options->threads, cull_share,
-                     &(culling){s, s->indexes[task->strategy], repeats * s->run->cameras_timed, 0});
+    const double taken_ns = fmax(session_clock_ns(s) - begun, 1);
+    task->run_ns = taken_ns / (double)repeats;
+    task->spent_ns += taken_ns;
     return true;
 }
 
+static void record_sample(const session *s, timed_task *task)
+{
+    const size_t units = task->is_build ? 1 : s->run->results[task->culler].cameras_timed;
+    task->taken->values[task->taken->count++] = task->run_ns / (double)units;
+    task->round_samples++;
+}
+
+/* Repeats the task for about `sample_ns`, after a run to warm up unless one run is long. */
 static bool take_sample(session *s, timed_task *task, double sample_ns)
 {
-    /* The other tasks have emptied the caches and the allocator. A long run hardly notices. */
-    const double long_run_ns = 15e7;
-    const bool is_short = task->run_ns < long_run_ns;
-    const double begun = bench_clock_ns(s->options);
-    if (is_short && !run_task(s, task, 1))
+    if (!run_task(s, task, 1))
         return false;
-    const double warmed = bench_clock_ns(s->options);
-    if (!task->repeats)
-        task->repeats = (size_t)(sample_ns / (warmed - begun + 1)) + 1;
-    /* A first run that was long enough needed no warming, and is the sample. */
-    const bool done = !task->taken->count && warmed - begun > long_run_ns;
-    if (!done && !run_task(s, task, task->repeats))
+    const bool is_long = task->run_ns >= LONG_RUN_NS;
+    if (!is_long && !run_task(s, task, (size_t)(sample_ns / task->run_ns) + 1))
         return false;
-    const double ended = bench_clock_ns(s->options);
-    const size_t units = task->repeats * (task->is_build ? 1 : s->run->cameras_timed);
-    const double sampled_ns = ended - (done ? begun : warmed);
-    task->taken->values[task->taken->count++] = sampled_ns / (double)units;
-    task->run_ns = sampled_ns / (double)task->repeats;
-    task->spent_ns += ended - begun;
+    record_sample(s, task);
     return true;
 }
 
-static bool take_samples(session *s, double budget_ns)
+/* Picks the task that has had the least of its share, which interleaves them all, so that a change
+ * in the machine's speed touches each alike. `done` is the share of the round that has passed.
+ * Returns NULL when the round is over. */
+static timed_task *next_task(const session *s, double done)
 {
-    timed_task tasks[2 * STRATEGY_COUNT];
-    size_t count = 0;
-    for (size_t i = 0; i < s->run->count; i++) {
-        tasks[count++] = (timed_task){i, false, &s->run->results[i].cull, 0, 0, 0};
-        if (s->options->strategies[i]->build)
-            tasks[count++] = (timed_task){i, true, &s->run->results[i].build, 0, 0, 0};
+    /* A slow task's few samples are spread through the round, and not left to its end. */
+    const size_t samples_due = (size_t)fmin(MIN_ROUND_SAMPLES * done + 0.5, MIN_ROUND_SAMPLES);
+    timed_task *next = NULL;
+    for (timed_task *task = s->tasks; task < s->tasks + s->task_count; task++) {
+        if (task->round_samples < samples_due)
+            return task;
+        if (done >= 1 || task->round_samples == MAX_ROUND_SAMPLES)
+            continue;
+        if (!next || task->spent_ns / task->weight < next->spent_ns / next->weight)
+            next = task;
     }
-    const double sample_ns = 2 * budget_ns / (double)(count * MOST_SAMPLES);
+    return next;
+}
+
+/* No task counts for more than half of the round, so that a very slow one leaves the others time. */
+static double share_of_round_done(const session *s)
+{
+    const double most = s->task_count > 2 ? 0.5 : 1;
+    double done = 0;
+    for (size_t i = 0; i < s->task_count; i++)
+        done += fmin(s->tasks[i].spent_ns / s->options->round_ns, most);
+    return done;
+}
+
+bool session_time(session *s)
+{
+    /* Samples are long enough that the round ends before a task has filled its room for them. */
+    const double sample_ns = 2 * s->options->round_ns / (double)(s->task_count * MAX_ROUND_SAMPLES);
     for (;;) {
-        /* Scalar's few samples of a large scene must not use up the others' time. */
-        double elapsed = 0;
-        for (size_t i = 0; i < count; i++)
-            elapsed += lesser(tasks[i].spent_ns, count > 2 ? budget_ns / 2 : budget_ns);
-        timed_task *next = NULL;
-        for (timed_task *task = tasks; task < tasks + count; task++) {
-            /* A slow task's few samples are spread through the run, not left to its end. */
-            const double owed = lesser(LEAST_SAMPLES * elapsed / budget_ns + 0.5, LEAST_SAMPLES);
-            if ((double)task->taken->count + 1 <= owed) {
-                next = task;
-                break;
-            }
-            if (elapsed < budget_ns && task->taken->count < MOST_SAMPLES &&
-                (!next || task->spent_ns < next->spent_ns))
-                next = task;
-        }
-        progress_report(s->options->progress,
-                        next ? (size_t)lesser(100 * elapsed / budget_ns, 99) : 100, 100);
+        const double done = share_of_round_done(s);
+        timed_task *next = next_task(s, done);
         if (!next)
-            return true;
+            break;
+        progress_report(s->options->progress, (size_t)fmin(100 * done, 99), 100);
         if (!take_sample(s, next, sample_ns))
             return false;
     }
+    progress_report(s->options->progress, 100, 100);
+    for (timed_task *task = s->tasks; task < s->tasks + s->task_count; task++) {
+        task->spent_ns = 0;
+        task->round_samples = 0;
+    }
+    s->run->rounds++;
+    return true;
 }
 
-static bool prepare(session *s)
+static size_t cameras_to_time(size_t objects, size_t cameras, size_t max_tests)
 {
-    enum { TESTS_PER_PASS = 1 << 26, FEWEST_TIMED = 8, MOST_TIMED = 1024 };
-    const selection *chosen = s->chosen;
-    const size_t affordable = max_size(TESTS_PER_PASS / s->run->objects, FEWEST_TIMED);
-    const size_t timed = s->run->cameras_timed =
-        min_size(min_size(affordable, MOST_TIMED), chosen->count);
-    s->frusta = allocate(timed, sizeof *s->frusta);
-    if (!s->frusta)
-        return fail_memory(s->error);
-    for (size_t i = 0; i < timed; i++)
-        selection_frustum(chosen, spread_sample(i, timed, chosen->count, 1), &s->frusta[i]);
-    for (size_t i = 0; i < s->options->threads; i++) {
-        s->scratches[i] = fcull_scratch_create(chosen->scene, s->error);
+    const size_t affordable = max_size(max_tests / objects, MIN_TIMED_CAMERAS);
+    return min_size(min_size(affordable, MAX_TIMED_CAMERAS), cameras);
+}
+
+/* Makes the views of an even sample of the cameras, and lists those unless `cameras` is NULL. */
+static bool sample_views(const selection *chosen, size_t count, fcull_view *views,
+                         uint32_t *cameras, fcull_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t camera = chosen->cameras[spread_sample(i, count, chosen->count, 1)];
+        if (!fcull_camera_view(chosen->scene, camera, &views[i], error))
+            return false;
+        if (cameras)
+            cameras[i] = camera;
+    }
+    return true;
+}
+
+/* Creates culler `i`, starts its result and adds its tasks. */
+static bool add_culler(session *s, size_t i, size_t reference_cameras)
+{
+    const fcull_culler_type *type = &s->options->types[i];
+    bench_result *result = &s->run->results[i];
+    result->name = type->name;
+    result->isa = "none";
+    result->prunes = type->prunes;
+    result->verified = true;
+    const bool reference = is_reference(result);
+    result->cameras_timed = reference ? reference_cameras : s->timed.count;
+    s->tasks[s->task_count++] =
+        (timed_task){.culler = i, .taken = &result->cull, .weight = reference ? REFERENCE_WEIGHT : 1};
+
+    timed_task building = {.culler = i, .is_build = true, .taken = &result->build, .weight = 1};
+    if (!run_task(s, &building, 1))
+        return false;
+    if (type->builds) {
+        if (building.run_ns >= LONG_RUN_NS)
+            record_sample(s, &building);
+        s->tasks[s->task_count++] = building;
+    }
+    const fcull_index *index = fcull_culler_describe(s->cullers[i]).index;
+    if (index) {
+        const fcull_index_info info = fcull_index_describe(index);
+        result->isa = info.isa;
+        result->index_bytes = info.bytes;
+    }
+    return true;
+}
+
+bool session_open(session *s, fcull_scene *scene, const selection *chosen,
+                  const bench_options *options, bench_run *run, fcull_error *error)
+{
+    const size_t objects = fcull_object_count(scene), count = options->type_count;
+    const size_t timed = cameras_to_time(objects, chosen->count, MAX_PASS_TESTS);
+    const size_t reference_cameras =
+        options->reference_cameras ? min_size(options->reference_cameras, timed)
+                                   : cameras_to_time(objects, timed, MAX_REFERENCE_PASS_TESTS);
+    *run = (bench_run){.objects = objects,
+                       .cameras_timed = timed,
+                       .results = allocate_zeroed(count, sizeof *run->results),
+                       .count = count};
+    *s = (session){
+        .options = options,
+        .scene = scene,
+        .run = run,
+        .cullers = allocate_zeroed(count, sizeof *s->cullers),
+        .timed = {.scene = chosen->scene, .cameras = allocate(timed, sizeof(uint32_t)), .count = timed},
+        .views = allocate(timed, sizeof *s->views),
+        .reference_views = allocate(reference_cameras, sizeof *s->views),
+        .scratches = allocate_zeroed(options->threads, sizeof *s->scratches),
+        .tasks = allocate(2 * count, sizeof *s->tasks),
+        .error = error,
+    };
+    if (!run->results || !s->cullers || !s->timed.cameras || !s->views || !s->reference_views ||
+        !s->scratches || !s->tasks)
+        return fail_memory(error);
+    if (!sample_views(chosen, timed, s->views, s->timed.cameras, error) ||
+        !sample_views(chosen, reference_cameras, s->reference_views, NULL, error))
+        return false;
+    for (size_t i = 0; i < options->threads; i++) {
+        s->scratches[i] = fcull_scratch_create(scene, error);
         if (!s->scratches[i])
             return false;
     }
-    for (size_t i = 0; i < s->run->count; i++) {
-        if (!build(s, i))
+    for (size_t i = 0; i < count; i++) {
+        if (!add_culler(s, i, reference_cameras))
             return false;
     }
     return true;
 }
 
-static bool verify(const session *s, contender *contenders)
+void session_close(session *s)
 {
-    for (size_t i = 0; i < s->run->count; i++)
-        contenders[i] = (contender){.index = *s->indexes[i]};
-    const verify_options options = {NULL, s->options->other_threads, s->options->progress};
-    return verify_contenders(s->chosen, contenders, s->run->count, &options, s->error);
-}
-
-static bool count_work(const session *s)
-{
-    contender checked[STRATEGY_COUNT];
-    if (!verify(s, checked))
-        return false;
-    for (size_t i = 0; i < s->run->count; i++)
-        s->run->results[i] = (bench_result){.strategy = s->options->strategies[i],
-                                            .isa = index_isa_name(s->indexes[i]),
-                                            .index_bytes = index_size(s->indexes[i]),
-                                            .visible = checked[i].visible,
-                                            .nodes_visited = checked[i].nodes_visited,
-                                            .objects_tested = checked[i].objects_tested,
-                                            .verified = contender_agrees(&checked[i])};
-    return true;
-}
-
-static bool move_and_verify(const session *s, fcull_scene *scene)
-{
-    contender checked[STRATEGY_COUNT];
-    if (!bench_moving(scene, s->indexes, s->options, s->run, s->error) || !verify(s, checked))
-        return false;
-    for (size_t i = 0; i < s->run->count; i++)
-        s->run->results[i].verified &= contender_agrees(&checked[i]);
-    return true;
-}
-
-bool bench_measure(fcull_scene *scene, const selection *chosen, const bench_options *options,
-                   bench_run *run, fcull_error *error)
-{
-    *run = (bench_run){.objects = scene->objects.count,
-                       .cameras = chosen->count,
-                       .count = options->strategy_count};
-    session s = {.chosen = chosen, .options = options, .run = run, .error = error};
-    const bool moving = options->moving_share > 0;
-    const bool ok = prepare(&s) && count_work(&s) &&
-                    take_samples(&s, options->budget_ns / (moving ? 2 : 1)) &&
-                    (!moving || move_and_verify(&s, scene));
-    for (size_t i = 0; i < run->count; i++)
-        fcull_index_free(s.indexes[i]);
-    for (size_t i = 0; i < options->threads; i++)
-        fcull_scratch_free(s.scratches[i]);
-    release(s.frusta);
-    return ok;
-}
-
-const bench_result *bench_result_of(const bench_run *run, const strategy *wanted)
-{
-    for (size_t i = 0; i < run->count; i++) {
-        if (run->results[i].strategy == wanted)
-            return &run->results[i];
-    }
-    return NULL;
-}
-
-size_t bench_cameras_to_repay(const bench_result *result, const bench_result *rival)
-{
-    const double saved = rival ? samples_median(&rival->cull) - samples_median(&result->cull) : 0;
-    if (saved <= 0)
-        return 0;
-    const double spent = samples_median(&result->build) - samples_median(&rival->build);
-    return (size_t)clamp(ceil(spent / saved), 1, 1e15);
+    for (size_t i = 0; s->cullers && i < s->options->type_count; i++)
+        fcull_culler_free(s->cullers[i]);
+    for (size_t i = 0; s->scratches && i < s->options->threads; i++)
+        fcull_scratch_free(s->scratches[i]);
+    release(s->cullers);
+    selection_free(&s->timed);
+    release(s->views);
+    release(s->reference_views);
+    release(s->scratches);
+    release(s->tasks);
 }

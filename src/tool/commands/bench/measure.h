@@ -1,55 +1,74 @@
-/* Times strategies side by side on one scene. */
+/* Times cullers side by side on one scene. */
 #ifndef FCULL_TOOL_COMMANDS_BENCH_MEASURE_H
 #define FCULL_TOOL_COMMANDS_BENCH_MEASURE_H
 
-#include "cull/strategy.h"
-#include "tool/analysis/comparison.h"
-#include "tool/commands/bench/samples.h"
+#include "tool/commands/bench/report.h"
+#include "tool/print/progress.h"
 
 typedef struct {
-    const strategy *strategies[STRATEGY_COUNT];
-    size_t strategy_count;
+    const fcull_culler_type *types;
+    size_t type_count;
     const char *isa;
-    unsigned threads;       /* for what is timed */
-    unsigned other_threads; /* for verifying */
-    double budget_ns;
-    double moving_share; /* of the objects, each frame; 0 for none */
+    unsigned threads;         /* for what is timed */
+    unsigned other_threads;   /* for verifying and counting */
+    double round_ns;          /* how long to measure for */
+    size_t reference_cameras; /* how many to time the reference on; 0 to go by the scene's size */
     progress progress;
 } bench_options;
 
+/* The cullers of one run, and what timing them needs. Culler i gives run->results[i]. */
 typedef struct {
-    const strategy *strategy;
-    const char *isa;
-    samples build, cull, refit; /* `cull` is per camera */
-    size_t index_bytes;
-    size_t visible, nodes_visited, objects_tested; /* totals over all cameras */
-    bool verified;
-} bench_result;
+    const bench_options *options;
+    fcull_scene *scene;
+    bench_run *run;
+    fcull_culler **cullers;
+    selection timed;             /* an even sample of the cameras */
+    fcull_view *views;           /* of those cameras */
+    fcull_view *reference_views; /* a smaller sample, as the reference is so slow */
+    fcull_scratch **scratches;   /* for each thread */
+    struct timed_task *tasks;
+    size_t task_count;
+    fcull_error *error; /* where the functions that take a session report */
+} session;
 
-typedef struct {
-    size_t objects, cameras, cameras_timed, objects_moving;
-    bench_result results[STRATEGY_COUNT];
-    size_t count;
-} bench_run;
+/* Starts the run, and creates the cullers on `scene`. The cameras may be another scene's. Close the
+ * session and release the run's results whatever this returns. */
+bool session_open(session *s, fcull_scene *scene, const selection *chosen,
+                  const bench_options *options, bench_run *run, fcull_error *error);
+void session_close(session *s);
 
-/* `scene` is the selection's. It is changed if objects are to move. */
-bool bench_measure(fcull_scene *scene, const selection *chosen, const bench_options *options,
-                   bench_run *run, fcull_error *error);
-
-/* NULL if the strategy was not run. */
-const bench_result *bench_result_of(const bench_run *run, const strategy *wanted);
-
-/* How many cameras it takes for `result`, build included, to beat `rival`; 0 if none do. */
-size_t bench_cameras_to_repay(const bench_result *result, const bench_result *rival);
+/* Adds a round of samples of every build and cull. */
+bool session_time(session *s);
 
 /* On one thread this is CPU time, which other processes do not add to. */
-double bench_clock_ns(const bench_options *options);
-
-/* Moves objects frame by frame, timing each index's refit. */
-bool bench_moving(fcull_scene *scene, fcull_index *const *indexes, const bench_options *options,
-                  bench_run *run, fcull_error *error);
+double session_clock_ns(const session *s);
 
 /* The `i`-th of `count` distinct numbers below `total`, spread evenly but not regularly. */
 size_t spread_sample(size_t i, size_t count, size_t total, uint64_t seed);
+
+/* ---- count.c */
+
+/* Fills in the results' totals, over the timed cameras. */
+bool session_count_timed(session *s);
+
+/* Fills in the totals over the chosen cameras, which must be the scene's own, and verifies. */
+bool session_count_and_verify(session *s, const selection *chosen);
+
+/* Marks as not verified each culler that differs from the reference on these cameras. */
+bool session_verify(session *s, const selection *cameras);
+
+/* ---- moving.c */
+
+/* Moves `share` of the scene's objects frame by frame, timing each culler's refit. */
+bool session_time_refits(session *s, double share);
+
+/* ---- sizes.c */
+
+/* How many sizes a sweep has, short of the whole scene. */
+size_t sweep_size_count(size_t objects);
+
+/* Adds a run for each of them, on a random subset of the objects. They are not verified. */
+bool bench_sweep(bench_report *report, const selection *chosen, const bench_options *options,
+                 fcull_error *error);
 
 #endif

@@ -1,61 +1,78 @@
-/* What an engine pays each frame to keep an index in step with moving objects. */
-#include <stdlib.h>
-
+/* What an engine pays each frame to keep a culler in step with moving objects. */
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "scene/object_bounds.h"
+#include "geometry/world_bounds.h"
 #include "tool/commands/bench/measure.h"
 
-/* By up to the object's own size along each axis. */
+/* Objects with coordinates beyond this stay put, as moving them could overflow. */
+static const double MAX_MOVABLE = 1e100;
+
+/* Moves the object by up to its own size along each axis. */
 static bool move_object(fcull_scene *scene, size_t object, random_source *random,
                         fcull_error *error)
 {
-    fcull_bounds bounds;
-    fcull_scene_get_bounds(scene, object, &bounds);
-    if (!(bounds.parts & OBJECT_VOLUMES))
+    fcull_object found;
+    fcull_scene_get_object(scene, object, &found);
+    fcull_bounds *bounds = &found.bounds;
+    if (!(bounds->parts & (FCULL_BOX | FCULL_SPHERE)))
         return true;
-    const world_bounds body = object_bounds(&scene->objects, object);
+    bounds_storage storage;
+    const world_bounds body = bounds_from_public(bounds, found.padding + found.added_padding, &storage);
+    if (bounds_rounding_scale(&body) >= MAX_MOVABLE)
+        return true;
     const aabb world = bounds_world_box(&body);
     const double size = 2 * vec3_max_abs(aabb_half(&world));
-    for (int axis = 0; axis < 3 && bounds_rounding_scale(&body) < 1e100; axis++) {
+    for (int axis = 0; axis < 3; axis++) {
         const double step = random_between(random, -size, size);
-        if (bounds.parts & FCULL_TRANSFORM) {
-            bounds.transform[12 + axis] += step;
+        if (bounds->parts & FCULL_TRANSFORM) {
+            bounds->transform[12 + axis] += step;
         } else {
-            bounds.min[axis] += step;
-            bounds.max[axis] += step;
-            bounds.center[axis] += step;
+            bounds->min[axis] += step;
+            bounds->max[axis] += step;
+            bounds->center[axis] += step;
         }
     }
-    return fcull_scene_set_bounds(scene, object, &bounds, error);
+    return fcull_scene_set_bounds(scene, object, bounds, error);
 }
 
-bool bench_moving(fcull_scene *scene, fcull_index *const *indexes, const bench_options *options,
-                  bench_run *run, fcull_error *error)
+/* `moved` has room for the frame's objects. */
+static bool run_frame(session *s, size_t frame, uint32_t *moved, random_source *random)
 {
-    const size_t count = run->objects_moving =
-        (size_t)clamp(rint(options->moving_share * (double)run->objects), 1, (double)run->objects);
-    uint32_t *moved = allocate(count, sizeof *moved);
-    bool ok = moved || fail_memory(error);
+    bench_run *run = s->run;
+    for (size_t i = 0; i < run->objects_moving; i++) {
+        moved[i] = (uint32_t)spread_sample(i, run->objects_moving, run->objects, frame);
+        if (!move_object(s->scene, moved[i], random, s->error))
+            return false;
+    }
+    /* The cullers take turns to go first, since the first finds the objects in the cache. */
+    for (size_t turn = 0; turn < run->count; turn++) {
+        const size_t i = (turn + frame) % run->count;
+        const double begun = session_clock_ns(s);
+        if (!fcull_culler_refit(s->cullers[i], moved, run->objects_moving, s->error))
+            return false;
+        /* Frame 0 is not counted: an index's first refit also works out where its objects are. */
+        samples *taken = &run->results[i].refit;
+        if (frame > 0 && s->options->types[i].builds)
+            taken->values[taken->count++] = session_clock_ns(s) - begun;
+    }
+    return true;
+}
+
+bool session_time_refits(session *s, double share)
+{
+    const double objects = (double)s->run->objects;
+    s->run->objects_moving = (size_t)clamp(rint(share * objects), 1, objects);
+    uint32_t *moved = allocate(s->run->objects_moving, sizeof *moved);
+    if (!moved)
+        return fail_memory(s->error);
     random_source random = {1};
-    const double deadline = clock_ns() + options->budget_ns / 2;
-    /* Frame 0 is not counted: an index's first refit also works out where its objects are. */
-    for (size_t frame = 0;
-         ok && frame <= MOST_SAMPLES && (frame <= LEAST_SAMPLES || clock_ns() < deadline);
-         frame++) {
-        for (size_t i = 0; ok && i < count; i++) {
-            moved[i] = (uint32_t)spread_sample(i, count, run->objects, frame);
-            ok = move_object(scene, moved[i], &random, error);
-        }
-        for (size_t turn = 0; ok && turn < run->count; turn++) {
-            const size_t i = (turn + frame) % run->count;
-            samples *taken = &run->results[i].refit;
-            const double begun = bench_clock_ns(options);
-            ok = fcull_index_refit(indexes[i], moved, count, error);
-            if (frame && indexes[i]->strategy->build)
-                taken->values[taken->count++] = bench_clock_ns(options) - begun;
-        }
+    const double deadline = clock_ns() + s->options->round_ns;
+    bool ok = true;
+    for (size_t frame = 0; ok && frame <= MAX_ROUND_SAMPLES; frame++) {
+        if (frame > MIN_ROUND_SAMPLES && clock_ns() > deadline)
+            break;
+        ok = run_frame(s, frame, moved, &random);
     }
     release(moved);
     return ok;

@@ -1,5 +1,5 @@
 /* The report for programs: JSON and CSV, with the same names for the same figures. */
-#include "text/escape.h"
+#include "text/json_writer.h"
 #include "tool/commands/bench/report.h"
 
 enum { FIGURE_COUNT = 12 };
@@ -20,9 +20,9 @@ static double or_none(size_t count)
 static figures figures_of(const bench_report *report, const bench_run *run,
                           const bench_result *result)
 {
-    const bench_result *scalar = bench_result_of(run, &SCALAR_STRATEGY);
+    const bench_result *scalar = bench_result_of(run, REFERENCE);
     const bench_result *flat =
-        result->strategy->prunes ? bench_result_of(run, &SIMD_STRATEGY) : NULL;
+        result->prunes ? bench_result_of(run, FLAT) : NULL;
     const double cull_ns = samples_median(&result->cull);
     return (figures){{
         {"threads", report->threads},
@@ -40,93 +40,85 @@ static figures figures_of(const bench_report *report, const bench_run *run,
     }};
 }
 
-static short_text figure_text(double value, const char *none)
+static void write_result(json_writer *json, const bench_report *report, const bench_run *run,
+                         const bench_result *result)
 {
-    short_text written;
-    if (isfinite(value))
-        snprintf(written.text, sizeof written.text, value >= 1e5 ? "%.0f" : "%.6g", value);
-    else
-        snprintf(written.text, sizeof written.text, "%s", none);
-    return written;
+    json_break_line(json);
+    json_begin_object(json, NULL);
+    json_write_string(json, "strategy", result->name);
+    json_write_string(json, "isa", result->isa);
+    json_write_count(json, "visible", result->visible);
+    json_write_flag(json, "verified", result->verified);
+    const figures all = figures_of(report, run, result);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        json_write_number(json, all.of[i].name, all.of[i].value);
+    json_write_count(json, "cameras_timed", result->cameras_timed);
+    json_write_numbers(json, "build_samples_ns", result->build.values, result->build.count);
+    json_write_numbers(json, "cull_samples_ns", result->cull.values, result->cull.count);
+    json_write_numbers(json, "refit_samples_ns", result->refit.values, result->refit.count);
+    json_end_object(json);
 }
 
-static void print_samples(FILE *out, const char *name, const samples *taken)
+/* Writes the run's members into the object that is open. */
+static void write_run(json_writer *json, const bench_report *report, const bench_run *run)
 {
-    fprintf(out, ",\"%s\":[", name);
-    for (size_t i = 0; i < taken->count; i++)
-        fprintf(out, "%s%s", i ? "," : "", figure_text(taken->values[i], "null").text);
-    fputc(']', out);
+    json_write_count(json, "objects", run->objects);
+    json_write_count(json, "cameras", run->cameras);
+    json_write_count(json, "cameras_timed", run->cameras_timed);
+    json_write_count(json, "objects_moving", run->objects_moving);
+    json_write_number(json, "visible_fraction", bench_visible_share(run));
+    json_begin_list(json, "results");
+    for (size_t i = 0; i < run->count; i++)
+        write_result(json, report, run, &run->results[i]);
+    json_end_list(json);
 }
 
-static void print_run(FILE *out, const bench_report *report, const bench_run *run)
+static void write_sweep(json_writer *json, const bench_report *report)
 {
-    fprintf(out,
-            "\"objects\":%zu,\"cameras\":%zu,\"cameras_timed\":%zu,\"objects_moving\":%zu,"
-            "\"visible_fraction\":%.6g,\"results\":[",
-            run->objects, run->cameras, run->cameras_timed, run->objects_moving,
-            (double)run->results[0].visible / (double)run->cameras / (double)run->objects);
-    for (const bench_result *result = run->results; result < run->results + run->count; result++) {
-        fprintf(out, "%s\n{\"strategy\":\"%s\",\"isa\":\"%s\",\"visible\":%zu,\"verified\":%s",
-                result > run->results ? "," : "", result->strategy->name, result->isa,
-                result->visible, result->verified ? "true" : "false");
-        const figures all = figures_of(report, run, result);
-        for (size_t i = 0; i < FIGURE_COUNT; i++)
-            fprintf(out, ",\"%s\":%s", all.of[i].name, figure_text(all.of[i].value, "null").text);
-        print_samples(out, "build_samples_ns", &result->build);
-        print_samples(out, "cull_samples_ns", &result->cull);
-        print_samples(out, "refit_samples_ns", &result->refit);
-        fputc('}', out);
+    json_break_line(json);
+    json_begin_list(json, "sweep");
+    for (size_t i = 0; i < report->run_count; i++) {
+        json_break_line(json);
+        json_begin_object(json, NULL);
+        write_run(json, report, &report->runs[i]);
+        json_end_object(json);
     }
-    fputc(']', out);
-}
-
-static void print_sweep(FILE *out, const bench_report *report)
-{
+    json_end_list(json);
+    json_break_line(json);
+    json_begin_object(json, "overtakes_simd_at");
     const bench_run *whole = bench_whole_run(report);
-    fputs(",\n\"sweep\":[", out);
-    for (const bench_run *run = report->runs; run <= whole; run++) {
-        fputs(run > report->runs ? ",\n{" : "\n{", out);
-        print_run(out, report, run);
-        fputc('}', out);
+    for (const bench_result *tree = whole->results; tree < whole->results + whole->count; tree++) {
+        if (tree->prunes)
+            json_write_number(json, tree->name, or_none(bench_overtakes_simd_at(report, tree->name)));
     }
-    fputs("],\n\"overtakes_simd_at\":{", out);
-    const char *separator = "";
-    for (const bench_result *result = whole->results; result < whole->results + whole->count;
-         result++) {
-        if (!result->strategy->prunes)
-            continue;
-        fprintf(
-            out, "%s\"%s\":%s", separator, result->strategy->name,
-            figure_text(or_none(bench_overtakes_simd_at(report, result->strategy)), "null").text);
-        separator = ",";
-    }
-    fputc('}', out);
+    json_end_object(json);
 }
 
 void bench_print_json(FILE *out, const bench_report *report)
 {
-    const char *const machine[][2] = {{"cpu", report->cpu},
-                                      {"isa", report->isa},
-                                      {"system", report->system},
-                                      {"compiler", report->compiler},
-                                      {"fcull", FCULL_VERSION}};
-    fputs("{\"machine\":{", out);
-    for (size_t i = 0; i < COUNT_OF(machine); i++) {
-        fprintf(out, "\"%s\":", machine[i][0]);
-        write_escaped(out, escape_json, text_of(machine[i][1]));
-        fputc(',', out);
-    }
-    fprintf(out, "\"cores\":%u},\n\"scene_digest\":\"%s\",", report->cores, report->scene_digest);
-    print_run(out, report, bench_whole_run(report));
+    json_writer json = {.out = out, .numbers = JSON_STATISTICS};
+    json_begin_object(&json, NULL);
+    json_begin_object(&json, "machine");
+    json_write_string(&json, "cpu", report->cpu);
+    json_write_string(&json, "isa", report->isa);
+    json_write_string(&json, "system", report->system);
+    json_write_string(&json, "compiler", report->compiler);
+    json_write_string(&json, "fcull", FCULL_VERSION);
+    json_write_count(&json, "cores", report->cores);
+    json_end_object(&json);
+    json_break_line(&json);
+    json_write_string(&json, "scene_digest", report->scene_digest);
+    write_run(&json, report, bench_whole_run(report));
     if (report->run_count > 1)
-        print_sweep(out, report);
-    fputs("}\n", out);
+        write_sweep(&json, report);
+    json_end_document(&json);
 }
 
 bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
 {
+    enum { COLUMNS_BEFORE = 6, COLUMNS_AFTER = 3 }; /* the figures */
     char alignment[MAX_TABLE_COLUMNS + 1] = "";
-    table rows = {.alignment = memset(alignment, 'l', FIGURE_COUNT + 9)};
+    table rows = {.alignment = memset(alignment, 'l', COLUMNS_BEFORE + FIGURE_COUNT + COLUMNS_AFTER)};
     table_header(&rows, "strategy|isa|objects|cameras|visible|verified");
     const figures names = figures_of(report, report->runs, report->runs->results);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
@@ -135,7 +127,7 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
     for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
         for (const bench_result *result = run->results; result < run->results + run->count;
              result++) {
-            table_cell(&rows, "%s", result->strategy->name);
+            table_cell(&rows, "%s", result->name);
             table_cell(&rows, "%s", result->isa);
             table_cell(&rows, "%zu", run->objects);
             table_cell(&rows, "%zu", run->cameras);
@@ -143,7 +135,7 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
             table_cell(&rows, "%s", result->verified ? "true" : "false");
             const figures all = figures_of(report, run, result);
             for (size_t i = 0; i < FIGURE_COUNT; i++)
-                table_cell(&rows, "%s", figure_text(all.of[i].value, "").text);
+                table_cell(&rows, "%s", isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
             table_cell(&rows, "%s", report->cpu);
             table_cell(&rows, "%s", report->compiler);
             table_cell(&rows, "%s", report->scene_digest);

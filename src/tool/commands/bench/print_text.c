@@ -21,16 +21,25 @@ static void ratio_cell(table *rows, double numerator, double denominator)
 /* A tree is up against flat SIMD, and flat SIMD against the reference. */
 static const bench_result *rival_of(const bench_run *run, const bench_result *result)
 {
-    const bench_result *flat = bench_result_of(run, &SIMD_STRATEGY);
-    return result->strategy->prunes && flat ? flat : bench_result_of(run, &SCALAR_STRATEGY);
+    const bench_result *flat = bench_result_of(run, FLAT);
+    return result->prunes && flat ? flat : bench_result_of(run, REFERENCE);
+}
+
+static void repaid_cell(table *rows, const bench_run *run, const bench_result *result)
+{
+    const bench_result *rival = rival_of(run, result);
+    const size_t cameras = bench_cameras_to_repay(result, rival);
+    if (!rival || rival == result)
+        table_cell(rows, "-");
+    else
+        table_cell(rows, "%s", cameras ? count_text(cameras).text : "never");
 }
 
 static void add_result_row(table *rows, const bench_run *run, const bench_result *result)
 {
-    const bench_result *scalar = bench_result_of(run, &SCALAR_STRATEGY);
-    const bench_result *rival = rival_of(run, result);
+    const bench_result *scalar = bench_result_of(run, REFERENCE);
     const double cull_ns = samples_median(&result->cull), per_ns = (double)run->objects / cull_ns;
-    table_cell(rows, "%s", result->strategy->name);
+    table_cell(rows, "%s", result->name);
     duration_cell(rows, &result->build, 0);
     duration_cell(rows, &result->cull, 0);
     table_cell(rows, "±%.0f%%", 100 * samples_spread(&result->cull));
@@ -42,11 +51,7 @@ static void add_result_row(table *rows, const bench_run *run, const bench_result
                count_text((result->nodes_visited + run->cameras / 2) / run->cameras).text);
     table_cell(rows, "%s",
                count_text((result->objects_tested + run->cameras / 2) / run->cameras).text);
-    const size_t repaid = bench_cameras_to_repay(result, rival);
-    table_cell(rows, "%s",
-               !rival || rival == result ? "-"
-               : repaid                  ? count_text(repaid).text
-                                         : "never");
+    repaid_cell(rows, run, result);
     table_cell(rows, "%s", result->verified ? "yes" : "NO");
 }
 
@@ -66,13 +71,11 @@ static bool print_table(const page *to, table *rows)
 static void print_heading(const page *to, const bench_report *report)
 {
     const bench_run *run = bench_whole_run(report);
-    const double seen =
-        (double)run->results[0].visible / (double)run->cameras / (double)run->objects;
     fprintf(to->out, "%s object%s, %s camera%s", count_text(run->objects).text,
             plural(run->objects), count_text(run->cameras).text, plural(run->cameras));
     if (run->cameras_timed < run->cameras)
         fprintf(to->out, " (%s timed)", count_text(run->cameras_timed).text);
-    fprintf(to->out, ", %s%% visible; scene %s%s\n", rounded_text(100 * seen).text,
+    fprintf(to->out, ", %s%% visible; scene %s%s\n", rounded_text(100 * bench_visible_share(run)).text,
             report->scene_digest, to->style == TABLE_MARKDOWN ? "\\" : "");
     if (to->style == TABLE_MARKDOWN)
         write_escaped(to->out, escape_markdown, text_of(report->cpu));
@@ -104,7 +107,7 @@ static bool print_moving(const page *to, const bench_run *run)
     table rows = {.alignment = "lrrrr"};
     table_header(&rows, "strategy|refit|rebuild/refit|frame with refit|frame with rebuild");
     for (const bench_result *result = run->results; result < run->results + run->count; result++) {
-        table_cell(&rows, "%s", result->strategy->name);
+        table_cell(&rows, "%s", result->name);
         duration_cell(&rows, &result->refit, 0);
         ratio_cell(&rows, samples_median(&result->build), samples_median(&result->refit));
         duration_cell(&rows, &result->refit, samples_median(&result->cull));
@@ -113,14 +116,31 @@ static bool print_moving(const page *to, const bench_run *run)
     return print_table(to, &rows);
 }
 
+static void print_overtaking(const page *to, const bench_report *report)
+{
+    const bench_run *whole = bench_whole_run(report);
+    for (const bench_result *tree = whole->results; tree < whole->results + whole->count; tree++) {
+        if (!tree->prunes)
+            continue;
+        const size_t size = bench_overtakes_simd_at(report, tree->name);
+        fprintf(to->out, "%s%s ", to->style == TABLE_MARKDOWN ? "- " : "", tree->name);
+        if (size)
+            fprintf(to->out, "overtakes simd at %s objects.\n", count_text(size).text);
+        else
+            fprintf(to->out, "has not overtaken simd by %s objects.\n", count_text(whole->objects).text);
+    }
+}
+
 static bool print_sweep(const page *to, const bench_report *report)
 {
     const bench_run *whole = bench_whole_run(report);
-    char alignment[STRATEGY_COUNT + 2] = "";
+    if (whole->count >= MAX_TABLE_COLUMNS)
+        return fail(to->error, "too many strategies for one table; use --format csv or json");
+    char alignment[MAX_TABLE_COLUMNS + 1] = "";
     table rows = {.alignment = memset(alignment, 'r', whole->count + 1)};
     table_cell(&rows, "objects");
     for (size_t i = 0; i < whole->count; i++)
-        table_cell(&rows, "%s", whole->results[i].strategy->name);
+        table_cell(&rows, "%s", whole->results[i].name);
     for (const bench_run *run = report->runs; run <= whole; run++) {
         table_cell(&rows, "%s", count_text(run->objects).text);
         for (const bench_result *result = run->results; result < run->results + run->count;
@@ -132,23 +152,20 @@ static bool print_sweep(const page *to, const bench_report *report)
     if (!print_table(to, &rows))
         return false;
     fputc('\n', to->out);
-    for (size_t i = 0; i < whole->count && bench_result_of(whole, &SIMD_STRATEGY); i++) {
-        const strategy *tree = whole->results[i].strategy;
-        const size_t size = bench_overtakes_simd_at(report, tree);
-        if (tree->prunes)
-            fprintf(to->out, "%s%s %s %s objects.\n", to->style == TABLE_MARKDOWN ? "- " : "",
-                    tree->name, size ? "overtakes simd at" : "has not overtaken simd by",
-                    count_text(size ? size : whole->objects).text);
-    }
+    if (bench_result_of(whole, FLAT))
+        print_overtaking(to, report);
     return true;
 }
 
 bool bench_print_text(FILE *out, const bench_report *report, table_style style,
                       const palette *colours, fcull_error *error)
 {
-    const page to = {out, style, colours, error};
+    const page to = {.out = out, .style = style, .colours = colours, .error = error};
     const bench_run *whole = bench_whole_run(report);
     print_heading(&to, report);
-    return print_results(&to, whole) && (!whole->objects_moving || print_moving(&to, whole)) &&
-           (report->run_count == 1 || print_sweep(&to, report));
+    if (!print_results(&to, whole))
+        return false;
+    if (whole->objects_moving && !print_moving(&to, whole))
+        return false;
+    return report->run_count == 1 || print_sweep(&to, report);
 }

@@ -2,16 +2,41 @@
 #ifndef FCULL_TOOL_COMMANDS_BENCH_REPORT_H
 #define FCULL_TOOL_COMMANDS_BENCH_REPORT_H
 
-#include "tool/commands/bench/measure.h"
+#include "tool/analysis/selection.h"
+#include "tool/commands/bench/samples.h"
+#include "tool/print/table.h"
 
-enum { MOST_SWEEP_SIZES = 16, MACHINE_TEXT_SIZE = 128, DIGEST_TEXT_SIZE = 17 };
+/* The two strategies that the report's figures compare the others with. */
+#define REFERENCE "scalar"
+#define FLAT "simd"
+
+/* One culler's figures on one scene. */
+typedef struct {
+    const char *name, *isa;
+    bool prunes;                /* as in its fcull_culler_type */
+    samples build, cull, refit; /* `cull` is per camera; the others are empty if nothing is built */
+    size_t cameras_timed;
+    size_t index_bytes;
+    size_t visible, nodes_visited, objects_tested; /* totals over the run's cameras */
+    bool verified;
+} bench_result;
+
+/* The cullers, side by side on one scene. */
+typedef struct {
+    size_t objects, cameras, cameras_timed, objects_moving;
+    unsigned rounds;
+    bench_result *results; /* to release() */
+    size_t count;
+} bench_run;
+
+enum { MAX_SWEEP_SIZES = 16, MACHINE_TEXT_SIZE = 128, DIGEST_TEXT_SIZE = 17 };
 
 typedef struct {
     char cpu[MACHINE_TEXT_SIZE], system[MACHINE_TEXT_SIZE];
     const char *compiler, *isa;
     unsigned cores, threads;
     char scene_digest[DIGEST_TEXT_SIZE]; /* of the bounds, rules and chosen cameras */
-    bench_run runs[MOST_SWEEP_SIZES];    /* by size; the last is the whole scene */
+    bench_run runs[MAX_SWEEP_SIZES];     /* by size; the last is the whole scene */
     size_t run_count;
 } bench_report;
 
@@ -20,16 +45,26 @@ static inline const bench_run *bench_whole_run(const bench_report *report)
     return &report->runs[report->run_count - 1];
 }
 
-/* Fills in all but the runs. */
-void bench_describe(bench_report *report, const selection *chosen, const bench_options *options);
+static inline bool is_reference(const bench_result *result)
+{
+    return strcmp(result->name, REFERENCE) == 0;
+}
 
-/* Adds runs on random subsets of the objects, about threefold apart, short of the whole scene. It
- * divides the options' budget between those runs and the one that is still to come. */
-bool bench_sweep(bench_report *report, const selection *chosen, bench_options *options,
-                 fcull_error *error);
+/* Fills in the machine and the scene's digest. */
+void bench_describe(bench_report *report, const selection *chosen);
 
-/* The smallest size from which a strategy culls faster than flat SIMD at every size; else 0. */
-size_t bench_overtakes_simd_at(const bench_report *report, const strategy *tree);
+/* NULL if that culler was not run. */
+const bench_result *bench_result_of(const bench_run *run, const char *name);
+
+/* The share of the objects that the average camera sees. */
+double bench_visible_share(const bench_run *run);
+
+/* How many cameras it takes for `result`, build included, to beat `rival`. It is 0 if no number
+ * does, or `rival` is NULL. */
+size_t bench_cameras_to_repay(const bench_result *result, const bench_result *rival);
+
+/* The smallest size from which a culler is faster than flat SIMD at every size; else 0. */
+size_t bench_overtakes_simd_at(const bench_report *report, const char *name);
 
 bool bench_print_text(FILE *out, const bench_report *report, table_style style,
                       const palette *colours, fcull_error *error);
