@@ -1,23 +1,24 @@
 #include "tool/cli/job.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "cull/isa.h"
 #include "tool/cli/file_guard.h"
 #include "tool/cli/terminal.h"
 
 static const char *strategy_choice(size_t i)
 {
-    return i == 0 ? "auto" : i <= STRATEGY_COUNT ? STRATEGIES[i - 1]->name : NULL;
+    if (i == 0)
+        return "auto";
+    return i <= fcull_strategy_count() ? fcull_strategy(i - 1).name : NULL;
 }
 
 static const char *isa_choice(size_t i)
 {
-    return i == 0 ? "auto" : i <= ISA_COUNT ? ISAS[i - 1].name : NULL;
+    return i == 0 ? "auto" : fcull_isa_name(i - 1);
 }
 
 const option_spec OPTION_DEPTH_RANGE = {
@@ -47,7 +48,8 @@ const option_spec OPTION_STRATEGIES = {.name = "strategy",
 const option_spec OPTION_ISA = {
     .name = "isa", .value = "NAME", .help = "instruction set", .choice = isa_choice};
 
-/* Returns how many of two finite numbers the text is, or 0 if it is anything else. */
+/* Reads one finite number, or two with a separator between. Returns how many there were, or 0 if
+ * the text is anything else. */
 static int parse_pair(const char *text, const char *separators, double pair[2])
 {
     for (int i = 0; i < 2; i++) {
@@ -62,33 +64,52 @@ static int parse_pair(const char *text, const char *separators, double pair[2])
     return 0;
 }
 
-static bool read_load_options(const invocation *call, fcull_load_options *options)
+static bool read_depth_range(const invocation *call, double range[2])
 {
-    const char *depth = option_text(call, &OPTION_DEPTH_RANGE);
-    double *range = options->depth_range;
-    if (depth && (parse_pair(depth, ",", range) != 2 || range[0] == range[1]))
+    const char *text = option_text(call, &OPTION_DEPTH_RANGE);
+    if (text && (parse_pair(text, ",", range) != 2 || range[0] == range[1]))
         return fail(call->error, "--depth-range needs two different numbers, such as -1,1 or 0,1");
-    const char *aspect = option_text(call, &OPTION_ASPECT);
-    double sides[2] = {0, 1};
-    if (aspect && !(parse_pair(aspect, ":/", sides) && sides[0] > 0 && sides[1] > 0))
-        return fail(call->error, "--aspect needs a positive number or ratio, such as 1.5 or 16:9");
-    options->aspect = sides[0] / sides[1];
-    options->lights = option_text(call, &OPTION_LIGHTS);
-    size_t threads = usable_cores();
-    const bool ok = option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding) &&
-                    option_count(call, &OPTION_THREADS, 1, MAX_THREADS, &threads);
-    options->threads = (unsigned)threads;
-    return ok;
+    return true;
 }
 
-static bool read_shard(const invocation *call, double shard[2])
+static bool read_aspect(const invocation *call, double *aspect)
+{
+    const char *text = option_text(call, &OPTION_ASPECT);
+    if (!text)
+        return true;
+    double sides[2] = {0, 1};
+    if (!parse_pair(text, ":/", sides) || sides[0] <= 0 || sides[1] <= 0)
+        return fail(call->error, "--aspect needs a positive number or ratio, such as 1.5 or 16:9");
+    *aspect = sides[0] / sides[1];
+    return true;
+}
+
+static bool read_load_options(const invocation *call, fcull_load_options *options)
+{
+    size_t threads = usable_cores();
+    if (!option_count(call, &OPTION_THREADS, 1, MAX_THREADS, &threads))
+        return false;
+    options->threads = (unsigned)threads;
+    options->lights = option_text(call, &OPTION_LIGHTS);
+    return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
+           option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
+}
+
+static bool is_whole_up_to(double number, double most)
+{
+    return number >= 1 && number <= most && number == floor(number);
+}
+
+static bool read_shard(const invocation *call, size_t *shard, size_t *shard_count)
 {
     const char *text = option_text(call, &OPTION_SHARD);
-    shard[0] = shard[1] = 1;
-    return !text ||
-           (parse_pair(text, "/", shard) == 2 && shard[0] >= 1 && shard[0] <= shard[1] &&
-            shard[1] <= UINT32_MAX && shard[0] == floor(shard[0]) && shard[1] == floor(shard[1])) ||
-           fail(call->error, "--shard needs K/N with K from 1 to N, such as 2/8");
+    double pair[2] = {1, 1};
+    const bool is_pair = !text || parse_pair(text, "/", pair) == 2;
+    if (!is_pair || !is_whole_up_to(pair[1], UINT32_MAX) || !is_whole_up_to(pair[0], pair[1]))
+        return fail(call->error, "--shard needs K/N with K from 1 to N, such as 2/8");
+    *shard = (size_t)pair[0];
+    *shard_count = (size_t)pair[1];
+    return true;
 }
 
 static void count_warning(void *context, const char *message)
@@ -97,15 +118,14 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
-static bool load(const invocation *call, scene_job *job)
+static bool load(invocation *call, scene_job *job)
 {
-    size_t warnings = 0, ignored;
+    size_t warnings = 0;
     fcull_load_options options = {.warn = count_warning,
                                   .warn_context = &warnings,
                                   .check_file = guard_loaded_file,
-                                  .check_file_context = (void *)call};
-    if (!read_load_options(call, &options) || !option_choice(call, &OPTION_STRATEGY, &ignored) ||
-        !isa_named(option_text(call, &OPTION_ISA), call->error))
+                                  .check_file_context = call};
+    if (!read_load_options(call, &options))
         return false;
     if (!call->operand_count)
         return fail(call->error,
@@ -113,8 +133,11 @@ static bool load(const invocation *call, scene_job *job)
                     call->command->name, call->command->name);
     job->threads = options.threads;
     job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
-    return job->scene && (!warnings || !option_text(call, &OPTION_STRICT) ||
-                          fail(call->error, "--strict makes a warning an error"));
+    if (!job->scene)
+        return false;
+    if (warnings && option_text(call, &OPTION_STRICT))
+        return fail(call->error, "--strict makes a warning an error");
+    return true;
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -132,27 +155,37 @@ static bool select_cameras(const invocation *call, scene_job *job)
     return ok;
 }
 
-static bool prepare(const invocation *call, unsigned needs, scene_job *job)
+static fcull_index_options index_options(const scene_job *job, const char *strategy)
 {
-    double shard[2];
-    if (!read_shard(call, shard) || !load(call, job))
+    return (fcull_index_options){.strategy = strategy,
+                                 .isa = job->isa,
+                                 .queries = max_size(job->cameras.count, 1),
+                                 .threads = job->threads};
+}
+
+static bool prepare(invocation *call, unsigned needs, scene_job *job)
+{
+    /* Options are checked first, so that a typing mistake does not cost a whole load. */
+    size_t shard_count, strategy;
+    if (!read_shard(call, &job->shard, &shard_count) ||
+        !option_choice(call, &OPTION_STRATEGY, &strategy))
         return false;
-    job->shard = (size_t)shard[0];
+    job->isa = fcull_isa_find(option_text(call, &OPTION_ISA), call->error);
+    if (!job->isa || !load(call, job))
+        return false;
     if (needs & NEED_CAMERAS) {
         if (!select_cameras(call, job))
             return false;
-        selection_shard(&job->cameras, job->shard, (size_t)shard[1]);
+        selection_shard(&job->cameras, job->shard, shard_count);
     }
-    if (needs & NEED_OBJECTS && !job->scene->objects.count)
+    if (needs & NEED_OBJECTS && !fcull_object_count(job->scene))
         return fail(call->error, "the scene has no objects, so %s would prove nothing",
                     call->command->name);
-    if (!(needs & NEED_INDEX))
+    if (!(needs & NEED_CULLER))
         return true;
-    const fcull_index_options options = {option_text(call, &OPTION_STRATEGY),
-                                         option_text(call, &OPTION_ISA),
-                                         max_size(job->cameras.count, 1), job->threads};
-    job->index = fcull_index_build(job->scene, &options, call->error);
-    return job->index;
+    const fcull_index_options options = index_options(job, option_text(call, &OPTION_STRATEGY));
+    job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
+    return job->culler;
 }
 
 outcome with_scene(invocation *call, unsigned needs,
@@ -160,36 +193,50 @@ outcome with_scene(invocation *call, unsigned needs,
                    void *settings)
 {
     scene_job job = {0};
-    const outcome result = prepare(call, needs, &job) ? work(call, &job, settings) : TROUBLE;
+    outcome result = TROUBLE;
+    if (prepare(call, needs, &job))
+        result = work(call, &job, settings);
     const int write_failure = errno; /* output_close reports it */
-    fcull_index_free(job.index);
+    fcull_culler_free(job.culler);
     selection_free(&job.cameras);
     fcull_scene_free(job.scene);
     errno = write_failure;
     return result;
 }
 
-size_t job_strategies(const invocation *call, const scene_job *job,
-                      const strategy *chosen[STRATEGY_COUNT])
+/* Puts each strategy of the comma-separated list at its own number in `types`. */
+static bool place_listed(const char *list, const scene_job *job, fcull_culler_type *types,
+                         fcull_error *error)
 {
-    const char *list = option_text(call, &OPTION_STRATEGIES);
-    bool wanted[STRATEGY_COUNT] = {false};
-    for (const char *rest = list; rest; rest = strchr(rest, ',') ? strchr(rest, ',') + 1 : NULL) {
+    for (;;) {
+        list += strspn(list, " ");
+        const size_t length = strcspn(list, ",");
         char name[64];
-        rest += strspn(rest, " ");
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
-        const strategy *named = strcasecmp(name, "auto") == 0
-                                    ? strategy_for(&job->scene->objects, job->cameras.count)
-                                    : strategy_named(name, call->error);
-        if (!named)
-            return 0;
-        for (size_t i = 0; i < STRATEGY_COUNT; i++)
-            wanted[i] |= STRATEGIES[i] == named;
+        snprintf(name, sizeof name, "%.*s", (int)length, list);
+        const fcull_index_options options = index_options(job, name);
+        size_t number;
+        if (!fcull_strategy_find(job->scene, &options, &number, error))
+            return false;
+        types[number] = fcull_strategy(number);
+        if (!list[length])
+            return true;
+        list += length + 1;
     }
-    size_t count = 0;
-    for (size_t i = 0; i < STRATEGY_COUNT; i++) {
-        if (wanted[i] || !list)
-            chosen[count++] = STRATEGIES[i];
+}
+
+bool job_cullers(const invocation *call, const scene_job *job, bool with_reference,
+                 culler_list *chosen)
+{
+    const size_t all = fcull_strategy_count();
+    *chosen = (culler_list){.types = allocate_zeroed(all, sizeof *chosen->types)};
+    if (!chosen->types)
+        return fail_memory(call->error);
+    const char *list = option_text(call, &OPTION_STRATEGIES);
+    if (list && !place_listed(list, job, chosen->types, call->error))
+        return false;
+    for (size_t i = 0; i < all; i++) {
+        if (!list || chosen->types[i].name || (with_reference && i == 0))
+            chosen->types[chosen->count++] = fcull_strategy(i);
     }
-    return count;
+    return true;
 }

@@ -2,7 +2,6 @@
 #ifndef FCULL_TOOL_CLI_JOB_H
 #define FCULL_TOOL_CLI_JOB_H
 
-#include "cull/strategy.h"
 #include "tool/analysis/selection.h"
 #include "tool/cli/command.h"
 
@@ -18,8 +17,9 @@ extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_L
 
 typedef struct {
     fcull_scene *scene;
-    selection cameras;  /* with NEED_CAMERAS */
-    fcull_index *index; /* with NEED_INDEX */
+    selection cameras;    /* with NEED_CAMERAS */
+    fcull_culler *culler; /* with NEED_CULLER */
+    const char *isa;      /* the one that --isa names, else the fastest */
     unsigned threads;
     size_t shard; /* from 1 */
 } scene_job;
@@ -27,7 +27,7 @@ typedef struct {
 enum {
     NEED_CAMERAS = 1, /* selects them; none is trouble */
     NEED_OBJECTS = 2, /* none is trouble */
-    NEED_INDEX = 4,
+    NEED_CULLER = 4,  /* the one that --strategy names */
 };
 
 /* Loads the operands, calls `work`, and frees everything. */
@@ -35,8 +35,14 @@ outcome with_scene(invocation *call, unsigned needs,
                    outcome (*work)(invocation *call, scene_job *job, void *settings),
                    void *settings);
 
-/* From OPTION_STRATEGIES, in the table's order; all of them by default. Returns 0 on an error. */
-size_t job_strategies(const invocation *call, const scene_job *job,
-                      const strategy *chosen[STRATEGY_COUNT]);
+typedef struct {
+    fcull_culler_type *types;
+    size_t count;
+} culler_list;
+
+/* The cullers that OPTION_STRATEGIES lists, or else all, in the library's order. The reference is
+ * first if it is there, which `with_reference` ensures. Release `types` whatever this returns. */
+bool job_cullers(const invocation *call, const scene_job *job, bool with_reference,
+                 culler_list *chosen);
 
 #endif

@@ -44,8 +44,10 @@ static bool read_result(const cJSON *item, const fcull_culler_type *type, unsign
     uint64_t its_threads, nodes, tested;
     uint64_t cameras_timed = MAX_COUNT; /* if it does not say, all that the others were timed on */
     if (!json_as_count(json_get(item, "threads"), "threads", MAX_COUNT, &its_threads, error) ||
-        !json_as_count(json_get(item, "nodes_visited"), "nodes_visited", MAX_COUNT, &nodes, error) ||
-        !json_as_count(json_get(item, "objects_tested"), "objects_tested", MAX_COUNT, &tested, error) ||
+        !json_as_count(json_get(item, "nodes_visited"), "nodes_visited", MAX_COUNT, &nodes,
+                       error) ||
+        !json_as_count(json_get(item, "objects_tested"), "objects_tested", MAX_COUNT, &tested,
+                       error) ||
         !json_get_count(item, "cameras_timed", MAX_COUNT, &cameras_timed, error))
         return false;
     if (its_threads != threads)
@@ -100,7 +102,8 @@ static bool read_report(baseline *old, const cJSON *root, const bench_report *cu
             return fail_within(error, "%s", type->name);
     }
     if (!bench_result_of(&old->run, REFERENCE))
-        return fail(error, "it lacks " REFERENCE ", which the other strategies are measured against");
+        return fail(error,
+                    "it lacks " REFERENCE ", which the other strategies are measured against");
     if (old->run.count < 2)
         return fail(error, "it shares no strategy with this run, apart from " REFERENCE);
     return true;

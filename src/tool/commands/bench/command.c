@@ -169,7 +169,8 @@ static outcome conclude(const invocation *call, const benchmark *bench, FILE *ou
 {
     /* A report for programs stays one that can be the next baseline. */
     FILE *remarks = bench->format == AS_TABLE ? out : stderr;
-    if (bench->has_baseline && !gate_print(remarks, &bench->rules, colours_for(remarks), call->error))
+    if (bench->has_baseline &&
+        !gate_print(remarks, &bench->rules, colours_for(remarks), call->error))
         return TROUBLE;
     if (!all_verified(bench_whole_run(&bench->report))) {
         print_error("a strategy differs from the reference; fcull verify lists the objects");
@@ -177,10 +178,11 @@ static outcome conclude(const invocation *call, const benchmark *bench, FILE *ou
     }
     const gate_outcome verdict = bench->has_baseline ? gate_judge(&bench->rules) : GATE_PASSED;
     if (verdict == GATE_UNDECIDED)
-        return outcome_of(fail(call->error,
-                               "the gate is undecided after %d rounds; save the baseline again with a "
-                               "longer --time, or raise --max-slowdown",
-                               MAX_ROUNDS));
+        return outcome_of(
+            fail(call->error,
+                 "the gate is undecided after %d rounds; save the baseline again with a "
+                 "longer --time, or raise --max-slowdown",
+                 MAX_ROUNDS));
     return verdict == GATE_PASSED ? SUCCESS : DIFFERENCE;
 }
 

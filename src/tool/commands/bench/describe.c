@@ -46,7 +46,8 @@ static uint64_t digest_with_object(uint64_t digest, const fcull_object *object)
 {
     enum { ALWAYS_VISIBLE = 8, EMPTY = 16 };
     const fcull_bounds *b = &object->bounds;
-    const unsigned kind = b->parts | (object->always_visible ? ALWAYS_VISIBLE : 0) | (object->empty ? EMPTY : 0);
+    const unsigned kind =
+        b->parts | (object->always_visible ? ALWAYS_VISIBLE : 0) | (object->empty ? EMPTY : 0);
     const double rules[] = {kind, object->padding + object->added_padding, object->layers,
                             object->min_distance, object->max_distance};
     digest = digest_with(digest, rules, sizeof rules);

@@ -153,7 +153,8 @@ static timed_task *next_task(const session *s, double done)
     return next;
 }
 
-/* No task counts for more than half of the round, so that a very slow one leaves the others time. */
+/* No task counts for more than half of the round, so that a very slow one leaves the others time.
+ */
 static double share_of_round_done(const session *s)
 {
     const double most = s->task_count > 2 ? 0.5 : 1;
@@ -216,8 +217,8 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
     result->verified = true;
     const bool reference = is_reference(result);
     result->cameras_timed = reference ? reference_cameras : s->timed.count;
-    s->tasks[s->task_count++] =
-        (timed_task){.culler = i, .taken = &result->cull, .weight = reference ? REFERENCE_WEIGHT : 1};
+    s->tasks[s->task_count++] = (timed_task){
+        .culler = i, .taken = &result->cull, .weight = reference ? REFERENCE_WEIGHT : 1};
 
     timed_task building = {.culler = i, .is_build = true, .taken = &result->build, .weight = 1};
     if (!run_task(s, &building, 1))
@@ -253,7 +254,9 @@ bool session_open(session *s, fcull_scene *scene, const selection *chosen,
         .scene = scene,
         .run = run,
         .cullers = allocate_zeroed(count, sizeof *s->cullers),
-        .timed = {.scene = chosen->scene, .cameras = allocate(timed, sizeof(uint32_t)), .count = timed},
+        .timed = {.scene = chosen->scene,
+                  .cameras = allocate(timed, sizeof(uint32_t)),
+                  .count = timed},
         .views = allocate(timed, sizeof *s->views),
         .reference_views = allocate(reference_cameras, sizeof *s->views),
         .scratches = allocate_zeroed(options->threads, sizeof *s->scratches),

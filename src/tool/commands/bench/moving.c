@@ -17,8 +17,9 @@ static bool move_object(fcull_scene *scene, size_t object, random_source *random
     fcull_bounds *bounds = &found.bounds;
     if (!(bounds->parts & (FCULL_BOX | FCULL_SPHERE)))
         return true;
-    bounds_storage storage;
-    const world_bounds body = bounds_from_public(bounds, found.padding + found.added_padding, &storage);
+    bounds_parts parts;
+    const world_bounds body =
+        bounds_from_public(bounds, found.padding + found.added_padding, &parts);
     if (bounds_rounding_scale(&body) >= MAX_MOVABLE)
         return true;
     const aabb world = bounds_world_box(&body);

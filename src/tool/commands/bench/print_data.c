@@ -21,8 +21,7 @@ static figures figures_of(const bench_report *report, const bench_run *run,
                           const bench_result *result)
 {
     const bench_result *scalar = bench_result_of(run, REFERENCE);
-    const bench_result *flat =
-        result->prunes ? bench_result_of(run, FLAT) : NULL;
+    const bench_result *flat = result->prunes ? bench_result_of(run, FLAT) : NULL;
     const double cull_ns = samples_median(&result->cull);
     return (figures){{
         {"threads", report->threads},
@@ -89,7 +88,8 @@ static void write_sweep(json_writer *json, const bench_report *report)
     const bench_run *whole = bench_whole_run(report);
     for (const bench_result *tree = whole->results; tree < whole->results + whole->count; tree++) {
         if (tree->prunes)
-            json_write_number(json, tree->name, or_none(bench_overtakes_simd_at(report, tree->name)));
+            json_write_number(json, tree->name,
+                              or_none(bench_overtakes_simd_at(report, tree->name)));
     }
     json_end_object(json);
 }
@@ -118,7 +118,8 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
 {
     enum { COLUMNS_BEFORE = 6, COLUMNS_AFTER = 3 }; /* the figures */
     char alignment[MAX_TABLE_COLUMNS + 1] = "";
-    table rows = {.alignment = memset(alignment, 'l', COLUMNS_BEFORE + FIGURE_COUNT + COLUMNS_AFTER)};
+    table rows = {.alignment =
+                      memset(alignment, 'l', COLUMNS_BEFORE + FIGURE_COUNT + COLUMNS_AFTER)};
     table_header(&rows, "strategy|isa|objects|cameras|visible|verified");
     const figures names = figures_of(report, report->runs, report->runs->results);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
@@ -135,7 +136,8 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
             table_cell(&rows, "%s", result->verified ? "true" : "false");
             const figures all = figures_of(report, run, result);
             for (size_t i = 0; i < FIGURE_COUNT; i++)
-                table_cell(&rows, "%s", isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
+                table_cell(&rows, "%s",
+                           isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
             table_cell(&rows, "%s", report->cpu);
             table_cell(&rows, "%s", report->compiler);
             table_cell(&rows, "%s", report->scene_digest);

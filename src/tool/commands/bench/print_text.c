@@ -75,8 +75,9 @@ static void print_heading(const page *to, const bench_report *report)
             plural(run->objects), count_text(run->cameras).text, plural(run->cameras));
     if (run->cameras_timed < run->cameras)
         fprintf(to->out, " (%s timed)", count_text(run->cameras_timed).text);
-    fprintf(to->out, ", %s%% visible; scene %s%s\n", rounded_text(100 * bench_visible_share(run)).text,
-            report->scene_digest, to->style == TABLE_MARKDOWN ? "\\" : "");
+    fprintf(to->out, ", %s%% visible; scene %s%s\n",
+            rounded_text(100 * bench_visible_share(run)).text, report->scene_digest,
+            to->style == TABLE_MARKDOWN ? "\\" : "");
     if (to->style == TABLE_MARKDOWN)
         write_escaped(to->out, escape_markdown, text_of(report->cpu));
     else
@@ -127,7 +128,8 @@ static void print_overtaking(const page *to, const bench_report *report)
         if (size)
             fprintf(to->out, "overtakes simd at %s objects.\n", count_text(size).text);
         else
-            fprintf(to->out, "has not overtaken simd by %s objects.\n", count_text(whole->objects).text);
+            fprintf(to->out, "has not overtaken simd by %s objects.\n",
+                    count_text(whole->objects).text);
     }
 }
 
