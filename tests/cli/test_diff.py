@@ -99,7 +99,7 @@ class Reading(ProgramTest):
                 ('{"camera":"a","count":"n/a","visible":["x"]}', "count must be"),
                 ('{"camera":"a","count":0}', 'no "visible"'),
                 ('{"camera":"a","visible":null}', "must be a list"),
-                ('{"camera":"a","visible":[],"Visible":[]}', "twice"),
+                ('{"camera":"a","visible":[],"Visible":[1]}', "twice"),
                 ('{"camera":"a","visible":[1.5]}', "result:1:26: an id must be"),
                 ('{"camera":"a","visible":[1e17]}', "an id must be"),
                 ('{"camera":"a","visible":[null]}', "an id must be"),

@@ -73,12 +73,12 @@ class Explain(ProgramTest):
             self.assertEqual(self.visible(scene, "--pad", 1e6), {"ahead": []})
 
     def test_stale_bounds_are_told_from_a_fitted_sphere(self):
-        for radius, stale, words in (0.5, True, "Stale bounds?"), (1.2, False, "sticks out"), (2, False, ""):
+        for radius, stale, sticks_out in (0.5, True, True), (1.2, False, True), (2, False, False):
             scene = self.scene([SLAB], ball("b", 0, radius=radius, min=[-1] * 3, max=[1] * 3))
             report, text = self.explain("b", scene), self.fcull("explain", scene, "--object", "b")
-            self.assertEqual((report["stale_bounds"], "Stale" in text), (stale, stale))
+            self.assertEqual((report["stale_bounds"], "Stale bounds?" in text), (stale, stale))
             self.assertAlmostEqual(report["box_out_of_sphere"], max(math.sqrt(3) - radius, 0))
-            self.assertIn(words, text)
+            self.assertEqual("sticks out" in text, sticks_out, text)
 
     def test_flips_over_many_cameras(self):
         cameras = [{"name": f"c{i}", "planes": [[1, 0, 0, -i if 10 <= i < 20 or i == 35 else 0]]} for i in range(40)]

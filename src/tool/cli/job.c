@@ -224,19 +224,22 @@ static bool place_listed(const char *list, const scene_job *job, fcull_culler_ty
     }
 }
 
-bool job_cullers(const invocation *call, const scene_job *job, bool with_reference,
-                 culler_list *chosen)
+fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, size_t *count)
 {
-    const size_t all = fcull_strategy_count();
-    *chosen = (culler_list){.types = allocate_zeroed(all, sizeof *chosen->types)};
-    if (!chosen->types)
-        return fail_memory(call->error);
-    const char *list = option_text(call, &OPTION_STRATEGIES);
-    if (list && !place_listed(list, job, chosen->types, call->error))
-        return false;
-    for (size_t i = 0; i < all; i++) {
-        if (!list || chosen->types[i].name || (with_reference && i == 0))
-            chosen->types[chosen->count++] = fcull_strategy(i);
+    fcull_culler_type *types = allocate_zeroed(fcull_strategy_count(), sizeof *types);
+    if (!types) {
+        (void)fail_memory(call->error);
+        return NULL;
     }
-    return true;
+    const char *list = option_text(call, &OPTION_STRATEGIES);
+    if (list && !place_listed(list, job, types, call->error)) {
+        release(types);
+        return NULL;
+    }
+    *count = 0;
+    for (size_t i = 0; i < fcull_strategy_count(); i++) {
+        if (!list || types[i].name)
+            types[(*count)++] = fcull_strategy(i);
+    }
+    return types;
 }

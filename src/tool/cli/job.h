@@ -35,14 +35,8 @@ outcome with_scene(invocation *call, unsigned needs,
                    outcome (*work)(invocation *call, scene_job *job, void *settings),
                    void *settings);
 
-typedef struct {
-    fcull_culler_type *types;
-    size_t count;
-} culler_list;
-
-/* The cullers that OPTION_STRATEGIES lists, or else all, in the library's order. The reference is
- * first if it is there, which `with_reference` ensures. Release `types` whatever this returns. */
-bool job_cullers(const invocation *call, const scene_job *job, bool with_reference,
-                 culler_list *chosen);
+/* The strategies that OPTION_STRATEGIES names, in the library's order; all of them by default.
+ * Returns an array to release(), which has room for them all, or NULL with the error set. */
+fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, size_t *count);
 
 #endif

@@ -1,13 +1,13 @@
 /* Records of {"camera", "count", "visible"}: one after another, in a list, or in a list under
  * "results". Ids go from the text straight into the set of names, with no tree between. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/random.h"
-#include "io/json/keys.h"
-#include "tool/results/pairs.h"
+#include "text/json_values.h"
+#include "tool/results/readers.h"
 
 enum { CAMERA, VISIBLE, COUNT, RESULTS, KEY_COUNT };
 static const char *const KEYS[KEY_COUNT] = {"camera", "visible", "count", "results"};
@@ -20,22 +20,22 @@ typedef struct {
 
 typedef struct {
     json_cursor cursor;
-    sightings *seen;
-    uint64_t record_count;
-    name_marks last_record;  /* that listed each id */
-    name_marks fingerprints; /* of each camera's list */
+    pair_list *pairs;
+    uint64_t record_count;   /* records are numbered from 1 */
+    name_marks last_record;  /* for each id, the latest record that listed it */
+    name_marks fingerprints; /* for each camera, that of its earlier record */
 } result_reader;
 
 typedef struct {
     const char *at;
-    bool has[KEY_COUNT];
+    const char *value_at[KEY_COUNT]; /* NULL for a key that it lacks */
     uint32_t camera;
-    double count;
-    size_t first_sighting, listed, distinct;
-    uint64_t fingerprint; /* the same for the same set of ids */
+    double count; /* as stated; NaN if it is not */
+    size_t first_pair, listed, distinct;
+    uint64_t fingerprint; /* a hash of the set of ids, whatever their order */
 } record;
 
-/* NULL without memory. */
+/* Returns the place of the name's mark, or NULL without memory. */
 static uint64_t *mark_of(name_marks *marks, uint32_t name)
 {
     if (!RESERVE(marks->of, marks->capacity, (size_t)name + 1))
@@ -45,48 +45,15 @@ static uint64_t *mark_of(name_marks *marks, uint32_t name)
     return &marks->of[name];
 }
 
-/* An escaped string, or an integer such as 7.0, which a scene too reads as "7". */
-static bool read_spelled_name(json_cursor *cursor, string_set *names, const char *what,
-                              uint32_t *number)
-{
-    const char *at = cursor->at;
-    cJSON *value = json_parse(cursor);
-    if (!value)
-        return false;
-    char digits[NUMBER_TEXT_SIZE];
-    const char *name = cJSON_GetStringValue(value);
-    const double integer = cJSON_GetNumberValue(value);
-    if (fabs(integer) < 0x1p53 && integer == floor(integer)) {
-        snprintf(digits, sizeof digits, "%lld", (long long)integer);
-        name = digits;
-    }
-    const bool ok = name ? sightings_name(names, text_of(name), what, number, cursor->error)
-                         : fail(cursor->error, "%s must be a string or an integer", what);
-    cJSON_Delete(value);
-    return ok || json_locate(cursor, at);
-}
-
-static bool has_leading_zero(fcull_text integer)
-{
-    return integer.length > 1 && integer.bytes[integer.bytes[0] == '-'] == '0';
-}
-
 static bool read_name(json_cursor *cursor, string_set *names, const char *what, uint32_t *number)
 {
-    fcull_text name = json_integer_text(cursor);
-    json_cursor start = *cursor;
-    if (!json_skip(cursor, NULL))
+    const char *at = cursor->at;
+    json_id id;
+    if (!json_read_id(cursor, what, &id))
         return false;
-    if (*start.at == '[' || *start.at == '{')
-        return json_fail(cursor, start.at, "%s must be a string or an integer", what);
-    const bool quoted = *start.at == '"';
-    if (quoted)
-        name = (fcull_text){start.at + 1, (size_t)(cursor->at - start.at) - 2};
-    if (quoted ? !memchr(name.bytes, '\\', name.length) : name.length && !has_leading_zero(name))
-        return sightings_name(names, name, what, number, cursor->error) ||
-               json_locate(cursor, start.at);
-    *cursor = start;
-    return read_spelled_name(cursor, names, what, number);
+    const bool ok = number_name(names, id.text, what, number, cursor->error);
+    json_id_free(&id);
+    return ok || json_locate(cursor, at);
 }
 
 static bool read_visible(result_reader *reader, record *entry)
@@ -98,10 +65,11 @@ static bool read_visible(result_reader *reader, record *entry)
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         uint32_t id = 0;
-        if (!read_name(cursor, &reader->seen->names->ids, "an id", &id))
+        if (!read_name(cursor, &reader->pairs->names->ids, "an id", &id))
             return false;
         uint64_t *last_record = mark_of(&reader->last_record, id);
-        if (!last_record || !sightings_add(reader->seen, (sighting){0, id}, cursor->error))
+        /* The camera may come later in the record, so finish_record fills it in. */
+        if (!last_record || !pairs_add(reader->pairs, 0, id, cursor->error))
             return fail_memory(cursor->error);
         if (*last_record != this_record) {
             *last_record = this_record;
@@ -115,9 +83,8 @@ static bool read_visible(result_reader *reader, record *entry)
 
 static bool read_count(json_cursor *cursor, record *entry)
 {
-    json_cursor checked = *cursor;
     const char *at = cursor->at;
-    cJSON *value = json_skip(&checked, NULL) ? json_parse(cursor) : NULL;
+    cJSON *value = json_check_and_parse(cursor);
     if (!value)
         return false;
     entry->count = cJSON_GetNumberValue(value);
@@ -132,13 +99,13 @@ static bool read_count(json_cursor *cursor, record *entry)
 static bool finish_record(result_reader *reader, const record *entry)
 {
     const json_cursor *cursor = &reader->cursor;
-    sightings *seen = reader->seen;
-    if (!entry->has[CAMERA] || !entry->has[VISIBLE])
+    pair_list *pairs = reader->pairs;
+    if (!entry->value_at[CAMERA] || !entry->value_at[VISIBLE])
         return json_fail(cursor, entry->at,
                          "no \"%s\"; a result has records such as {\"camera\": \"main\", "
                          "\"visible\": [\"a\", \"b\"]}",
-                         KEYS[entry->has[CAMERA] ? VISIBLE : CAMERA]);
-    const fcull_text name = string_at(&seen->names->cameras.list, entry->camera);
+                         KEYS[entry->value_at[CAMERA] ? VISIBLE : CAMERA]);
+    const fcull_text name = string_at(&pairs->names->cameras.list, entry->camera);
     if (!isnan(entry->count) && entry->count != (double)entry->listed &&
         entry->count != (double)entry->distinct)
         return json_fail(cursor, entry->at,
@@ -147,57 +114,72 @@ static bool finish_record(result_reader *reader, const record *entry)
     uint64_t *earlier = mark_of(&reader->fingerprints, entry->camera);
     if (!earlier)
         return fail_memory(cursor->error);
+    const uint64_t fingerprint = entry->fingerprint | 1; /* never 0, which means no record */
     /* Joining the lists of two frames would hide what one of them dropped. */
-    if (*earlier && *earlier != (entry->fingerprint | 1))
+    if (*earlier && *earlier != fingerprint)
         return json_fail(cursor, entry->at, "camera \"%.*s\" has a second record that differs",
                          TEXT_BRIEF(name));
-    *earlier = entry->fingerprint | 1;
-    for (size_t i = entry->first_sighting; i < seen->count; i++)
-        seen->items[i].camera = entry->camera;
-    return sightings_add(seen, (sighting){entry->camera, STRING_ABSENT}, cursor->error);
+    *earlier = fingerprint;
+    for (size_t i = entry->first_pair; i < pairs->count; i++)
+        pairs->cameras[i] = entry->camera;
+    return pairs_add(pairs, entry->camera, STRING_ABSENT, cursor->error);
 }
 
 static bool read_records(result_reader *reader);
 
-static bool read_member(result_reader *reader, int key, record *entry)
+/* Returns KEY_COUNT for a key that is to be ignored. */
+static size_t find_key(const char *key, bool top_level)
+{
+    for (size_t i = 0; i < KEY_COUNT; i++) {
+        if (strcasecmp(key, KEYS[i]) == 0 && (top_level || i != RESULTS))
+            return i;
+    }
+    return KEY_COUNT;
+}
+
+static bool read_member(result_reader *reader, size_t key, record *entry)
 {
     json_cursor *cursor = &reader->cursor;
+    if (key == KEY_COUNT)
+        return json_skip(cursor, NULL);
+    if (entry->value_at[key]) {
+        json_cursor first = *cursor, second = *cursor;
+        first.at = entry->value_at[key];
+        return json_skip(cursor, NULL) && json_check_repeat_at(first, second, KEYS[key]);
+    }
+    entry->value_at[key] = cursor->at;
+    if (entry->value_at[RESULTS] && entry->value_at[VISIBLE])
+        return json_fail(cursor, cursor->at, "visible belongs in a record inside results");
     switch (key) {
     case CAMERA:
-        return read_name(cursor, &reader->seen->names->cameras, "the camera", &entry->camera);
+        return read_name(cursor, &reader->pairs->names->cameras, "the camera", &entry->camera);
     case VISIBLE:
         return read_visible(reader, entry);
     case COUNT:
         return read_count(cursor, entry);
-    case RESULTS:
-        return read_records(reader);
     default:
-        return json_skip(cursor, NULL);
+        return read_records(reader);
     }
 }
 
-/* A record, or at the top level also an object that holds "results". */
+/* Reads a record, or at the top level also an object that holds "results". */
 static bool read_object(result_reader *reader, bool top_level)
 {
     json_cursor *cursor = &reader->cursor;
-    if (json_peek(cursor) != '{')
-        return top_level || cursor->at == cursor->end
-                   ? json_syntax_error(cursor, cursor->at)
-                   : json_fail(cursor, cursor->at, "expected a record with camera and visible");
-    record entry = {.at = cursor->at, .count = (double)NAN, .first_sighting = reader->seen->count};
+    if (json_peek(cursor) != '{') {
+        if (top_level || cursor->at == cursor->end)
+            return json_syntax_error(cursor, cursor->at);
+        return json_fail(cursor, cursor->at, "expected a record with camera and visible");
+    }
+    record entry = {.at = cursor->at, .count = (double)NAN, .first_pair = reader->pairs->count};
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
-        const int key = key_find(loop.key, KEYS, top_level ? KEY_COUNT : RESULTS);
-        if (key >= 0 && entry.has[key])
-            return json_fail(cursor, loop.key_at, "%s is given twice", KEYS[key]);
-        if (key >= 0)
-            entry.has[key] = true;
-        if (entry.has[RESULTS] && entry.has[VISIBLE])
-            return json_fail(cursor, loop.key_at, "visible belongs in a record inside results");
-        if (!read_member(reader, key, &entry))
+        if (!read_member(reader, find_key(loop.key, top_level), &entry))
             return false;
     }
-    return !loop.failed && (entry.has[RESULTS] || finish_record(reader, &entry));
+    if (loop.failed)
+        return false;
+    return entry.value_at[RESULTS] || finish_record(reader, &entry);
 }
 
 static bool read_records(result_reader *reader)
@@ -213,16 +195,19 @@ static bool read_records(result_reader *reader)
     return !loop.failed;
 }
 
-bool sightings_from_json(sightings *seen, const char *source, fcull_text text, fcull_error *error)
+bool pairs_from_json(pair_list *pairs, const char *source, fcull_text text, fcull_error *error)
 {
-    result_reader reader = {.cursor = json_open(source, text, error), .seen = seen};
+    result_reader reader = {.cursor = json_open(source, text, error), .pairs = pairs};
     json_cursor *cursor = &reader.cursor;
     bool ok = true;
-    for (int next; ok && (next = json_peek(cursor)) >= 0;) {
+    while (ok && json_peek(cursor) >= 0) {
         const size_t mark = mark_length(cursor->at, cursor->end);
-        cursor->at += mark;
-        if (!mark)
-            ok = next == '[' ? read_records(&reader) : read_object(&reader, true);
+        if (mark)
+            cursor->at += mark;
+        else if (*cursor->at == '[')
+            ok = read_records(&reader);
+        else
+            ok = read_object(&reader, true);
     }
     release(reader.last_record.of);
     release(reader.fingerprints.of);

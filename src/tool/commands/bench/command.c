@@ -5,6 +5,7 @@
 #endif
 
 #include "base/memory.h"
+#include "tool/analysis/comparison.h"
 #include "tool/cli/job.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/bench/baseline.h"
@@ -40,7 +41,8 @@ typedef struct {
     size_t format;
     double seconds, moving_percent, slowdown_percent;
     bool sweeps, has_baseline;
-    culler_list cullers;
+    fcull_culler_type *types;
+    size_t type_count;
     bench_options options;
     bench_report report;
     baseline old;
@@ -68,15 +70,27 @@ static double time_for_one_size_ns(const scene_job *job, const benchmark *bench)
     return bench->seconds * 1e9 / (double)(subsets + 1);
 }
 
+static bool choose_cullers(const invocation *call, const scene_job *job, benchmark *bench)
+{
+    bench->types = job_strategies(call, job, &bench->type_count);
+    if (!bench->types)
+        return false;
+    if (bench->has_baseline && !is_reference(&bench->types[0])) { /* the gate divides by its time */
+        memmove(bench->types + 1, bench->types, bench->type_count++ * sizeof *bench->types);
+        bench->types[0] = fcull_strategy(0);
+    }
+    return true;
+}
+
 static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
 {
     if (!job->cameras.count)
         return fail(call->error, "this shard has no camera to time");
-    if (!job_cullers(call, job, bench->has_baseline, &bench->cullers))
+    if (!choose_cullers(call, job, bench))
         return false;
     bench->options = (bench_options){
-        .types = bench->cullers.types,
-        .type_count = bench->cullers.count,
+        .types = bench->types,
+        .type_count = bench->type_count,
         .isa = job->isa,
         .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
         .other_threads = job->threads,
@@ -229,7 +243,7 @@ static outcome run(invocation *call)
     for (size_t i = 0; i < bench.report.run_count; i++)
         release(bench.report.runs[i].results);
     release(bench.old.run.results);
-    release(bench.cullers.types);
+    release(bench.types);
     return result;
 }
 

@@ -43,7 +43,7 @@ static bool count_all(const session *s, fcull_batch batch)
     run->cameras = batch.count;
     /* The reference would take the longest by far, and its totals are known without it: it tests
      * every object, and finds what any verified culler does. */
-    const bool skips_reference = run->count > 1 && is_reference(&run->results[0]);
+    const bool skips_reference = run->count > 1 && is_reference_result(&run->results[0]);
     for (size_t i = skips_reference; i < run->count; i++) {
         if (!count_one(s, i, batch))
             return false;
@@ -85,9 +85,11 @@ bool session_verify(session *s, const selection *cameras)
         return fail_memory(s->error);
     for (size_t i = 0; i < run->count; i++)
         contenders[i].culler = s->cullers[i];
-    const verify_options options = {.threads = s->options->other_threads,
-                                    .progress = s->options->progress};
-    const bool ok = verify_contenders(cameras, contenders, run->count, &options, s->error);
+    const comparison_job job = {.scene = s->scene,
+                                .chosen = cameras,
+                                .threads = s->options->other_threads,
+                                .progress = s->options->progress};
+    const bool ok = compare_with_reference(&job, contenders, run->count, s->error);
     for (size_t i = 0; i < run->count; i++)
         run->results[i].verified &= contender_agrees(&contenders[i]);
     release(contenders);

@@ -102,7 +102,7 @@ gate_outcome gate_judge(const gate *rules)
     for (size_t i = 0; i < rules->current->count; i++) {
         const bench_result *now = &rules->current->results[i];
         const bench_result *then = bench_result_of(rules->baseline, now->name);
-        if (then && !is_reference(now))
+        if (then && !is_reference_result(now))
             worst = worse_of(worst, compare(rules, now, then).outcome);
     }
     return worst;
@@ -128,7 +128,7 @@ static bool print_changes(FILE *out, const gate *rules, const palette *colours, 
     for (size_t i = 0; i < rules->current->count; i++) {
         const bench_result *now = &rules->current->results[i];
         const bench_result *then = bench_result_of(rules->baseline, now->name);
-        if (is_reference(now))
+        if (is_reference_result(now))
             continue;
         table_cell(&rows, "%s", now->name);
         if (!then) {

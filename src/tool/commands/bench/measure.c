@@ -89,7 +89,7 @@ static bool cull(const session *s, size_t i, size_t passes)
     const bench_result *result = &s->run->results[i];
     culling job = {.s = s,
                    .culler = s->cullers[i],
-                   .views = is_reference(result) ? s->reference_views : s->views,
+                   .views = is_reference_result(result) ? s->reference_views : s->views,
                    .view_count = result->cameras_timed};
     const size_t queries = passes * job.view_count;
     const unsigned threads = s->options->threads;
@@ -215,7 +215,7 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
     result->isa = "none";
     result->prunes = type->prunes;
     result->verified = true;
-    const bool reference = is_reference(result);
+    const bool reference = is_reference_result(result);
     result->cameras_timed = reference ? reference_cameras : s->timed.count;
     s->tasks[s->task_count++] = (timed_task){
         .culler = i, .taken = &result->cull, .weight = reference ? REFERENCE_WEIGHT : 1};

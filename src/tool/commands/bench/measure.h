@@ -3,7 +3,7 @@
 #define FCULL_TOOL_COMMANDS_BENCH_MEASURE_H
 
 #include "tool/commands/bench/report.h"
-#include "tool/print/progress.h"
+#include "tool/print/sinks.h"
 
 typedef struct {
     const fcull_culler_type *types;
@@ -13,7 +13,7 @@ typedef struct {
     unsigned other_threads;   /* for verifying and counting */
     double round_ns;          /* how long to measure for */
     size_t reference_cameras; /* how many to time the reference on; 0 to go by the scene's size */
-    progress progress;
+    fcull_progress progress;
 } bench_options;
 
 /* The cullers of one run, and what timing them needs. Culler i gives run->results[i]. */

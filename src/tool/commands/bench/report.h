@@ -45,7 +45,7 @@ static inline const bench_run *bench_whole_run(const bench_report *report)
     return &report->runs[report->run_count - 1];
 }
 
-static inline bool is_reference(const bench_result *result)
+static inline bool is_reference_result(const bench_result *result)
 {
     return strcmp(result->name, REFERENCE) == 0;
 }
