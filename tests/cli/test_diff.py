@@ -71,7 +71,7 @@ class Reading(ProgramTest):
         record = '{"camera":"a","visible":["x","y"]}'
         for content in ("a\tx\ra\ty\r", "\n \t\na\tx\n\ufeffa\ty\n\n", "\ufeff" + record + "\r\n\r\n",
                         record + "\n" + record.replace('"x","y"', '"y","x","y"'),
-                        record + "\n\ufeff" + record,
+                        record + "\n\ufeff" + record, record.replace("visible", "_Visible"),
                         '{"a":1,"RESULTS":[' + record + '],"count":1}',
                         '{\t"count":2,"digest":1,"camera":"a","visible":["x","y","x"]}'):
             self.assertEqual(self.read(content), {"a": ["x", "y"]}, content)

@@ -127,11 +127,19 @@ static bool finish_record(result_reader *reader, const record *entry)
 
 static bool read_records(result_reader *reader);
 
-/* Returns KEY_COUNT for a key that is to be ignored. */
+/* Matches in any letter case and without separators, as scenes do. Returns KEY_COUNT for a key that
+ * is to be ignored. */
 static size_t find_key(const char *key, bool top_level)
 {
+    char letters[JSON_KEY_SIZE];
+    size_t length = 0;
+    for (; *key; key++) {
+        if (!strchr("_- ", *key))
+            letters[length++] = *key;
+    }
+    letters[length] = '\0';
     for (size_t i = 0; i < KEY_COUNT; i++) {
-        if (strcasecmp(key, KEYS[i]) == 0 && (top_level || i != RESULTS))
+        if (strcasecmp(letters, KEYS[i]) == 0 && (top_level || i != RESULTS))
             return i;
     }
     return KEY_COUNT;
