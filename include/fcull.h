@@ -8,21 +8,26 @@
  * errs toward visible, by less than 1e-9 of the largest coordinate involved. Every strategy and
  * instruction set returns the same set.
  *
- * Errors. A function that takes an fcull_error returns NULL or false on failure, fills the error
- * in and leaves its arguments as they were. Nothing prints or exits. The `free` functions accept
- * NULL. An object or camera number out of range is a programming error.
+ * Errors. A function that takes an fcull_error returns NULL or false on failure, and leaves its
+ * arguments as they were. It fills the error in, unless that is NULL. Nothing prints or exits. The
+ * `free` functions accept NULL. An object or camera number out of range is a programming error.
  *
- * Threads. The library has no global state. Threads may share a scene and an index while neither
- * is being changed; each needs its own scratch. Load one scene at a time, because cJSON writes a
- * global variable on every parse. Numbers are read under the "C" LC_NUMERIC. */
+ * Threads. Threads may share a scene, an index and a culler while none is being changed; each
+ * needs its own scratch. A stack of 64 KiB is enough for any call.
+ *
+ * Files. Load one scene at a time, because cJSON writes a global variable on every parse, and keep
+ * LC_NUMERIC at "C" while reading or writing one. */
 #ifndef FCULL_H
 #define FCULL_H
 
 #include "fcull/base.h"
+#include "fcull/batch.h"
 #include "fcull/camera.h"
+#include "fcull/culler.h"
 #include "fcull/files.h"
 #include "fcull/frustum.h"
 #include "fcull/index.h"
 #include "fcull/scene.h"
+#include "fcull/verdict.h"
 
 #endif

@@ -48,6 +48,32 @@ typedef struct {
     size_t length;
 } fcull_text;
 
+/* ---- Hooks for a host program. They are the library's only global state. Set them before any
+ * other call, or while nothing that the library made is alive. NULL restores the default. */
+
+/* Both functions may be called from several threads at once. */
+typedef struct {
+    /* Returns NULL on failure. `alignment` is a power of two that divides `size`. */
+    void *(*allocate)(void *context, size_t size, size_t alignment);
+    void (*release)(void *context, void *memory); /* never given NULL */
+    void *context;
+} fcull_allocator;
+
+/* cJSON, which the file readers use, has hooks of its own: see cJSON_InitHooks. */
+void fcull_set_allocator(const fcull_allocator *allocator);
+
+typedef struct {
+    /* Calls work(argument) from 1 to `threads` times, at once if it can, and returns when every
+     * call has. The calls share one queue, so a single call does the whole job. A call may wait
+     * for another that has begun, never for one that has not, and may itself ask to `run`. */
+    void (*run)(void *context, unsigned threads, void (*work)(void *argument), void *argument);
+    void *context;
+} fcull_task_runner;
+
+/* It is used only where an option asks for several threads. By default the library starts POSIX
+ * threads for the job, and leaves their affinity alone. */
+void fcull_set_task_runner(const fcull_task_runner *runner);
+
 FCULL_END_DECLARATIONS
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef FCULL_PUBLIC_CAMERA_H
 #define FCULL_PUBLIC_CAMERA_H
 
+#include "fcull/frustum.h"
 #include "fcull/scene.h"
 
 FCULL_BEGIN_DECLARATIONS

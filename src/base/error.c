@@ -15,6 +15,8 @@ static void format_message(fcull_error *error, const char *format, va_list argum
 
 void error_set(fcull_error *error, fcull_status status, const char *format, ...)
 {
+    if (!error)
+        return;
     va_list arguments;
     va_start(arguments, format);
     error->status = status;
@@ -24,6 +26,8 @@ void error_set(fcull_error *error, fcull_status status, const char *format, ...)
 
 void error_prefix(fcull_error *error, const char *format, ...)
 {
+    if (!error)
+        return;
     fcull_error place;
     const fcull_error cause = *error;
     va_list arguments;

@@ -6,7 +6,8 @@
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-/* Control characters and broken UTF-8 are replaced, so a message may quote any input. */
+/* Each of these does nothing if `error` is NULL. Control characters and broken UTF-8 are
+ * replaced, so a message may quote any input. */
 void error_set(fcull_error *error, fcull_status status, const char *format, ...) PRINTF_LIKE(3);
 
 /* Puts the place in front of the cause, as an error passes up through the callers. */

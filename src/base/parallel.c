@@ -6,78 +6,101 @@
 #include <unistd.h>
 
 #include "base/memory.h"
+#include "fcull/base.h"
+
+/* The host's task runner. All zeros means POSIX threads. */
+static fcull_task_runner host;
+
+void fcull_set_task_runner(const fcull_task_runner *runner)
+{
+    host = runner ? *runner : (fcull_task_runner){0};
+}
 
 typedef struct {
     void (*work)(void *context);
     void *context;
-#ifdef __GLIBC__
-    cpu_set_t allowed;
-#endif
 } task;
-
-/* Linux may start a thread on its creator's core and leave it there for milliseconds, which is as
- * long as most of these jobs last. So a helper starts elsewhere, and is then free to move. */
-static void start_elsewhere(task *shared, pthread_attr_t *attributes)
-{
-#ifdef __GLIBC__
-    sched_getaffinity(0, sizeof shared->allowed, &shared->allowed);
-    cpu_set_t others = shared->allowed;
-    CPU_CLR((size_t)sched_getcpu(), &others);
-    if (CPU_COUNT(&others))
-        pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-#endif
-}
 
 static void *run_task(void *argument)
 {
     const task *shared = argument;
-#ifdef __GLIBC__
-    sched_setaffinity(0, sizeof shared->allowed, &shared->allowed);
-#endif
     shared->work(shared->context);
     return NULL;
 }
 
+static void run_on_new_threads(unsigned threads, task *shared)
+{
+    pthread_t helpers[MAX_THREADS];
+    unsigned started = 0;
+    while (started + 1 < threads && pthread_create(&helpers[started], NULL, run_task, shared) == 0)
+        started++;
+    run_task(shared);
+    for (unsigned i = 0; i < started; i++)
+        pthread_join(helpers[i], NULL);
+}
+
 void parallel_run(unsigned threads, void (*work)(void *context), void *context)
 {
-    pthread_attr_t attributes;
-    if (threads < 2 || pthread_attr_init(&attributes) != 0) {
+    threads = (unsigned)min_size(threads, MAX_THREADS);
+    if (threads < 2)
         work(context);
-        return;
-    }
-    task shared = {.work = work, .context = context};
-    start_elsewhere(&shared, &attributes);
-    pthread_t helpers[MAX_THREADS];
-    size_t started = 0;
-    while (started + 1 < min_size(threads, MAX_THREADS) &&
-           pthread_create(&helpers[started], &attributes, run_task, &shared) == 0)
-        started++;
-    work(context);
-    while (started)
-        pthread_join(helpers[--started], NULL);
-    pthread_attr_destroy(&attributes);
+    else if (host.run)
+        host.run(host.context, threads, work, context);
+    else
+        run_on_new_threads(threads, &(task){work, context});
+}
+
+unsigned parallel_workers(unsigned threads, size_t count, size_t grain)
+{
+    const size_t pieces = divide_up(count, grain);
+    return (unsigned)max_size(min_size(min_size(threads, MAX_THREADS), pieces), 1);
 }
 
 typedef struct {
-    void (*work)(void *context, size_t begin, size_t end);
+    void (*work)(void *context, unsigned worker, size_t begin, size_t end);
     void *context;
     size_t count, grain;
     atomic_size_t next;
+    atomic_uint next_worker;
 } loop;
 
 static void take_pieces(void *argument)
 {
     loop *shared = argument;
-    size_t begin;
-    while ((begin = atomic_fetch_add(&shared->next, shared->grain)) < shared->count)
-        shared->work(shared->context, begin, min_size(begin + shared->grain, shared->count));
+    const unsigned worker = shared->next_worker++;
+    for (;;) {
+        const size_t begin = atomic_fetch_add(&shared->next, shared->grain);
+        if (begin >= shared->count)
+            return;
+        shared->work(shared->context, worker, begin,
+                     min_size(begin + shared->grain, shared->count));
+    }
+}
+
+void parallel_for_workers(unsigned threads, size_t count, size_t grain,
+                          void (*work)(void *context, unsigned worker, size_t begin, size_t end),
+                          void *context)
+{
+    loop shared = {.work = work, .context = context, .count = count, .grain = grain};
+    parallel_run(parallel_workers(threads, count, grain), take_pieces, &shared);
+}
+
+typedef struct {
+    void (*work)(void *context, size_t begin, size_t end);
+    void *context;
+} plain_loop;
+
+static void ignore_worker(void *context, unsigned worker, size_t begin, size_t end)
+{
+    (void)worker;
+    const plain_loop *plain = context;
+    plain->work(plain->context, begin, end);
 }
 
 void parallel_for(unsigned threads, size_t count, size_t grain,
                   void (*work)(void *context, size_t begin, size_t end), void *context)
 {
-    loop shared = {work, context, count, grain, 0};
-    parallel_run((unsigned)min_size(threads, divide_up(count, grain)), take_pieces, &shared);
+    parallel_for_workers(threads, count, grain, ignore_worker, &(plain_loop){work, context});
 }
 
 unsigned usable_cores(void)

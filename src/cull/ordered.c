@@ -1,106 +1,175 @@
+/* Each piece in progress has a slot in a ring, with a buffer. The ring lets a thread go on while an
+ * earlier, larger piece is still being made. A piece that fills its buffer waits until it is the
+ * earliest, and from then on writes as it goes. */
 #include "cull/ordered.h"
 
-#include <errno.h>
+#include <assert.h>
 #include <pthread.h>
-#include <stdlib.h>
+#include <stdalign.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 
-enum { RING_BYTES = 16 << 20, SMALLEST_PIECE = 4 * PIECE_LARGEST_REQUEST };
-
-/* A ring of pieces lets a thread go on while an earlier, larger piece is still being made. */
-struct ordered_run {
-    const ordered_job *job;
-    pthread_mutex_t lock;
-    pthread_cond_t advanced;
-    piece *ring;
-    size_t ring_size;
-    size_t started, written;
-    unsigned workers;
-    bool writing;
-    int failure; /* errno of the first write that failed */
+enum {
+    RING_BYTES = 16 << 20,
+    SMALLEST_BUFFER = 4 * FCULL_MAX_OUTPUT_RESERVE,
+    SLOTS_WITHOUT_OUTPUT = 1024, /* they cost next to nothing, so threads need hardly ever wait */
 };
 
-/* Called with the lock held, by the only thread whose turn it is. */
-static void write_out(struct ordered_run *run, piece *text)
+typedef struct ring ring;
+
+typedef struct {
+    alignas(CACHE_LINE) fcull_output output; /* first, so that a pointer to it finds the slot */
+    char *buffer;
+    size_t piece;
+    bool finished;
+    ring *owner;
+} slot;
+
+/* The lock guards everything from `started` on, and the slots' `finished`. */
+struct ring {
+    const ordered_job *job;
+    slot *slots;
+    size_t size;
+    pthread_mutex_t lock;
+    pthread_cond_t advanced;
+    size_t started, written;
+    unsigned workers;
+    bool writing; /* some thread is writing finished pieces, and will find any that are added */
+    bool failed;
+    fcull_error error; /* of the first failure */
+};
+
+static void note_failure(ring *shared, const fcull_error *error)
 {
-    const size_t size = run->failure ? 0 : (size_t)(text->at - text->bytes);
-    pthread_mutex_unlock(&run->lock);
-    const int failure = fwrite(text->bytes, 1, size, run->job->out) == size ? 0 : errno;
-    text->at = text->bytes;
-    pthread_mutex_lock(&run->lock);
-    run->failure = failure ? failure : run->failure;
+    if (!shared->failed)
+        shared->error = *error;
+    shared->failed = true;
 }
 
-void piece_flush(piece *text)
+/* Empties the buffer of the earliest piece. The lock is held on entry and on return. */
+static void write_buffer(ring *shared, slot *earliest)
 {
-    struct ordered_run *run = text->run;
-    pthread_mutex_lock(&run->lock);
-    while (run->written != text->number)
-        pthread_cond_wait(&run->advanced, &run->lock);
-    write_out(run, text);
-    pthread_mutex_unlock(&run->lock);
+    const fcull_batch *writer = shared->job->writer;
+    if (!writer)
+        return;
+    const size_t size = (size_t)(earliest->output.at - earliest->buffer);
+    earliest->output.at = earliest->buffer;
+    if (!size || shared->failed)
+        return;
+    fcull_error error;
+    pthread_mutex_unlock(&shared->lock);
+    const bool written = writer->write(writer->context, earliest->buffer, size, &error);
+    pthread_mutex_lock(&shared->lock);
+    if (!written)
+        note_failure(shared, &error);
 }
 
-static void write_finished_pieces(struct ordered_run *run)
+char *fcull_output_reserve(fcull_output *output, size_t size)
 {
-    run->writing = true;
-    for (piece *next; (next = &run->ring[run->written % run->ring_size])->finished;) {
-        write_out(run, next);
-        next->finished = false;
-        progress_report(run->job->progress, ++run->written, run->job->pieces);
-        pthread_cond_broadcast(&run->advanced);
+    assert(size <= FCULL_MAX_OUTPUT_RESERVE);
+    if ((size_t)(output->end - output->at) >= size)
+        return output->at;
+    slot *own = (slot *)output;
+    ring *shared = own->owner;
+    pthread_mutex_lock(&shared->lock);
+    while (shared->written != own->piece)
+        pthread_cond_wait(&shared->advanced, &shared->lock);
+    write_buffer(shared, own);
+    pthread_mutex_unlock(&shared->lock);
+    return output->at;
+}
+
+static void write_finished_pieces(ring *shared)
+{
+    shared->writing = true;
+    for (;;) {
+        slot *earliest = &shared->slots[shared->written % shared->size];
+        if (!earliest->finished)
+            break;
+        write_buffer(shared, earliest);
+        earliest->finished = false;
+        shared->written++;
+        if (!shared->failed)
+            shared->job->advanced(shared->job->context, shared->written);
+        pthread_cond_broadcast(&shared->advanced);
     }
-    run->writing = false;
+    shared->writing = false;
 }
 
-static void make_pieces(void *context)
+static void do_pieces(void *context)
 {
-    struct ordered_run *run = context;
-    pthread_mutex_lock(&run->lock);
-    const unsigned worker = run->workers++;
-    while (run->started < run->job->pieces && !run->failure) {
-        if (run->started == run->written + run->ring_size) {
-            pthread_cond_wait(&run->advanced, &run->lock);
+    ring *shared = context;
+    const ordered_job *job = shared->job;
+    pthread_mutex_lock(&shared->lock);
+    const unsigned worker = shared->workers++;
+    while (shared->started < job->pieces && !shared->failed) {
+        if (shared->started == shared->written + shared->size) { /* the ring is full */
+            pthread_cond_wait(&shared->advanced, &shared->lock);
             continue;
         }
-        piece *slot = &run->ring[run->started % run->ring_size];
-        piece text = *slot; /* on this thread's stack, away from its neighbours' cache lines */
-        text.number = run->started++;
-        pthread_mutex_unlock(&run->lock);
-        run->job->produce(run->job->context, worker, &text);
-        pthread_mutex_lock(&run->lock);
-        slot->at = text.at;
-        slot->finished = true;
-        if (!run->writing)
-            write_finished_pieces(run);
+        slot *own = &shared->slots[shared->started % shared->size];
+        own->piece = shared->started++;
+        pthread_mutex_unlock(&shared->lock);
+        fcull_error error;
+        const bool produced = job->produce(job->context, worker, own->piece,
+                                           job->writer ? &own->output : NULL, &error);
+        pthread_mutex_lock(&shared->lock);
+        if (!produced)
+            note_failure(shared, &error);
+        own->finished = true;
+        if (!shared->writing)
+            write_finished_pieces(shared);
     }
-    pthread_mutex_unlock(&run->lock);
+    pthread_mutex_unlock(&shared->lock);
 }
 
-bool ordered_write(const ordered_job *job, fcull_error *error)
+/* `buffers` gets the memory to release afterwards. */
+static bool make_slots(ring *shared, size_t threads, char **buffers)
 {
-    const size_t threads = max_size(min_size(job->threads, job->pieces), 1);
-    const size_t ring_size = threads > 1 ? 2 * threads + 4 : 1;
-    /* Alone, a thread can flush at any time, and is better off within its cache. */
-    const size_t piece_size = max_size(SMALLEST_PIECE, threads > 1 ? RING_BYTES / ring_size : 0);
-    struct ordered_run run = {job, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                              .ring = allocate_zeroed(ring_size, sizeof(piece)),
-                              .ring_size = ring_size};
-    char *bytes = allocate(ring_size, piece_size);
-    const bool ready = run.ring && bytes;
-    for (size_t i = 0; ready && i < ring_size; i++) {
-        char *start = bytes + i * piece_size;
-        run.ring[i] = (piece){start, start, start + piece_size, .run = &run};
+    const ordered_job *job = shared->job;
+    size_t buffer_size = SMALLEST_BUFFER;
+    if (threads == 1) { /* it can write at any time, and is better off within its cache */
+        shared->size = 1;
+    } else if (job->writer) {
+        shared->size = 2 * threads + 4;
+        buffer_size = max_size(buffer_size, RING_BYTES / shared->size);
+    } else {
+        shared->size = min_size(SLOTS_WITHOUT_OUTPUT, job->pieces);
     }
+    shared->slots = allocate_zeroed(shared->size, sizeof *shared->slots);
+    if (!shared->slots)
+        return false;
+    if (!job->writer)
+        return true;
+    *buffers = allocate(shared->size, buffer_size);
+    if (!*buffers)
+        return false;
+    for (size_t i = 0; i < shared->size; i++) {
+        char *start = *buffers + i * buffer_size;
+        shared->slots[i] =
+            (slot){.output = {start, start + buffer_size}, .buffer = start, .owner = shared};
+    }
+    return true;
+}
+
+bool ordered_run(const ordered_job *job, fcull_error *error)
+{
+    const unsigned threads = parallel_workers(job->threads, job->pieces, 1);
+    ring shared = {
+        .job = job, .lock = PTHREAD_MUTEX_INITIALIZER, .advanced = PTHREAD_COND_INITIALIZER};
+    char *buffers = NULL;
+    const bool ready = make_slots(&shared, threads, &buffers);
     if (ready)
-        parallel_run((unsigned)threads, make_pieces, &run);
-    release(bytes);
-    release(run.ring);
-    pthread_cond_destroy(&run.advanced);
-    pthread_mutex_destroy(&run.lock);
-    errno = run.failure;
-    return ready ? !run.failure || fail_errno(error, "writing the output") : fail_memory(error);
+        parallel_run(threads, do_pieces, &shared);
+    release(buffers);
+    release(shared.slots);
+    pthread_cond_destroy(&shared.advanced);
+    pthread_mutex_destroy(&shared.lock);
+    if (!ready)
+        return fail_memory(error);
+    if (shared.failed && error)
+        *error = shared.error;
+    return !shared.failed;
 }

@@ -23,24 +23,38 @@ static inline bool point_is_valid(vec3 p)
     return (fabs(p.v[0]) <= DBL_MAX) & (fabs(p.v[1]) <= DBL_MAX) & (fabs(p.v[2]) <= DBL_MAX);
 }
 
-/* The first rule that object `i` breaks, or NULL. It reads columns because checking a mapped
- * scene is a large share of a short run. */
-static inline const char *first_fault(const object_table *t, size_t i)
+/* Zero times a number is zero unless the number is infinite or NaN. This form vectorises. */
+static inline bool transform_is_valid(const affine *m)
+{
+    const vec3 zeros = vec3_add(vec3_add(vec3_scale(m->axis[0], 0), vec3_scale(m->axis[1], 0)),
+                                vec3_add(vec3_scale(m->axis[2], 0), vec3_scale(m->origin, 0)));
+    return zeros.v[0] + zeros.v[1] + zeros.v[2] == 0;
+}
+
+static const char NO_BOUNDS[] =
+    "no bounds: give center and radius, min and max, or center and half_extents";
+
+/* These two return the first rule that object `i` breaks, or NULL. They read columns and not a
+ * record, because checking a binary scene is a large share of a short run. */
+static inline const char *kind_fault(const object_table *t, size_t i)
 {
     const unsigned kind = t->kind[i];
     if (kind & ~(unsigned)OBJECT_KIND_BITS || (kind & OBJECT_EMPTY && kind & OBJECT_PARTS))
         return "its kind is not valid";
-    if (!(kind & (OBJECT_VOLUMES | OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY)))
-        return "no bounds: give center and radius, min and max, or center and half_extents";
+    if (lacks_bounds(kind))
+        return NO_BOUNDS;
+    return NULL;
+}
+
+static ALWAYS_INLINE const char *number_fault(const object_table *t, size_t i)
+{
+    const unsigned kind = t->kind[i];
     if (kind & OBJECT_BOX && !(t->box && box_is_valid(&t->box[i])))
         return "the box is missing or not finite";
     if (kind & OBJECT_SPHERE &&
         !(t->sphere && point_is_valid(t->sphere[i].center) && in_order(0, t->sphere[i].radius)))
         return "the sphere needs a finite center and a radius that is not negative";
-    if (kind & OBJECT_TRANSFORM &&
-        !(t->transform && point_is_valid(t->transform[i].axis[0]) &&
-          point_is_valid(t->transform[i].axis[1]) && point_is_valid(t->transform[i].axis[2]) &&
-          point_is_valid(t->transform[i].origin)))
+    if (kind & OBJECT_TRANSFORM && !(t->transform && transform_is_valid(&t->transform[i])))
         return "the transform is missing or not finite";
     if (t->padding && !in_order(0, t->padding[i]))
         return "padding must be finite and not negative";
@@ -48,17 +62,17 @@ static inline const char *first_fault(const object_table *t, size_t i)
         return "weight must be finite and not negative";
     if (t->min_distance && !in_order(0, t->min_distance[i]))
         return "min_distance must be finite and not negative";
-    if (t->max_distance && !(t->max_distance[i] >= object_min_distance(t, i)))
+    if (t->max_distance && !(object_max_distance(t, i) >= object_min_distance(t, i)))
         return "max_distance must not be negative or less than min_distance";
     return NULL;
 }
 
-static bool check_row(const object_table *t, size_t i, fcull_error *error)
+/* Sets the error for a fault of object `i`, in more detail if its box is inside out. */
+static bool refuse_object(const object_table *t, size_t i, const char *fault, fcull_error *error)
 {
-    const char *fault = first_fault(t, i);
-    if (!fault)
-        return true;
-    for (int axis = 0; axis < 3 && t->kind[i] & OBJECT_BOX && t->box; axis++) {
+    if (!(t->kind[i] & OBJECT_BOX) || !t->box)
+        return fail(error, "%s", fault);
+    for (int axis = 0; axis < 3; axis++) {
         const double low = t->box[i].min.v[axis], high = t->box[i].max.v[axis];
         if (low > high)
             return fail(error, "min.%c (%.9g) exceeds max.%c (%.9g): the box is inside out",
@@ -67,12 +81,36 @@ static bool check_row(const object_table *t, size_t i, fcull_error *error)
     return fail(error, "%s", fault);
 }
 
+static bool check_row(const object_table *t, size_t i, fcull_error *error)
+{
+    const char *fault = kind_fault(t, i);
+    if (!fault)
+        fault = number_fault(t, i);
+    return fault ? refuse_object(t, i, fault, error) : true;
+}
+
 bool object_check(const object_record *object, fcull_error *error)
 {
-    object_record o = *object;
-    const object_table row = {.columns = {&o.kind, &o.box, &o.sphere, &o.transform, &o.padding,
-                                          &o.weight, &o.min_distance, &o.max_distance, &o.layers}};
+    object_record copy = *object;
+    const object_table row = objects_of_record(&copy);
     return check_row(&row, 0, error);
+}
+
+bool refuse_lack_of_bounds(fcull_error *error)
+{
+    return fail(error, "%s", NO_BOUNDS);
+}
+
+bool objects_check_numbers(const object_table *objects, size_t *faulty, fcull_error *error)
+{
+    for (size_t i = 0; i < objects->count; i++) {
+        const char *fault = number_fault(objects, i);
+        if (fault) {
+            *faulty = i;
+            return refuse_object(objects, i, fault, error);
+        }
+    }
+    return true;
 }
 
 bool name_check(fcull_text name, const char *what, fcull_error *error)
@@ -84,13 +122,25 @@ bool name_check(fcull_text name, const char *what, fcull_error *error)
     return true;
 }
 
-void object_note_emptiness(object_record *object)
+bool object_is_marked_empty(const object_table *objects, size_t i)
 {
     const double mark = 3.4028e38; /* a little under FLT_MAX, as files spell it with few digits */
-    bool marked_box = object->kind & OBJECT_BOX;
-    for (int axis = 0; axis < 3; axis++)
-        marked_box &= object->box.min.v[axis] >= mark && object->box.max.v[axis] <= -mark;
-    if (marked_box || (object->kind & OBJECT_SPHERE && object->sphere.radius == -1))
+    if (objects->kind[i] & OBJECT_SPHERE && objects->sphere[i].radius == -1)
+        return true;
+    if (!(objects->kind[i] & OBJECT_BOX))
+        return false;
+    const aabb *box = &objects->box[i];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(box->min.v[axis] >= mark && box->max.v[axis] <= -mark))
+            return false;
+    }
+    return true;
+}
+
+void object_note_emptiness(object_record *object)
+{
+    const object_table row = objects_of_record(object);
+    if (object_is_marked_empty(&row, 0))
         object->kind = (uint8_t)((object->kind & ~OBJECT_PARTS) | OBJECT_EMPTY);
 }
 
@@ -100,6 +150,7 @@ static bool names_are_valid(const string_list *names, size_t begin, size_t end, 
     if (!names->count)
         return true;
     const uint32_t *offsets = names->offsets, size = offsets[names->count];
+    /* A length under `shortest` wraps round, so one comparison tests both of its limits. */
     unsigned faults = 0;
     for (size_t i = begin; i < end; i++)
         faults |= (offsets[i] > offsets[i + 1]) |
@@ -109,11 +160,13 @@ static bool names_are_valid(const string_list *names, size_t begin, size_t end, 
     const fcull_text all = {names->bytes + offsets[begin], offsets[end] - offsets[begin]};
     if (text_printable_length(all) < all.length)
         return false;
-    /* No name may start in the middle of a character, if there is a long one to be in. */
+    /* No name may start in the middle of a character. Plain ASCII, which is usual, cannot. */
     unsigned char any_bits = 0;
     for (size_t i = 0; i < all.length; i++)
         any_bits |= (unsigned char)all.bytes[i];
-    for (size_t i = begin; any_bits >= 0x80 && i < end && offsets[i] < size; i++)
+    if (any_bits < 0x80)
+        return true;
+    for (size_t i = begin; i < end && offsets[i] < size; i++)
         faults |= ((unsigned char)names->bytes[offsets[i]] & 0xC0) == 0x80;
     return !faults;
 }
@@ -127,15 +180,15 @@ static bool all_names_are_valid(const object_table *objects, size_t begin, size_
 typedef struct {
     const object_table *objects;
     atomic_bool faulty;
-} survey;
+} table_check;
 
 /* A short cut that vectorises, for the commonest scene. A size that is negative, infinite or NaN
  * has its top bit set, or gets it when 1 is added to its exponent. */
 static bool are_surely_plain_boxes(const object_table *t, size_t begin, size_t end)
 {
+    if (!t->box || t->padding || t->weight || t->min_distance || t->max_distance)
+        return false;
     uint8_t others = 0;
-    for (column_id column = COLUMN_BOX; column < COLUMN_LAYERS; column++)
-        others |= (column == COLUMN_BOX) == !t->columns[column];
     for (size_t i = begin; i < end; i++)
         others |= !is_plain_box(t->kind[i]);
     if (others)
@@ -152,26 +205,31 @@ static bool are_surely_plain_boxes(const object_table *t, size_t begin, size_t e
     return !((marks[0] | marks[1] | marks[2]) >> 63);
 }
 
-static void survey_range(void *context, size_t begin, size_t end)
+static void check_range(void *context, size_t begin, size_t end)
 {
-    survey *shared = context;
+    table_check *shared = context;
     const object_table objects = *shared->objects;
     bool valid = all_names_are_valid(&objects, begin, end);
-    for (size_t i = are_surely_plain_boxes(&objects, begin, end) ? end : begin; i < end; i++)
-        valid &= !first_fault(&objects, i);
+    if (!are_surely_plain_boxes(&objects, begin, end)) {
+        for (size_t i = begin; i < end; i++)
+            valid &= !kind_fault(&objects, i) && !number_fault(&objects, i);
+    }
     if (!valid)
         shared->faulty = true;
 }
 
 bool objects_check_all(const object_table *objects, unsigned threads, fcull_error *error)
 {
-    survey shared = {objects, false};
-    parallel_for(threads, objects->count, 1 << 15, survey_range, &shared);
-    for (size_t i = 0; shared.faulty && i < objects->count; i++) {
+    table_check shared = {objects, false};
+    parallel_for(threads, objects->count, 1 << 15, check_range, &shared);
+    if (!shared.faulty)
+        return true;
+    /* Go through again, slowly, to name the first fault. */
+    for (size_t i = 0; i < objects->count; i++) {
         if (!check_row(objects, i, error))
             return fail_within(error, "object %zu", i);
         if (!all_names_are_valid(objects, i, i + 1))
             return fail(error, "object %zu: its id or asset is misplaced, too long or not text", i);
     }
-    return !shared.faulty || fail(error, "the file changed while it was being read");
+    return fail(error, "the file changed while it was being read");
 }

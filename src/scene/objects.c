@@ -1,7 +1,5 @@
 #include "scene/objects.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/memory.h"
 #include "scene/object_check.h"
@@ -13,7 +11,9 @@ const object_record OBJECT_DEFAULTS = {
 
 static const struct {
     size_t offset, width;
-    uint8_t part; /* the bit of the kind that says it is used; 0 if any value but the default is */
+    /* An object uses the column if its kind has one of these bits. Where they are 0, it uses the
+     * column if its value is not the default. */
+    uint8_t part;
 } COLUMNS[COLUMN_COUNT] = {
     [COLUMN_KIND] = {FIELD(kind), OBJECT_KIND_BITS},
     [COLUMN_BOX] = {FIELD(box), OBJECT_BOX},
@@ -25,6 +25,17 @@ static const struct {
     [COLUMN_MAX_DISTANCE] = {FIELD(max_distance), 0},
     [COLUMN_LAYERS] = {FIELD(layers), 0},
 };
+
+void object_take_bounds(object_record *object, const fcull_bounds *bounds)
+{
+    bounds_parts parts = {object->box, object->sphere, object->transform};
+    bounds_from_public(bounds, 0, &parts);
+    object->box = parts.box;
+    object->sphere = parts.sphere;
+    object->transform = parts.transform;
+    const unsigned kept = object->kind & ~(unsigned)(OBJECT_PARTS | OBJECT_EMPTY);
+    object->kind = (uint8_t)(kept | bounds->parts);
+}
 
 size_t column_width(column_id column)
 {
@@ -84,6 +95,41 @@ bool objects_reserve(object_table *objects, size_t more, fcull_error *error)
     return true;
 }
 
+bool objects_own_column(object_table *objects, column_id column, fcull_error *error)
+{
+    if (objects->columns[column] && !objects->borrowed[column])
+        return true;
+    if (!reallocate_column(objects, column, objects->capacity))
+        return fail_memory(error);
+    return true;
+}
+
+static ALWAYS_INLINE void store_record(object_table *objects, size_t i, const object_record *object)
+{
+    UNROLLED
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
+        if (objects->columns[column])
+            memcpy(cell_of(objects, column, i), field_of(object, column), COLUMNS[column].width);
+    }
+}
+
+void objects_reset(object_table *objects, size_t i)
+{
+    store_record(objects, i, &OBJECT_DEFAULTS);
+}
+
+void objects_scatter(object_table *objects, const object_table *rows, const uint32_t *targets)
+{
+    UNROLLED
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
+        const size_t width = COLUMNS[column].width, count = rows->count;
+        const char *from = rows->columns[column];
+        char *to = objects->columns[column];
+        for (size_t row = 0; from && row < count; row++)
+            memcpy(to + targets[row] * width, from + row * width, width);
+    }
+}
+
 bool objects_set(object_table *objects, size_t i, const object_record *object, fcull_error *error)
 {
     if (!object_check(object, error))
@@ -91,15 +137,10 @@ bool objects_set(object_table *objects, size_t i, const object_record *object, f
     UNROLLED
     for (column_id column = 0; column < COLUMN_COUNT; column++) {
         const bool lacking = !objects->columns[column] && uses_column(object, column);
-        if ((lacking || objects->borrowed[column]) &&
-            !reallocate_column(objects, column, objects->capacity))
-            return fail_memory(error);
+        if ((lacking || objects->borrowed[column]) && !objects_own_column(objects, column, error))
+            return false;
     }
-    UNROLLED
-    for (column_id column = 0; column < COLUMN_COUNT; column++) {
-        if (objects->columns[column])
-            memcpy(cell_of(objects, column, i), field_of(object, column), COLUMNS[column].width);
-    }
+    store_record(objects, i, object);
     return true;
 }
 
@@ -115,13 +156,20 @@ static bool add_name(string_list *names, size_t object, fcull_text name, fcull_e
     return string_list_add(names, name, error);
 }
 
+bool objects_add_names(object_table *objects, size_t i, fcull_text id, fcull_text asset,
+                       fcull_error *error)
+{
+    return add_name(&objects->written_ids, i, id, error) &&
+           add_name(&objects->assets, i, asset, error);
+}
+
 bool objects_add(object_table *objects, const object_record *object, fcull_error *error)
 {
     const size_t i = objects->count;
-    if (!name_check(object->id, "id", error) || !name_check(object->asset, "asset", error) ||
-        !objects_reserve(objects, 1, error) || !objects_set(objects, i, object, error) ||
-        !add_name(&objects->written_ids, i, object->id, error) ||
-        !add_name(&objects->assets, i, object->asset, error))
+    if (!name_check(object->id, "id", error) || !name_check(object->asset, "asset", error))
+        return false;
+    if (!objects_reserve(objects, 1, error) || !objects_set(objects, i, object, error) ||
+        !objects_add_names(objects, i, object->id, object->asset, error))
         return false;
     objects->count++;
     objects->ids_known_unique = false;
@@ -137,6 +185,9 @@ void objects_get(const object_table *objects, size_t i, object_record *object)
             memcpy((char *)object + COLUMNS[column].offset, cell_of(objects, column, i),
                    COLUMNS[column].width);
     }
+    /* An edited object keeps its transform while it is empty, but has no parts to show. */
+    if (object->kind & OBJECT_EMPTY)
+        object->kind &= (uint8_t)~OBJECT_PARTS;
     if (objects->written_ids.count)
         object->id = string_at(&objects->written_ids, i);
     if (objects->assets.count)
@@ -160,6 +211,17 @@ bool objects_join(object_table *objects, object_table *other, fcull_error *error
             return false;
     }
     return true;
+}
+
+bool objects_have_distances(const object_table *objects)
+{
+    if (!objects->min_distance && !objects->max_distance)
+        return false;
+    for (size_t i = 0; i < objects->count; i++) {
+        if (object_has_distances(objects, i) && !(objects->kind[i] & OBJECT_ALWAYS_VISIBLE))
+            return true;
+    }
+    return false;
 }
 
 void objects_free(object_table *objects)

@@ -57,22 +57,26 @@ static void warn_of_empty_objects(const fcull_scene *scene, const fcull_load_opt
     const uint8_t *kinds = scene->objects.kind;
     uint32_t empty = 0;
     for (size_t i = 0; i < scene->objects.count; i++)
-        empty += (kinds[i] & (OBJECT_EMPTY | OBJECT_ALWAYS_VISIBLE)) == OBJECT_EMPTY;
-    for (size_t i = 0; empty; i++) {
-        if ((kinds[i] & (OBJECT_EMPTY | OBJECT_ALWAYS_VISIBLE)) == OBJECT_EMPTY) {
-            const fcull_text id = fcull_object_id(scene, i);
-            load_warn(options, "object \"%.*s\" has empty bounds and is never visible (%u in all)",
-                      TEXT_BRIEF(id), empty);
-            return;
-        }
-    }
+        empty += is_never_visible(kinds[i]);
+    if (!empty)
+        return;
+    size_t first = 0;
+    while (!is_never_visible(kinds[first]))
+        first++;
+    const fcull_text id = fcull_object_id(scene, first);
+    load_warn(options, "object \"%.*s\" has empty bounds and is never visible (%u in all)",
+              TEXT_BRIEF(id), empty);
 }
 
-static bool any_distances(const object_table *objects)
+/* Whether some written id was given a suffix, which makes it longer. */
+static bool any_repeated_ids(const fcull_scene *scene)
 {
-    for (size_t i = 0; (objects->min_distance || objects->max_distance) && i < objects->count;
-         i++) {
-        if (object_has_distances(objects, i) && !(objects->kind[i] & OBJECT_ALWAYS_VISIBLE))
+    const string_list *written = &scene->objects.written_ids;
+    if (!scene->renamed_ids.count)
+        return false;
+    for (size_t i = 0; i < written->count; i++) {
+        const size_t length = string_at(written, i).length;
+        if (length && length != string_at(&scene->renamed_ids, i).length)
             return true;
     }
     return false;
@@ -89,7 +93,8 @@ bool scene_finish(fcull_scene *scene, const fcull_load_options *options, fcull_e
                            &scene->renamed_ids, error))
         return false;
     warn_of_empty_objects(scene, options);
-    scene->has_distances = any_distances(objects);
+    scene->has_distances = objects_have_distances(objects);
+    scene->has_repeated_ids = any_repeated_ids(scene);
     for (size_t i = 0; i < scene->camera_count; i++)
         supply_from_options(&scene->cameras[i], options);
     return views_resolve(&scene->views, scene->cameras, scene->camera_count, options, error);
@@ -105,26 +110,51 @@ void fcull_scene_free(fcull_scene *scene)
     release(scene->cameras);
     input_close(&scene->mapping);
     string_list_free(&scene->renamed_ids);
+    release(scene->free_numbers);
+    for (size_t i = 0; i < scene->replaced_count; i++) {
+        release(scene->replaced[i].id);
+        release(scene->replaced[i].asset);
+    }
+    release(scene->replaced);
     views_free(&scene->views);
     release(scene);
 }
 
-size_t fcull_object_count(const fcull_scene *scene)
+static const replaced_names *replaced_names_of(const fcull_scene *scene, size_t object)
 {
-    return scene->objects.count;
+    const bool replaced = object < scene->replaced_count && scene->replaced[object].id;
+    return replaced ? &scene->replaced[object] : NULL;
+}
+
+void scene_get_record(const fcull_scene *scene, size_t object, object_record *record)
+{
+    assert(object < scene->objects.count);
+    objects_get(&scene->objects, object, record);
+    const replaced_names *names = replaced_names_of(scene, object);
+    if (names) {
+        record->id = text_of(names->id);
+        record->asset = text_of(names->asset);
+    }
 }
 
 fcull_text fcull_object_id(const fcull_scene *scene, size_t object)
 {
     assert(object < scene->objects.count);
-    return string_at(scene_ids(scene), object);
+    const replaced_names *names = replaced_names_of(scene, object);
+    return names ? text_of(names->id) : string_at(scene_ids(scene), object);
 }
 
-fcull_text scene_asset(const fcull_scene *scene, size_t object)
+fcull_text fcull_object_asset(const fcull_scene *scene, size_t object)
 {
-    const string_list *assets = &scene->objects.assets;
-    return assets->count && string_at(assets, object).length ? string_at(assets, object)
-                                                             : fcull_object_id(scene, object);
+    const object_table *objects = &scene->objects;
+    const replaced_names *names = replaced_names_of(scene, object);
+    if (names)
+        return text_of(*names->asset ? names->asset : names->id);
+    if (objects->assets.count && string_at(&objects->assets, object).length)
+        return string_at(&objects->assets, object);
+    if (objects->written_ids.count && string_at(&objects->written_ids, object).length)
+        return string_at(&objects->written_ids, object);
+    return fcull_object_id(scene, object);
 }
 
 size_t fcull_camera_count(const fcull_scene *scene)

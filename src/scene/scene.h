@@ -6,6 +6,12 @@
 #include "camera/views.h"
 #include "scene/objects.h"
 
+/* The names of an object that took a removed one's number. The packed lists cannot change. */
+typedef struct {
+    char *id;    /* NULL if the packed lists still hold this object's names */
+    char *asset; /* may be empty */
+} replaced_names;
+
 struct fcull_scene {
     object_table objects;
     written_camera *cameras;
@@ -17,6 +23,14 @@ struct fcull_scene {
     string_list renamed_ids; /* empty if the written ids serve as they are */
     view_table views;
     bool has_distances; /* some object has a min_distance or max_distance */
+    bool has_repeated_ids;
+
+    /* Set when objects are added, changed or removed after that. */
+    bool edited;
+    uint32_t *free_numbers; /* of removed objects */
+    size_t free_count, free_capacity;
+    replaced_names *replaced; /* by object; those from `replaced_count` on have none */
+    size_t replaced_count;
 };
 
 fcull_scene *scene_create(fcull_error *error);
@@ -32,8 +46,8 @@ static inline const string_list *scene_ids(const fcull_scene *scene)
     return scene->renamed_ids.count ? &scene->renamed_ids : &scene->objects.written_ids;
 }
 
-/* Its asset, else its id. */
-fcull_text scene_asset(const fcull_scene *scene, size_t object);
+/* A copy of an object, with its id and asset as they were last given. */
+void scene_get_record(const fcull_scene *scene, size_t object, object_record *record);
 
 /* Its group, else its name. */
 fcull_text scene_group(const fcull_scene *scene, size_t view);

@@ -2,93 +2,111 @@
 
 #include <float.h>
 
-static ALWAYS_INLINE double allowance_for(const world_bounds *body)
+static ALWAYS_INLINE double allowance_for(const world_bounds *bounds)
 {
-    return ROUNDING_ALLOWANCE * bounds_rounding_scale(body) + DBL_MIN;
+    return ROUNDING_ALLOWANCE * bounds_rounding_scale(bounds) + DBL_MIN;
 }
 
-/* Numbers like these add and multiply without rounding in the few steps that a distance takes. */
+/* A number with at most 16 bits before the point and 8 after it. A squared distance is worked out
+ * from such numbers without any rounding. */
 static bool is_short(double value)
 {
     return fabs(value) < 0x1p16 && value * 0x1p8 == rint(value * 0x1p8);
 }
 
-static bool all_short(vec3 point)
+static bool is_short_point(vec3 point)
 {
     return is_short(point.v[0]) && is_short(point.v[1]) && is_short(point.v[2]);
 }
 
-/* An object exactly at its max_distance belongs to the next level of detail. Where rounding
- * leaves that in doubt, both levels are kept. */
-static bool is_exactly_at(const world_bounds *body, vec3 eye, double distance)
+/* Whether every number that goes into the centre is short. */
+static bool has_exact_center(const world_bounds *bounds)
 {
-    const vec3 center = bounds_center(body), apart = vec3_sub(center, eye);
-    const affine *m = body->transform;
-    return vec3_dot(apart, apart) == distance * distance && is_short(distance) && all_short(eye) &&
-           all_short(center) &&
-           (body->box ? all_short(body->box->min) && all_short(body->box->max)
-                      : all_short(body->sphere->center)) &&
-           (!m || (all_short(m->axis[0]) && all_short(m->axis[1]) && all_short(m->axis[2]) &&
-                   all_short(m->origin)));
+    const affine *m = bounds->transform;
+    if (m && !(is_short_point(m->axis[0]) && is_short_point(m->axis[1]) &&
+               is_short_point(m->axis[2]) && is_short_point(m->origin)))
+        return false;
+    if (bounds->box)
+        return is_short_point(bounds->box->min) && is_short_point(bounds->box->max);
+    return is_short_point(bounds->sphere->center);
 }
 
-static verdict_reason judge_distances(const object_table *objects, size_t i,
+/* An object exactly at its max_distance belongs to the next level of detail. Where rounding
+ * leaves that in doubt, this says no, and both levels are kept. */
+static bool is_exactly_at(const world_bounds *bounds, vec3 eye, double distance)
+{
+    const vec3 center = bounds_center(bounds), apart = vec3_sub(center, eye);
+    if (vec3_dot(apart, apart) != distance * distance)
+        return false;
+    return is_short(distance) && is_short_point(eye) && is_short_point(center) &&
+           has_exact_center(bounds);
+}
+
+static fcull_reason judge_distances(const object_table *objects, size_t i,
                                       const fcull_frustum *frustum)
 {
-    const world_bounds body = object_bounds(objects, i);
+    const world_bounds bounds = object_bounds(objects, i);
     const vec3 eye = vec3_from(frustum->eye);
-    const double allowance = allowance_for(&body) + ROUNDING_ALLOWANCE * vec3_max_abs(eye);
+    const double allowance = allowance_for(&bounds) + ROUNDING_ALLOWANCE * vec3_max_abs(eye);
     if (frustum->max_distance < HUGE_VAL) {
-        const aabb world = bounds_world_box(&body);
+        const aabb world = bounds_world_box(&bounds);
         if (aabb_distance(&world, eye) > frustum->max_distance + allowance)
-            return VERDICT_BEYOND_CAMERA_DISTANCE;
+            return FCULL_BEYOND_CAMERA_DISTANCE;
     }
     if (!object_has_distances(objects, i))
-        return VERDICT_VISIBLE;
-    const double distance = vec3_length(vec3_sub(bounds_center(&body), eye));
-    const double leeway = frustum->eye_radius + allowance;
+        return FCULL_VISIBLE;
+    const double distance = vec3_length(vec3_sub(bounds_center(&bounds), eye));
+    const double uncertainty = frustum->eye_radius + allowance;
     const double limit = object_max_distance(objects, i);
-    if (distance + leeway < object_min_distance(objects, i))
-        return VERDICT_UNDER_MIN_DISTANCE;
-    if (distance - leeway > limit ||
-        (distance == limit && frustum->eye_radius == 0 && is_exactly_at(&body, eye, limit)))
-        return VERDICT_PAST_MAX_DISTANCE;
-    return VERDICT_VISIBLE;
+    if (distance + uncertainty < object_min_distance(objects, i))
+        return FCULL_UNDER_MIN_DISTANCE;
+    if (distance - uncertainty > limit)
+        return FCULL_PAST_MAX_DISTANCE;
+    if (distance == limit && frustum->eye_radius == 0 && is_exactly_at(&bounds, eye, limit))
+        return FCULL_PAST_MAX_DISTANCE;
+    return FCULL_VISIBLE;
 }
 
 /* Each test asks "is it outside?", so a NaN from overflowing bounds keeps the object. */
-static ALWAYS_INLINE verdict judge_bounds(const object_table *objects, size_t i, world_bounds body,
-                                          const fcull_frustum *frustum)
+static ALWAYS_INLINE fcull_reason judge_parts(const object_table *objects, size_t i, unsigned parts,
+                                              const fcull_frustum *frustum)
 {
-    const double allowed = -allowance_for(&body);
+    const world_bounds bounds = object_bounds_with_parts(objects, i, parts);
+    const double allowed = -allowance_for(&bounds);
     for (size_t p = 0, count = frustum->plane_count; p < count; p++) {
-        const local_plane plane = plane_in_space_of(&body, &frustum->planes[p]);
+        const local_plane plane = plane_in_space_of(&bounds, &frustum->planes[p]);
         const double least = allowed - frustum->planes[p].tolerance;
-        if (body.box && box_margin(body.box, plane) < least)
-            return (verdict){VERDICT_BOX_OUTSIDE, (uint32_t)p};
-        if (body.sphere && sphere_margin(&body, plane) < least)
-            return (verdict){VERDICT_SPHERE_OUTSIDE, (uint32_t)p};
+        if (bounds.box && box_margin(bounds.box, plane) < least)
+            return FCULL_BOX_OUTSIDE;
+        if (bounds.sphere && sphere_margin(&bounds, plane) < least)
+            return FCULL_SPHERE_OUTSIDE;
     }
     if (frustum->has_eye && (frustum->max_distance < HUGE_VAL || object_has_distances(objects, i)))
-        return (verdict){judge_distances(objects, i, frustum), 0};
-    return (verdict){VERDICT_VISIBLE, 0};
+        return judge_distances(objects, i, frustum);
+    return FCULL_VISIBLE;
 }
 
-static ALWAYS_INLINE verdict judge(const object_table *objects, size_t i,
-                                   const fcull_frustum *frustum)
+static ALWAYS_INLINE fcull_reason judge(const object_table *objects, size_t i,
+                                        const fcull_frustum *frustum)
 {
+    const unsigned kind = objects->kind[i], parts = kind & OBJECT_PARTS;
     if (!(object_layers(objects, i) & frustum->layers))
-        return (verdict){VERDICT_NO_SHARED_LAYER, 0};
-    if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
-        return (verdict){
-            objects->kind[i] & OBJECT_ALWAYS_VISIBLE ? VERDICT_ALWAYS_VISIBLE : VERDICT_EMPTY, 0};
-#define JUDGE(body) judge_bounds(objects, i, body, frustum)
-    return WITH_BOUNDS(objects, i, JUDGE);
+        return FCULL_NO_SHARED_LAYER;
+    if (kind & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
+        return kind & OBJECT_ALWAYS_VISIBLE ? FCULL_ALWAYS_VISIBLE : FCULL_EMPTY;
+    /* The commonest kinds each get a copy of the code, without its tests for parts. */
+    if (parts == OBJECT_BOX)
+        return judge_parts(objects, i, OBJECT_BOX, frustum);
+    if (parts == OBJECT_SPHERE)
+        return judge_parts(objects, i, OBJECT_SPHERE, frustum);
+    if (parts == (OBJECT_BOX | OBJECT_TRANSFORM))
+        return judge_parts(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, frustum);
+    return judge_parts(objects, i, parts, frustum);
 }
 
-verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)
+static inline bool is_visible(fcull_reason reason)
 {
-    return judge(objects, object, frustum);
+    return reason == FCULL_VISIBLE || reason == FCULL_ALWAYS_VISIBLE;
 }
 
 size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
@@ -96,7 +114,7 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
 {
     size_t count = 0;
     for (size_t i = begin; i < end; i++) {
-        if (verdict_is_visible(judge(objects, i, frustum)))
+        if (is_visible(judge(objects, i, frustum)))
             visible[count++] = (uint32_t)i;
     }
     return count;
@@ -105,15 +123,40 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
 size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
                            const fcull_frustum *frustum, uint32_t *visible)
 {
-    enum { AHEAD = 16 };
+    enum { AHEAD = 16 }; /* each object is judged this many turns after it was prefetched */
     size_t kept = 0;
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count)
             objects_prefetch(objects, listed[i]);
         if (i >= AHEAD) {
-            visible[kept] = listed[i - AHEAD];
-            kept += verdict_is_visible(judge(objects, listed[i - AHEAD], frustum));
+            const uint32_t object = listed[i - AHEAD];
+            visible[kept] = object;
+            kept += is_visible(judge(objects, object, frustum));
         }
     }
     return kept;
+}
+
+fcull_verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)
+{
+    const fcull_reason reason = judge(objects, object, frustum);
+    fcull_verdict verdict = {.visible = is_visible(reason), .reason = reason, .margin = HUGE_VAL};
+    if (!object_has_bounds(objects, object))
+        return verdict;
+    const world_bounds bounds = object_bounds(objects, object);
+    for (size_t p = 0; p < frustum->plane_count; p++) {
+        const double margin = bounds_margin(&bounds, &frustum->planes[p]);
+        if (margin < verdict.margin) {
+            verdict.margin = margin;
+            verdict.plane = p;
+        }
+    }
+    /* Judging stops at the first plane that culls, but the worst is the one to report. */
+    if (bounds.box && bounds.sphere &&
+        (reason == FCULL_BOX_OUTSIDE || reason == FCULL_SPHERE_OUTSIDE)) {
+        const local_plane worst = plane_in_space_of(&bounds, &frustum->planes[verdict.plane]);
+        const bool box_decides = box_margin(bounds.box, worst) == verdict.margin;
+        verdict.reason = box_decides ? FCULL_BOX_OUTSIDE : FCULL_SPHERE_OUTSIDE;
+    }
+    return verdict;
 }

@@ -1,18 +1,17 @@
 /* The query, written once and compiled for each instruction set. It works in stages that meet in
  * short queues, so that what a stage will read has been prefetched and few branches depend on
  * the data: nodes, then their leaves, then the hits, then the verdict on the unsure. */
-#include "cull/isa.h"
+#include "cull/kernel/kernel.h"
 #include "cull/kernel/planes.h"
 #include "cull/kernel/rules.h"
-#include "cull/strategy.h"
 #include "scene/verdict.h"
 
 enum {
     HIT_BATCH = 128,
     HIT_ROOM = HIT_BATCH + LANES + WORD_LANES,
     UNSURE_BATCH = 512,
-    BLOCKS_IN_CACHE = 1024, /* an index of no more is not worth prefetching */
-    BLOCKS_IN_SHARED_CACHE = 8192,
+    BLOCKS_IN_CACHE = 1024, /* a tree of no more is not worth prefetching */
+    BLOCKS_IN_SHARED_CACHE = 8192, /* the same for a flat scan */
     LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 2 : 4,
 };
 
@@ -22,12 +21,14 @@ typedef struct {
     size_t count;
 } hit_queue;
 
+/* The state of one query. */
 typedef struct {
-    const fcull_index *index;
+    const segment *part; /* the one being walked */
     const fcull_frustum *frustum;
     query_plane planes[FCULL_MAX_PLANES];
     rule_query rules;
-    bool has_ball, has_rules;
+    bool has_ball;  /* the camera has a max_distance */
+    bool has_rules; /* an object inside the planes may yet be left out */
     uint32_t *visible_end, *pending_end;
     size_t nodes_visited, objects_tested;
     hit_queue hits;
@@ -37,9 +38,9 @@ typedef struct {
 
 /* The frustum as one node sees it. */
 typedef struct {
-    frame_plane planes[FCULL_MAX_PLANES];
+    node_plane planes[FCULL_MAX_PLANES];
     size_t plane_count;
-    frame_ball ball;
+    node_ball ball;
     bool has_ball;
 } local_frustum;
 
@@ -47,6 +48,7 @@ typedef struct {
 INLINE uint32_t *append_objects(uint32_t *out, const uint32_t *order, uint32_t first,
                                 uint32_t lanes)
 {
+    /* A few are copied one by one, always the same number of times, so that nothing branches. */
     enum { FEW = 4 };
     if (__builtin_popcount(lanes) <= FEW) {
         uint64_t rest = lanes | (uint64_t)low_bits(FEW) << LANES; /* never runs out of bits */
@@ -69,27 +71,31 @@ INLINE uint32_t *append_objects(uint32_t *out, const uint32_t *order, uint32_t f
 
 static void judge_unsure(walk *w)
 {
-    w->visible_end += verdict_keep_listed(w->index->objects, w->unsure, w->unsure_count, w->frustum,
+    w->visible_end += verdict_keep_listed(w->part->objects, w->unsure, w->unsure_count, w->frustum,
                                           w->visible_end);
     w->unsure_count = 0;
 }
 
+/* Narrows the queued hits by distances, layers and vacancies. */
 static void apply_rules(walk *w)
 {
-    const rule_columns rules = w->index->rules;
+    const rule_columns rules = w->part->rules;
     const rule_query query = w->rules;
     hit_queue *hits = &w->hits;
     for (size_t i = 0; i < hits->count; i++) {
-        lane_verdicts kept = {UINT32_MAX, UINT32_MAX};
+        lane_masks kept = {UINT32_MAX, UINT32_MAX};
         if (query.has_distances)
             kept = distance_filter(&rules, &query, hits->first[i]);
         if (rules.layers)
             kept.maybe &= layer_filter(&rules, &query, hits->first[i]);
+        if (w->part->vacant_count)
+            kept.maybe &= ~segment_vacancies(w->part, hits->first[i]);
         hits->maybe[i] &= kept.maybe;
         hits->sure[i] &= kept.sure & kept.maybe;
     }
 }
 
+/* Lists the sure lanes of the queued hits as visible, and queues the others for the verdict. */
 INLINE void list_hits(walk *w, const uint32_t *order)
 {
     const hit_queue *hits = &w->hits;
@@ -100,8 +106,8 @@ INLINE void list_hits(walk *w, const uint32_t *order)
     w->visible_end = out;
     for (size_t at = 0; at < count; at += WORD_LANES) {
         const words doubts = *(const words *)&hits->maybe[at] ^ *(const words *)&hits->sure[at];
-        for (uint32_t doubtful = words_nonzero(doubts) & low_bits(min_size(count - at, WORD_LANES));
-             doubtful;) {
+        uint32_t doubtful = words_nonzero(doubts) & low_bits(min_size(count - at, WORD_LANES));
+        while (doubtful) {
             const size_t i = at + take_lowest(&doubtful);
             const uint32_t *end = append_objects(w->unsure + w->unsure_count, order, hits->first[i],
                                                  hits->maybe[i] ^ hits->sure[i]);
@@ -116,8 +122,8 @@ static void drain_hits(walk *w)
 {
     if (w->has_rules)
         apply_rules(w);
-    if (w->index->order)
-        list_hits(w, w->index->order);
+    if (w->part->order)
+        list_hits(w, w->part->order);
     else
         list_hits(w, NULL);
     w->hits.count = 0;
@@ -127,7 +133,7 @@ static void drain_hits(walk *w)
 INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
 {
     if (!w->has_rules) {
-        memcpy(w->visible_end, w->index->order + first, (end - first) * sizeof(uint32_t));
+        memcpy(w->visible_end, w->part->order + first, (end - first) * sizeof(uint32_t));
         w->visible_end += end - first;
         return;
     }
@@ -155,10 +161,11 @@ typedef struct {
     size_t count;
 } leaf_list;
 
+/* Gathers the chosen leaves of a node. `fetch` starts loading them. */
 INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch, leaf_list *list)
 {
-    const box_block *const blocks = w->index->blocks;
-    const uint32_t *const order = w->index->order;
+    const box_block *const blocks = w->part->blocks;
+    const uint32_t *const order = w->part->order;
     size_t count = 0, objects = 0;
     for (; leaves; count++) {
         const size_t child = take_lowest(&leaves);
@@ -179,19 +186,20 @@ INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch
     w->objects_tested += objects;
 }
 
-/* `gaps` and `ball` may be NULL. Each caller has them fixed, and gets a loop of its own. */
+/* Queues the leaves in which some lane passed. `gaps` and `ball` may be NULL; each caller has
+ * them fixed, and gets a loop of its own. */
 INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VECTORS],
-                      const gap_block *gaps, const frame_ball *ball)
+                      const gap_block *gaps, const node_ball *ball)
 {
-    const box_block *const blocks = w->index->blocks;
+    const box_block *const blocks = w->part->blocks;
     size_t next = w->hits.count;
     for (size_t i = 0, count = list->count; i < count; i++) {
-        lane_verdicts lanes = {
+        lane_masks lanes = {
             margins_reach(margins[i], 0, NULL) & list->lanes[i],
             margins_reach(margins[i], SURELY_IN, gaps ? &gaps[list->boxes[i] - blocks] : NULL)};
         if (ball && lanes.maybe) {
-            const lane_verdicts near = ball_filter(ball, list->boxes[i], false);
-            lanes = (lane_verdicts){lanes.maybe & near.maybe, lanes.sure & near.sure};
+            const lane_masks near = ball_filter(ball, list->boxes[i], false);
+            lanes = (lane_masks){lanes.maybe & near.maybe, lanes.sure & near.sure};
         }
         w->hits.first[next] = list->first[i];
         w->hits.maybe[next] = lanes.maybe;
@@ -214,90 +222,93 @@ INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *loc
                       &margins[i]);
     }
     if (local->has_ball)
-        note_hits(w, list, margins, w->index->gaps, &local->ball);
-    else if (w->index->gaps)
-        note_hits(w, list, margins, w->index->gaps, NULL);
+        note_hits(w, list, margins, w->part->gaps, &local->ball);
+    else if (w->part->gaps)
+        note_hits(w, list, margins, w->part->gaps, NULL);
     else
         note_hits(w, list, margins, NULL, NULL);
     if (w->hits.count >= HIT_BATCH)
         drain_hits(w);
 }
 
-/* Every plane against every object. */
-static __attribute__((noinline)) void scan_node(walk *w, const node *frame)
+/* For a flat strategy: tests every plane against every object of the node. */
+static __attribute__((noinline)) void scan_node(walk *w, const node *space)
 {
     local_frustum local;
     leaf_list leaves;
     local.plane_count = w->frustum->plane_count;
     for (size_t i = 0; i < local.plane_count; i++)
-        plane_enter_frame(
+        plane_in_node(
             &w->planes[i],
-            clamp(margin_at_origin(&w->planes[i], frame), -OFFSET_LIMIT, OFFSET_LIMIT),
+            clamp(margin_at_origin(&w->planes[i], space), -OFFSET_LIMIT, OFFSET_LIMIT),
             &local.planes[i]);
-    local.has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local.ball);
-    list_leaves(w, frame, frame->leaves, false, &leaves);
-    test_leaves(w, &leaves, &local, w->index->block_count > BLOCKS_IN_SHARED_CACHE);
+    local.has_ball = w->has_ball && ball_in_node(w->frustum, space, &local.ball);
+    list_leaves(w, space, space->leaves, false, &leaves);
+    test_leaves(w, &leaves, &local, w->part->block_count > BLOCKS_IN_SHARED_CACHE);
 }
 
 /* Keeps only the planes that cut the node. False if one excludes it. */
-INLINE bool find_cutting_planes(const walk *w, const node *frame, local_frustum *local)
+INLINE bool find_cutting_planes(const walk *w, const node *space, local_frustum *local)
 {
-    const vec3 reach = vec3_scale(frame->reach, frame->steps_per_unit);
+    const vec3 reach = vec3_scale(space->reach, space->steps_per_unit);
     double margins[FCULL_MAX_PLANES];
     uint32_t cutting = 0;
     bool excluded = false;
     for (size_t i = 0, planes = w->frustum->plane_count; i < planes; i++) {
-        const double margin = margins[i] = margin_at_origin(&w->planes[i], frame);
-        const double spread = vec3_dot(w->planes[i].size, reach) + 1;
-        cutting |= (uint32_t)(margin < spread) << i;
-        excluded |= margin < -spread;
+        const double margin = margins[i] = margin_at_origin(&w->planes[i], space);
+        const double radius = vec3_dot(w->planes[i].size, reach) + 1;
+        cutting |= (uint32_t)(margin < radius) << i;
+        excluded |= margin < -radius;
     }
     if (excluded)
         return false;
     size_t count = 0;
     while (cutting) {
         const unsigned i = take_lowest(&cutting);
-        plane_enter_frame(&w->planes[i], margins[i], &local->planes[count++]);
+        plane_in_node(&w->planes[i], margins[i], &local->planes[count++]);
     }
     local->plane_count = count;
-    local->has_ball = w->has_ball && ball_enter_frame(w->frustum, frame, &local->ball);
+    local->has_ball = w->has_ball && ball_in_node(w->frustum, space, &local->ball);
     return true;
 }
 
-INLINE lane_verdicts test_children(const node *parent, const local_frustum *local)
+/* `maybe` is the children that reach into the frustum, and `sure` those wholly inside it. */
+INLINE lane_masks test_children(const node *parent, const local_frustum *local)
 {
     const box_block *boxes = &parent->children;
     shorts far[1][BLOCK_VECTORS], near[1][BLOCK_VECTORS];
     least_margins(&boxes, 1, local->planes, local->plane_count, FAR_CORNER, far);
     least_margins(&boxes, 1, local->planes, local->plane_count, NEAR_CORNER, near);
-    lane_verdicts found = {margins_reach(far[0], 0, NULL) & low_bits(parent->child_count),
+    lane_masks found = {margins_reach(far[0], 0, NULL) & low_bits(parent->child_count),
                            margins_reach(near[0], SURELY_IN, NULL)};
     if (local->has_ball) {
-        const lane_verdicts within = ball_filter(&local->ball, boxes, true);
-        found = (lane_verdicts){found.maybe & within.maybe, found.sure & within.sure};
+        const lane_masks within = ball_filter(&local->ball, boxes, true);
+        found = (lane_masks){found.maybe & within.maybe, found.sure & within.sure};
     }
-    return (lane_verdicts){found.maybe, found.sure & found.maybe};
+    return (lane_masks){found.maybe, found.sure & found.maybe};
 }
 
+/* For a tree: accepts the children that are inside, tests the leaves that cross a plane, and
+ * leaves the nodes that cross one on the stack. */
 static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
 {
-    const fcull_index *index = w->index;
+    const segment *part = w->part;
     local_frustum local;
     w->nodes_visited++;
     if (!find_cutting_planes(w, parent, &local))
         return;
-    const lane_verdicts children = test_children(parent, &local);
+    const lane_masks children = test_children(parent, &local);
     const uint32_t crossing = children.maybe & ~children.sure;
     for (uint32_t nodes = crossing & ~parent->leaves; nodes;) {
         const uint32_t child = *w->pending_end++ = parent->link[take_lowest(&nodes)];
-        prefetch(&index->nodes[child], offsetof(node, parent));
+        prefetch(&part->nodes[child], offsetof(node, parent));
     }
     leaf_list leaves;
-    if (index->block_count > BLOCKS_IN_CACHE)
+    if (part->block_count > BLOCKS_IN_CACHE)
         list_leaves(w, parent, crossing & parent->leaves, true, &leaves);
     else
         list_leaves(w, parent, crossing & parent->leaves, false, &leaves);
-    /* Neighbouring children are one range. */
+    /* Neighbouring children are one range, so find where each run of sure ones starts and ends. */
     uint32_t starts = children.sure & ~(children.sure << 1);
     uint32_t lasts = children.sure & ~(children.sure >> 1);
     while (starts)
@@ -306,29 +317,53 @@ static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
     test_leaves(w, &leaves, &local, false);
 }
 
-fcull_visible KERNEL_NAME(const fcull_index *index, const fcull_frustum *frustum,
-                          fcull_scratch *scratch)
+static void walk_trees(walk *w)
 {
+    const uint32_t *const stack_bottom = w->pending_end;
+    for (uint32_t root = 0; root < w->part->root_count; root++) {
+        *w->pending_end++ = root;
+        while (w->pending_end > stack_bottom) {
+            w->pending_end--;
+            visit_node(w, &w->part->nodes[*w->pending_end]);
+        }
+    }
+}
+
+static void walk_segment(walk *w, const segment *part, bool prunes)
+{
+    w->part = part;
+    w->rules = rule_query_from(&part->rules, w->frustum);
+    w->has_rules = part->rules.layers || w->rules.has_distances || part->vacant_count;
+    if (prunes) {
+        walk_trees(w);
+    } else {
+        for (size_t i = 0; i < part->node_count; i++)
+            scan_node(w, &part->nodes[i]);
+    }
+    drain_hits(w);
+    judge_unsure(w);
+    if (part->unfiltered) {
+        w->visible_end += verdict_keep_listed(part->objects, part->order + part->filtered,
+                                              part->unfiltered, w->frustum, w->visible_end);
+        w->objects_tested += part->unfiltered;
+    }
+}
+
+fcull_visible KERNEL_NAME(const kernel_query *query)
+{
+    const fcull_frustum *frustum = query->frustum;
     walk w; /* too large to clear */
-    w.index = index;
     w.frustum = frustum;
     for (size_t i = 0; i < frustum->plane_count; i++)
         w.planes[i] = query_plane_from(&frustum->planes[i]);
-    w.rules = rule_query_from(&index->rules, frustum);
     w.has_ball = frustum->has_eye && frustum->max_distance < HUGE_VAL;
-    w.has_rules = index->rules.layers || w.rules.has_distances;
-    w.visible_end = scratch->visible;
-    w.pending_end = scratch->pending;
+    w.visible_end = query->visible;
+    w.pending_end = query->pending;
     w.nodes_visited = w.objects_tested = w.hits.count = w.unsure_count = 0;
-
-    for (size_t i = 0; !index->strategy->prunes && i < index->node_count; i++)
-        scan_node(&w, &index->nodes[i]);
-    for (uint32_t root = 0; index->strategy->prunes && root < index->root_count; root++) {
-        for (*w.pending_end++ = root; w.pending_end > scratch->pending;)
-            visit_node(&w, &index->nodes[*--w.pending_end]);
-    }
-    drain_hits(&w);
-    judge_unsure(&w);
-    return (fcull_visible){scratch->visible, (size_t)(w.visible_end - scratch->visible),
-                           w.nodes_visited, w.objects_tested};
+    for (size_t i = 0; i < query->segment_count; i++)
+        walk_segment(&w, &query->segments[i], query->prunes);
+    return (fcull_visible){.objects = query->visible,
+                           .count = (size_t)(w.visible_end - query->visible),
+                           .nodes_visited = w.nodes_visited,
+                           .objects_tested = w.objects_tested};
 }

@@ -10,7 +10,7 @@
 #ifndef FCULL_CULL_KERNEL_LANES_H
 #define FCULL_CULL_KERNEL_LANES_H
 
-#include "cull/index/index.h"
+#include "cull/segment/segment.h"
 
 #if defined(KERNEL_avx512)
 #define VECTOR_BYTES 64

@@ -13,7 +13,7 @@
  *     rounding the offset                             -0.5 to +0.5
  *
  * or more than -5 and at most 2.5. A step is at least 16 times the verdict's allowance (see
- * frame_fit), so that and all rounding in doubles come to under 0.1. Hence M <= -6 is surely out,
+ * finest_step), so that and all rounding in doubles come to under 0.1. Hence M <= -6 is surely out,
  * and M >= 3 + gap is surely in. BIAS is added to the offset to make the first a test of sign. */
 #ifndef FCULL_CULL_KERNEL_PLANES_H
 #define FCULL_CULL_KERNEL_PLANES_H
@@ -22,25 +22,28 @@
 
 enum {
     COLUMN_BYTES = LANES * sizeof(int16_t),
-    MOST_BLOCKS_AT_ONCE = 4,
+    MAX_BLOCKS_AT_ONCE = 4,
     BIAS = 5,
     SURELY_IN = BIAS + 3,
     OFFSET_LIMIT = 17000, /* more than the three products can outweigh, and no overflow */
 };
 
-_Static_assert(FRAME_LIMIT / 2 + 16 < OFFSET_LIMIT &&
-                   FRAME_LIMIT / 2 + 16 + OFFSET_LIMIT < GAP_LIMIT,
+_Static_assert(STEP_LIMIT / 2 + 16 < OFFSET_LIMIT &&
+                   STEP_LIMIT / 2 + 16 + OFFSET_LIMIT < GAP_LIMIT,
                "a clamped offset decides alone, and a clamped gap is never met");
 
-/* A plane in some frame. Only the offset depends on which. */
+/* A plane in some node's space. Only the offset depends on which node. */
 typedef struct {
     uint32_t weight[3], offset; /* short pairs */
-    uint32_t far_side[3];       /* for each axis, the byte offset in a block of the side that */
-    uint32_t unused;            /* lies farthest along the normal */
-} frame_plane;
+    /* For each axis, the side of a box that lies farthest along the normal, as the offset of its
+     * column in a block. */
+    uint32_t far_side[3];
+    uint32_t unused; /* makes the size a power of two */
+} node_plane;
 
+/* A plane, prepared once for a whole query. */
 typedef struct {
-    frame_plane fixed;
+    node_plane fixed;
     vec3 normal, size; /* in margin units per step; `size` is the absolute value */
     double offset;
 } query_plane;
@@ -61,31 +64,33 @@ INLINE query_plane query_plane_from(const fcull_plane *plane)
     return made;
 }
 
-INLINE double margin_at_origin(const query_plane *plane, const node *frame)
+/* How far the node's origin is inside the plane, in the node's margin units. */
+INLINE double margin_at_origin(const query_plane *plane, const node *space)
 {
-    return (vec3_dot(plane->normal, frame->origin) + plane->offset) * frame->steps_per_unit;
+    return (vec3_dot(plane->normal, space->origin) + plane->offset) * space->steps_per_unit;
 }
 
-/* The result is of use only for a margin within OFFSET_LIMIT. */
-INLINE void plane_enter_frame(const query_plane *plane, double margin, frame_plane *moved)
+/* Moves a plane into the node whose origin has this margin, which must be within OFFSET_LIMIT. */
+INLINE void plane_in_node(const query_plane *plane, double margin, node_plane *moved)
 {
     *moved = plane->fixed;
     moved->offset = short_pair((uint16_t)(nearest_integer_bits(margin) + BIAS));
 }
 
+/* Which corner of a box is measured: the one farthest inside each plane, or farthest outside. */
 typedef enum { FAR_CORNER, NEAR_CORNER } corner;
 
 /* The least margin over the planes, for each box of `count` blocks. Taking several blocks at
  * once spreads the cost of loading a plane. */
-INLINE void least_margins(const box_block *const *blocks, int count, const frame_plane *planes,
+INLINE void least_margins(const box_block *const *blocks, int count, const node_plane *planes,
                           size_t plane_count, corner which, shorts margins[][BLOCK_VECTORS])
 {
-    shorts least[MOST_BLOCKS_AT_ONCE]
-                [BLOCK_VECTORS]; /* apart from `margins`, to stay in registers */
+    /* Kept apart from `margins`, so that they stay in registers. */
+    shorts least[MAX_BLOCKS_AT_ONCE][BLOCK_VECTORS];
     UNROLLED
     for (int i = 0; i < count * BLOCK_VECTORS; i++)
         least[i / BLOCK_VECTORS][i % BLOCK_VECTORS] = shorts_from_pair(short_pair(INT16_MAX));
-    for (const frame_plane *plane = planes; plane < planes + plane_count; plane++) {
+    for (const node_plane *plane = planes; plane < planes + plane_count; plane++) {
         shorts weight[3];
         size_t side[3];
         UNROLLED
@@ -113,7 +118,7 @@ INLINE void least_margins(const box_block *const *blocks, int count, const frame
         margins[i / BLOCK_VECTORS][i % BLOCK_VECTORS] = least[i / BLOCK_VECTORS][i % BLOCK_VECTORS];
 }
 
-/* `gaps` may be NULL. */
+/* A bit for each lane whose margin is at least the threshold plus its gap. `gaps` may be NULL. */
 INLINE uint32_t margins_reach(const shorts *margins, int16_t threshold, const gap_block *gaps)
 {
     shorts needed[BLOCK_VECTORS];

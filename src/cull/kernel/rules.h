@@ -3,31 +3,32 @@
 #define FCULL_CULL_KERNEL_RULES_H
 
 #include "cull/kernel/lanes.h"
+#include "cull/segment/filter_bounds.h"
 
 /* A bit for each lane that may be visible, and for each that surely is. */
 typedef struct {
     uint32_t maybe, sure;
-} lane_verdicts;
+} lane_masks;
 
-/* ---- The camera's max_distance: a ball about the eye, in a node's frame. */
+/* ---- The camera's max_distance: a ball about the eye, in a node's space. */
 
 typedef struct {
     float eye[3];
     float outer_square, inner_square;
-} frame_ball;
+} node_ball;
 
-/* False if the ball holds the whole node. Boxes are off by under 2 steps, the verdict's allowance
- * is under one, and floats lose under 2^-21 of the distances involved. */
-INLINE bool ball_enter_frame(const fcull_frustum *frustum, const node *frame, frame_ball *ball)
+/* False if the ball holds the whole node, which then needs no test. The two radii allow for these
+ * errors: boxes are off by under 2 steps, the verdict's allowance is under one, and floats lose under 2^-21 of the distances involved. */
+INLINE bool ball_in_node(const fcull_frustum *frustum, const node *space, node_ball *ball)
 {
-    const vec3 eye = vec3_sub(vec3_from(frustum->eye), frame->origin);
-    if (vec3_length(vec3_add(vec3_abs(eye), frame->reach)) < frustum->max_distance)
+    const vec3 eye = vec3_sub(vec3_from(frustum->eye), space->origin);
+    if (vec3_length(vec3_add(vec3_abs(eye), space->reach)) < frustum->max_distance)
         return false;
-    const double scale = frame->steps_per_unit, radius = frustum->max_distance * scale;
+    const double scale = space->steps_per_unit, radius = frustum->max_distance * scale;
     const double size = vec3_max_abs(eye) * scale + radius;
     const double error =
         3 + 0x1p-20 * size + 2 * ROUNDING_ALLOWANCE * vec3_max_abs(vec3_from(frustum->eye)) * scale;
-    *ball = (frame_ball){{0, 0, 0}, INFINITY, -1};
+    *ball = (node_ball){.outer_square = INFINITY, .inner_square = -1}; /* leaves every lane unsure */
     if (size + error < 0x1p60) {
         for (int axis = 0; axis < 3; axis++)
             ball->eye[axis] = (float)(eye.v[axis] * scale);
@@ -37,10 +38,11 @@ INLINE bool ball_enter_frame(const fcull_frustum *frustum, const node *frame, fr
     return true;
 }
 
-/* `maybe` is by each box's nearest point, and `sure` by the corner asked for. */
-INLINE lane_verdicts ball_filter(const frame_ball *ball, const box_block *boxes, bool wholly)
+/* A box may be visible if its nearest point is in the ball. That makes an object's box sure, too,
+ * but a child's box is sure only if it lies `wholly` in the ball. */
+INLINE lane_masks ball_filter(const node_ball *ball, const box_block *boxes, bool wholly)
 {
-    lane_verdicts found = {0, 0};
+    lane_masks found = {0, 0};
     for (int lane = 0; lane < LANES; lane += WORD_LANES) {
         floats nearest = {0}, farthest = {0};
         UNROLLED
@@ -69,17 +71,22 @@ typedef struct {
     float widest, narrowest; /* the eye's radius, plus and minus the error */
 } rule_query;
 
-/* A distance d is off by 2^-22 (d + |eye|) in floats. The verdict allows an object 2^-16 of its
- * limit (see filter_bounds_of), and where that matters the limit is about d plus the eye's
- * radius. DISTANCE_ERROR covers the shares of d and of the radius; the rest is worked out here. */
+/* Two things blur a comparison of a distance d with an object's limit:
+ *   - floats get d wrong by up to 2^-22 (d + |eye|);
+ *   - the verdict allows up to 2^-16 of the limit (see distances_fit_floats), and where that
+ *     matters the limit is about d plus the eye's radius.
+ * This share of d, and of the radius, covers both. rule_query_from adds the share of |eye|. */
 #define DISTANCE_ERROR 0x1p-14F
 
 INLINE rule_query rule_query_from(const rule_columns *rules, const fcull_frustum *frustum)
 {
-    rule_query query = {
-        frustum->layers, rules->max_distance && frustum->has_eye, {0, 0, 0}, INFINITY, -INFINITY};
+    /* These limits leave every lane unsure, for an eye too far out for floats. */
+    rule_query query = {.layers = frustum->layers,
+                        .has_distances = rules->max_distance && frustum->has_eye,
+                        .widest = INFINITY,
+                        .narrowest = -INFINITY};
     const vec3 world_eye = vec3_from(frustum->eye), eye = vec3_sub(world_eye, rules->origin);
-    if (query.has_distances && vec3_max_abs(world_eye) < 0x1p58) {
+    if (query.has_distances && vec3_max_abs(world_eye) < FLOAT_SCALE_LIMIT) {
         const double radius = lesser(frustum->eye_radius, 0x1p62);
         const double error = 0x1p-21 * vec3_max_abs(eye) + (double)DISTANCE_ERROR * radius +
                              4 * ROUNDING_ALLOWANCE * vec3_max_abs(world_eye) + 0x1p-60;
@@ -101,10 +108,10 @@ INLINE uint32_t layer_filter(const rule_columns *rules, const rule_query *query,
     return shared;
 }
 
-INLINE lane_verdicts distance_filter(const rule_columns *rules, const rule_query *query,
+INLINE lane_masks distance_filter(const rule_columns *rules, const rule_query *query,
                                      size_t first)
 {
-    lane_verdicts found = {0, 0};
+    lane_masks found = {0, 0};
     UNROLLED
     for (size_t lane = 0; lane < LANES; lane += WORD_LANES) {
         floats square = {0};

@@ -1,9 +1,9 @@
 /* A wide bounding volume hierarchy. A node halves its fullest child at that child's highest
  * Morton bit, until it has LANES children or all are small enough for the tier below. */
-#include "cull/index/tree.h"
-#include "cull/strategy.h"
+#include "cull/strategies/builders.h"
 
-/* Halving leaves children about two thirds full, so tiers are less than LANES times apart. */
+/* The most objects that a child should have, in a node of `count`. Halving leaves children about
+ * two thirds full, so the tiers are less than LANES times apart. */
 static size_t tier_below(size_t count)
 {
     size_t tier = NODE_OBJECTS;
@@ -14,10 +14,10 @@ static size_t tier_below(size_t count)
 
 static void split_fullest(const tree_builder *builder, size_t end, child_ranges *children)
 {
-    const keyed_object *items = builder->order.items;
+    const keyed_value *items = builder->order.items;
     const size_t tier = tier_below(end - children_end(children));
     uint32_t *first = children->first;
-    children_add(children, end, end);
+    children_add(children, end, end); /* start with one child that has them all */
     while (children->count < LANES) {
         size_t fullest = LANES, most = tier;
         for (size_t i = 0; i < children->count; i++) {
@@ -37,10 +37,8 @@ static void split_fullest(const tree_builder *builder, size_t end, child_ranges 
     }
 }
 
-static bool build_bvh(fcull_index *index)
+bool build_bvh(segment *part, const segment_source *source)
 {
-    static const tree_shape shape = {split_fullest, NODE_OBJECTS, false, LANES / 2};
-    return tree_build(index, &shape);
+    static const tree_shape shape = {.split = split_fullest, .leaf_objects = NODE_OBJECTS, .unsorted_run = LANES / 2};
+    return tree_build(part, source, &shape);
 }
-
-const strategy BVH_STRATEGY = {"bvh", build_bvh, true};

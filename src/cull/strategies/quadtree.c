@@ -1,12 +1,9 @@
 /* A quadtree of square cells over the scene's two widest axes. As in the octree, a cell is
  * tested by the box around its objects, height included. */
-#include "cull/index/tree.h"
-#include "cull/strategy.h"
+#include "cull/strategies/builders.h"
 
-static bool build_quadtree(fcull_index *index)
+bool build_quadtree(segment *part, const segment_source *source)
 {
-    static const tree_shape shape = {split_into_cells, NODE_OBJECTS / 4, true, LANES / 2};
-    return tree_build(index, &shape);
+    static const tree_shape shape = {.split = split_into_cells, .leaf_objects = NODE_OBJECTS / 4, .two_axes = true, .unsorted_run = LANES / 2};
+    return tree_build(part, source, &shape);
 }
-
-const strategy QUADTREE_STRATEGY = {"quadtree", build_quadtree, true};

@@ -1,35 +1,31 @@
 /* Sorts objects along a Morton curve, on which every cell of an octree or grid is one range. */
-#ifndef FCULL_CULL_INDEX_MORTON_H
-#define FCULL_CULL_INDEX_MORTON_H
+#ifndef FCULL_CULL_SEGMENT_MORTON_H
+#define FCULL_CULL_SEGMENT_MORTON_H
 
-#include "scene/objects.h"
+#include "base/radix_sort.h"
+#include "scene/object_table.h"
 
 /* A key has three bits for each of ten levels of cubic cells, below a digit that sets giants and
  * strays apart, so that they do not swell the nodes of ordinary objects. */
 enum { MORTON_LEVELS = 10, BITS_PER_LEVEL = 3 };
 
 typedef struct {
-    uint32_t object, key;
-} keyed_object;
-
-typedef struct {
     const object_table *objects;
-    unsigned threads;
-    bool two_axes;       /* leaves the narrowest axis out of the keys */
-    size_t unsorted_run; /* up to this many that share a prefix may stay in any order */
-    keyed_object *items, *spare;
+    bool two_axes;              /* leaves the thinnest axis out of the keys */
+    keyed_value *items, *spare; /* an item's value is its object's number */
+    radix_options sorting;
 } morton_order;
 
 /* Fits cells to the objects of a range of items, gives each its key and sorts them. Objects that
- * no filter can stand for are moved to the end; returns where they begin. */
+ * no filter can stand for come last; returns where they begin. */
 size_t morton_sort(const morton_order *order, size_t begin, size_t end);
 
 /* The first item of a sorted range whose key, without its lowest `shift` bits, is not that of
  * the range's first. */
-size_t morton_cell_end(const keyed_object *items, size_t begin, size_t end, unsigned shift);
+size_t morton_cell_end(const keyed_value *items, size_t begin, size_t end, unsigned shift);
 
 /* The highest bit in which the keys of a sorted range differ, counting from 1; 0 if none. */
-static inline unsigned morton_differing_bits(const keyed_object *items, size_t begin, size_t end)
+static inline unsigned morton_differing_bits(const keyed_value *items, size_t begin, size_t end)
 {
     const uint32_t difference = items[begin].key ^ items[end - 1].key;
     return difference ? 32 - (unsigned)__builtin_clz(difference) : 0;

@@ -1,19 +1,24 @@
 /* What an index keeps of an object, whatever its shape: a box around it, and a gap. */
-#ifndef FCULL_CULL_INDEX_FILTER_BOUNDS_H
-#define FCULL_CULL_INDEX_FILTER_BOUNDS_H
+#ifndef FCULL_CULL_SEGMENT_FILTER_BOUNDS_H
+#define FCULL_CULL_SEGMENT_FILTER_BOUNDS_H
 
-#include "scene/object_bounds.h"
+#include "scene/object_table.h"
 
 typedef struct {
     aabb box;
-    /* Along any normal whose components' sizes add up to 1, each of the object's volumes reaches
-     * to within this of where the box does. */
+    /* How far the box may reach past a plane that the object does not reach. It is measured along
+     * the kernel's kind of normal, whose components' sizes add up to 1. */
     double gap;
-    double magnitude; /* as in the verdict */
+    double rounding_scale; /* see bounds_rounding_scale */
 } filter_bounds;
 
-#define FILTER_MAGNITUDE_LIMIT 0x1p200
+/* Objects farther out than this are not filtered, so that no step or product overflows. */
+#define FILTER_SCALE_LIMIT 0x1p200
 
+/* The same for the filter of distances, which squares coordinates in floats. */
+#define FLOAT_SCALE_LIMIT 0x1p58
+
+/* Whether every gap is zero. */
 static inline bool has_only_plain_boxes(const object_table *objects)
 {
     return !objects->sphere && !objects->transform && !objects->padding &&
@@ -25,6 +30,8 @@ static inline bool has_distance_columns(const object_table *objects)
     return objects->min_distance || objects->max_distance;
 }
 
+/* False for an object that no filter can stand for: one that is always visible, empty or endless,
+ * whose sphere lies outside its box, or whose distances floats cannot hold. */
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds);
 
 /* Whether filter_bounds_of may take its short cut; worth finding out once before a loop. */
@@ -33,7 +40,7 @@ static inline bool is_plain_scene(const object_table *objects)
     return has_only_plain_boxes(objects) && !has_distance_columns(objects);
 }
 
-/* False for an object that no filter can stand for: always visible, empty, endless or odd. */
+/* filter_bounds_of_any, with a short cut for plain boxes. */
 static inline bool filter_bounds_of(const object_table *objects, size_t i, bool plain_scene,
                                     filter_bounds *bounds)
 {
@@ -43,9 +50,9 @@ static inline bool filter_bounds_of(const object_table *objects, size_t i, bool 
         *bounds = any;
         return filterable;
     }
-    const world_bounds body = {.box = &objects->box[i]};
-    *bounds = (filter_bounds){*body.box, 0, bounds_rounding_scale(&body)};
-    return bounds->magnitude < FILTER_MAGNITUDE_LIMIT;
+    const world_bounds plain = {.box = &objects->box[i]};
+    *bounds = (filter_bounds){.box = *plain.box, .rounding_scale = bounds_rounding_scale(&plain)};
+    return bounds->rounding_scale < FILTER_SCALE_LIMIT;
 }
 
 #endif

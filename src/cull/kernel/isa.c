@@ -1,6 +1,4 @@
-#include "cull/isa.h"
-
-#include <strings.h>
+#include "cull/kernel/kernel.h"
 
 #include "base/choice.h"
 
@@ -28,7 +26,8 @@ static bool cpu_has_avx512(void)
 #define ON_ARM(...) NULL, NULL
 #endif
 
-const instruction_set ISAS[ISA_COUNT] = {
+/* Fastest first. */
+static const instruction_set ISAS[] = {
     {"avx512", ON_X86(kernel_avx512, cpu_has_avx512)},
     {"avx2", ON_X86(kernel_avx2, cpu_has_avx2)},
     {"sse2", ON_X86(kernel_sse2, NULL)},
@@ -36,24 +35,35 @@ const instruction_set ISAS[ISA_COUNT] = {
     {"portable", kernel_portable, NULL},
 };
 
-bool isa_is_usable(const instruction_set *isa)
+static bool isa_is_usable(const instruction_set *isa)
 {
     return isa->query && (!isa->cpu_has_it || isa->cpu_has_it());
 }
 
+const char *fcull_isa_name(size_t i)
+{
+    return i < COUNT_OF(ISAS) ? ISAS[i].name : NULL;
+}
+
 const instruction_set *isa_named(const char *name, fcull_error *error)
 {
-    int chosen = 0;
-    if (!name || strcasecmp(name, "auto") == 0) {
-        while (chosen + 1 < ISA_COUNT && !isa_is_usable(&ISAS[chosen]))
-            chosen++;
-        return &ISAS[chosen];
+    if (means_auto(name)) {
+        const instruction_set *fastest = ISAS;
+        while (!isa_is_usable(fastest)) /* the last is usable everywhere */
+            fastest++;
+        return fastest;
     }
-    chosen = CHOOSE("instruction set", name, ISAS, error);
+    const int chosen = CHOOSE("instruction set", name, ISAS, error);
     if (chosen < 0)
         return NULL;
     if (isa_is_usable(&ISAS[chosen]))
         return &ISAS[chosen];
     (void)fail(error, "this CPU lacks the instruction set %s", ISAS[chosen].name);
     return NULL;
+}
+
+const char *fcull_isa_find(const char *name, fcull_error *error)
+{
+    const instruction_set *isa = isa_named(name, error);
+    return isa ? isa->name : NULL;
 }

@@ -1,10 +1,9 @@
-#include "cull/index/tree.h"
+#include "cull/segment/tree.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
-#include "cull/index/fill.h"
+#include "cull/segment/quantize.h"
 
 /* How often a crowded cell may be given cells of its own. It bounds the depth and the work. */
 enum { MAX_REFINEMENTS = 8 };
@@ -20,7 +19,7 @@ void children_add(child_ranges *children, size_t end, size_t size)
 
 void split_into_cells(const tree_builder *builder, size_t end, child_ranges *children)
 {
-    const keyed_object *items = builder->order.items;
+    const keyed_value *items = builder->order.items;
     const unsigned bits = morton_differing_bits(items, children_end(children), end);
     const unsigned shift = (bits - 1) / BITS_PER_LEVEL * BITS_PER_LEVEL;
     while (children_end(children) < end) {
@@ -33,17 +32,17 @@ void split_into_cells(const tree_builder *builder, size_t end, child_ranges *chi
 /* Not RESERVE, which would not keep the nodes aligned. */
 static bool reserve_node(tree_builder *builder)
 {
-    fcull_index *index = builder->index;
-    if (index->node_count < builder->node_capacity)
+    segment *part = builder->part;
+    if (part->node_count < builder->node_capacity)
         return true;
-    const size_t capacity = 2 * index->node_count + 2 * index->filtered / NODE_OBJECTS + 1;
+    const size_t capacity = 2 * part->node_count + 2 * part->filtered / NODE_OBJECTS + 1;
     node *nodes = allocate(capacity, sizeof *nodes);
     if (!nodes)
         return false;
-    if (index->nodes)
-        memcpy(nodes, index->nodes, index->node_count * sizeof *nodes);
-    release(index->nodes);
-    index->nodes = nodes;
+    if (part->nodes)
+        memcpy(nodes, part->nodes, part->node_count * sizeof *nodes);
+    release(part->nodes);
+    part->nodes = nodes;
     builder->node_capacity = capacity;
     return true;
 }
@@ -52,9 +51,9 @@ bool tree_add_node(tree_builder *builder, const child_ranges *children, uint32_t
 {
     if (!reserve_node(builder))
         return false;
-    fcull_index *index = builder->index;
-    node *added = &index->nodes[index->node_count++];
-    index->root_count += parent == NO_NODE;
+    segment *part = builder->part;
+    node *added = &part->nodes[part->node_count++];
+    part->root_count += parent == NO_NODE;
     added->parent = parent;
     added->child_count = (uint32_t)children->count;
     added->leaves = 0;
@@ -62,16 +61,17 @@ bool tree_add_node(tree_builder *builder, const child_ranges *children, uint32_t
     for (size_t child = 0; child < children->count; child++) {
         if (children->first[child + 1] - children->first[child] <= LANES) {
             added->leaves |= 1U << child;
-            added->link[child] = (uint32_t)index->block_count++;
+            added->link[child] = (uint32_t)part->block_count++;
         }
     }
     return true;
 }
 
-/* Sorts crowded cells that lie across several leaves, which would otherwise all overlap. */
+/* Many objects in one of the finest cells are in no useful order, so their leaves would all
+ * overlap. This sorts each such crowd again, on a finer grid of its own. */
 static void refine_crowds(const tree_builder *builder, size_t begin, size_t end)
 {
-    const keyed_object *items = builder->order.items;
+    const keyed_value *items = builder->order.items;
     for (size_t at = begin; at + (size_t)2 * LANES < end; at += LANES) {
         const uint32_t key = items[at].key;
         if (items[at + (size_t)2 * LANES].key != key)
@@ -85,9 +85,10 @@ static void refine_crowds(const tree_builder *builder, size_t begin, size_t end)
     }
 }
 
+/* Adds the node for a range of the sorted objects, and the nodes below it. */
 static bool grow(tree_builder *builder, size_t begin, size_t end, uint32_t parent, int refinements)
 {
-    const keyed_object *items = builder->order.items;
+    const keyed_value *items = builder->order.items;
     child_ranges children = children_from(begin);
     if (end - begin <= builder->shape->leaf_objects) {
         if (refinements < MAX_REFINEMENTS)
@@ -95,63 +96,89 @@ static bool grow(tree_builder *builder, size_t begin, size_t end, uint32_t paren
         children_add(&children, end, LANES);
         return tree_add_node(builder, &children, parent);
     }
-    while (!morton_differing_bits(items, begin, end) && refinements < MAX_REFINEMENTS) {
+    if (!morton_differing_bits(items, begin, end) && refinements < MAX_REFINEMENTS) {
+        /* They are all in one cell. If a finer grid does not part them, none will. */
         morton_sort(&builder->order, begin, end);
         refinements = morton_differing_bits(items, begin, end) ? refinements + 1 : MAX_REFINEMENTS;
     }
     if (morton_differing_bits(items, begin, end))
         builder->shape->split(builder, end, &children);
-    else
+    else /* equal parts, each of whole leaves */
         children_add(&children, end, divide_up(end - begin, NODE_OBJECTS) * LANES);
 
-    fcull_index *index = builder->index;
-    const uint32_t self = (uint32_t)index->node_count;
+    segment *part = builder->part;
+    const uint32_t self = (uint32_t)part->node_count;
     if (!tree_add_node(builder, &children, parent))
         return false;
-    for (uint32_t rest = low_bits(children.count) & ~index->nodes[self].leaves; rest;) {
+    for (uint32_t rest = low_bits(children.count) & ~part->nodes[self].leaves; rest;) {
         const unsigned child = take_lowest(&rest);
-        index->nodes[self].link[child] = (uint32_t)index->node_count;
+        part->nodes[self].link[child] = (uint32_t)part->node_count;
         if (!grow(builder, children.first[child], children.first[child + 1], self, refinements))
             return false;
     }
     return true;
 }
 
-bool tree_begin(tree_builder *builder, fcull_index *index, const tree_shape *shape)
+bool tree_begin(tree_builder *builder, segment *part, const segment_source *source,
+                const tree_shape *shape)
 {
-    const size_t count = index->objects->count;
-    keyed_object *items = allocate(2 * count, sizeof *items);
-    *builder = (tree_builder){index,
-                              shape,
-                              {index->objects, index->threads, shape->two_axes, shape->unsorted_run,
-                               items, items ? items + count : NULL},
-                              0};
-    if (!items)
+    const size_t count = source->count;
+    *builder = (tree_builder){.part = part, .source = source, .shape = shape};
+    morton_order *order = &builder->order;
+    *order = (morton_order){
+        .objects = part->objects,
+        .two_axes = shape->two_axes,
+        .items = allocate(2 * count, sizeof *order->items),
+        .sorting = {.threads = source->threads,
+                    .unsorted_run = shape->unsorted_run,
+                    .counters =
+                        allocate(radix_counter_count(count, source->threads), sizeof(uint32_t))},
+    };
+    if (!order->items || !order->sorting.counters)
         return false;
+    order->spare = order->items + count;
     for (size_t i = 0; i < count; i++)
-        items[i].object = (uint32_t)i;
-    index->filtered = morton_sort(&builder->order, 0, count);
+        order->items[i].value = source_member(source, i);
+    part->filtered = morton_sort(order, 0, count);
+    return true;
+}
+
+void tree_add_unfiltered(segment *part, uint32_t object)
+{
+    if (!is_never_visible(part->objects->kind[object]))
+        part->order[part->filtered + part->unfiltered++] = object;
+}
+
+static bool keep_order(const tree_builder *builder)
+{
+    segment *part = builder->part;
+    const keyed_value *items = builder->order.items;
+    const size_t count = builder->source->count, filtered = part->filtered;
+    uint32_t *order = part->order = allocate(count + VECTOR_OVERRUN, sizeof *order);
+    if (!order)
+        return false;
+    for (size_t i = 0; i < filtered; i++)
+        order[i] = items[i].value;
+    memset(order + filtered, 0, (count - filtered + VECTOR_OVERRUN) * sizeof *order);
+    for (size_t i = filtered; i < count; i++)
+        tree_add_unfiltered(part, items[i].value);
     return true;
 }
 
 bool tree_finish(tree_builder *builder, bool ok)
 {
-    fcull_index *index = builder->index;
-    const size_t count = index->objects->count;
-    uint32_t *order = index->order = ok ? allocate(count + VECTOR_OVERRUN, sizeof *order) : NULL;
-    if (order) {
-        for (size_t i = 0; i < count; i++)
-            order[i] = builder->order.items[i].object;
-        memset(order + count, 0, VECTOR_OVERRUN * sizeof *order);
-    }
+    if (ok)
+        ok = keep_order(builder);
     release(builder->order.items);
-    return order && index_fill(index) == FILLED;
+    release(builder->order.sorting.counters);
+    return ok && segment_quantize(builder->part, builder->source->threads) == QUANTIZED;
 }
 
-bool tree_build(fcull_index *index, const tree_shape *shape)
+bool tree_build(segment *part, const segment_source *source, const tree_shape *shape)
 {
     tree_builder builder;
-    const bool ok = tree_begin(&builder, index, shape) &&
-                    (!index->filtered || grow(&builder, 0, index->filtered, NO_NODE, 0));
+    bool ok = tree_begin(&builder, part, source, shape);
+    if (ok && part->filtered)
+        ok = grow(&builder, 0, part->filtered, NO_NODE, 0);
     return tree_finish(&builder, ok);
 }

@@ -1,0 +1,309 @@
+/* The batch runner. Results are cut into pieces that are worth handing to a thread, and each piece
+ * takes its views through the same stages: cull, refine, merge or sort, and visit. */
+#include "base/bitset.h"
+#include "base/error.h"
+#include "base/parallel.h"
+#include "cull/ordered.h"
+#include "cull/query.h"
+
+typedef struct runner runner;
+
+/* One thread's working memory. */
+typedef struct {
+    alignas(CACHE_LINE) const runner *run;
+    unsigned number;
+    fcull_scratch *scratch;
+    fcull_view *views; /* of one request */
+    uint32_t *list;    /* room for every object */
+    bitset seen;       /* what the group has seen so far; also used to sort */
+
+    /* The request in progress. */
+    const fcull_view *requested;
+    size_t first_view;
+    fcull_output *output;
+    fcull_error *error;
+    bool visit_failed;
+} worker;
+
+struct runner {
+    const fcull_batch *batch;
+    const fcull_culler *culler;
+    const fcull_scene *scene;
+    size_t views_per_request, views_per_piece, groups_per_piece;
+    worker *workers;
+    unsigned worker_count;
+    bool workers_share_groups; /* there are too few groups to give each worker its own */
+};
+
+/* ---- The stages that follow the culler */
+
+/* A group need not ask again about an object that it has already seen. */
+static fcull_visible refine(worker *own, const fcull_view *view, fcull_visible found)
+{
+    const fcull_batch *batch = own->run->batch;
+    if (!batch->refine)
+        return found;
+    size_t count = 0;
+    for (size_t i = 0; i < found.count; i++) {
+        if (!batch->group_starts || !bitset_has(&own->seen, found.objects[i]))
+            own->list[count++] = found.objects[i];
+    }
+    found.objects = own->list;
+    found.count = batch->refine(batch->context, own->number, view, own->list, count);
+    found.sorted = false;
+    return found;
+}
+
+/* Empties the worker's set into its list. */
+static void list_seen(worker *own, fcull_visible *visible)
+{
+    visible->objects = own->list;
+    visible->count = bitset_drain(&own->seen, own->list);
+    visible->sorted = true;
+}
+
+static void take_answer(void *context, size_t i, const fcull_visible *answer)
+{
+    worker *own = context;
+    const fcull_batch *batch = own->run->batch;
+    if (own->visit_failed)
+        return;
+    fcull_batch_result result = {.number = own->first_view + i,
+                                 .view = &own->requested[i],
+                                 .visible = refine(own, &own->requested[i], *answer),
+                                 .worker = own->number,
+                                 .output = own->output};
+    const bool needs_sorting = batch->sorted && !result.visible.sorted;
+    if (batch->group_starts || needs_sorting)
+        bitset_add_all(&own->seen, result.visible.objects, result.visible.count, NULL);
+    if (batch->group_starts)
+        return;
+    if (needs_sorting)
+        list_seen(own, &result.visible);
+    own->visit_failed = !batch->visit(batch->context, &result, own->error);
+}
+
+/* ---- Asking the culler */
+
+static bool fetch_views(worker *own, size_t first, size_t count, fcull_error *error)
+{
+    const fcull_batch *batch = own->run->batch;
+    own->first_view = first;
+    if (batch->views) {
+        own->requested = batch->views + first;
+        return true;
+    }
+    own->requested = own->views;
+    for (size_t i = 0; i < count; i++) {
+        const size_t camera = batch->cameras ? batch->cameras[first + i] : first + i;
+        if (!fcull_camera_view(own->run->scene, camera, &own->views[i], error))
+            return false;
+    }
+    return true;
+}
+
+/* Visits each of these views, or adds what they see to the worker's set if there are groups. */
+static bool cull_views(worker *own, size_t begin, size_t end, fcull_output *output,
+                       fcull_error *error)
+{
+    const runner *run = own->run;
+    own->output = output;
+    own->error = error;
+    for (size_t first = begin; first < end; first += run->views_per_request) {
+        const size_t count = min_size(end - first, run->views_per_request);
+        if (!fetch_views(own, first, count, error))
+            return false;
+        const fcull_request request = {.views = own->requested,
+                                       .view_count = count,
+                                       .scratch = own->scratch,
+                                       .deliver = take_answer,
+                                       .context = own};
+        if (!fcull_culler_query(run->culler, &request, error) || own->visit_failed)
+            return false;
+    }
+    return true;
+}
+
+static void report_progress(const runner *run, size_t views_done)
+{
+    const fcull_batch *batch = run->batch;
+    if (batch->progress)
+        batch->progress(batch->context, views_done, batch->count);
+}
+
+/* ---- A range of views, spread over the workers */
+
+typedef struct {
+    const runner *run;
+    size_t begin, end;
+} view_range;
+
+static size_t piece_start(const view_range *range, size_t piece)
+{
+    return min_size(range->begin + piece * range->run->views_per_piece, range->end);
+}
+
+static bool produce_views(void *context, unsigned by, size_t piece, fcull_output *output,
+                          fcull_error *error)
+{
+    const view_range *range = context;
+    return cull_views(&range->run->workers[by], piece_start(range, piece),
+                      piece_start(range, piece + 1), output, error);
+}
+
+static void views_advanced(void *context, size_t pieces_done)
+{
+    const view_range *range = context;
+    report_progress(range->run, piece_start(range, pieces_done));
+}
+
+static bool run_views(const runner *run, size_t begin, size_t end, const fcull_batch *writer,
+                      fcull_error *error)
+{
+    const ordered_job job = {.threads = run->worker_count,
+                             .pieces = divide_up(end - begin, run->views_per_piece),
+                             .produce = produce_views,
+                             .advanced = views_advanced,
+                             .context = &(view_range){run, begin, end},
+                             .writer = writer};
+    return ordered_run(&job, error);
+}
+
+/* ---- Groups */
+
+/* Leaves what the group sees in the set of `own`. */
+static bool cull_group(worker *own, size_t group, fcull_error *error)
+{
+    const runner *run = own->run;
+    const size_t begin = run->batch->group_starts[group], end = run->batch->group_starts[group + 1];
+    if (!run->workers_share_groups)
+        return cull_views(own, begin, end, NULL, error);
+    if (!run_views(run, begin, end, NULL, error))
+        return false;
+    for (unsigned i = 0; i < run->worker_count; i++) {
+        worker *other = &run->workers[i];
+        if (other != own)
+            bitset_add_all(&own->seen, other->list, bitset_drain(&other->seen, other->list), NULL);
+    }
+    return true;
+}
+
+static size_t first_group_of(const runner *run, size_t piece)
+{
+    return min_size(piece * run->groups_per_piece, run->batch->group_count);
+}
+
+static bool produce_groups(void *context, unsigned by, size_t piece, fcull_output *output,
+                           fcull_error *error)
+{
+    const runner *run = context;
+    worker *own = &run->workers[by];
+    for (size_t g = first_group_of(run, piece); g < first_group_of(run, piece + 1); g++) {
+        if (!cull_group(own, g, error))
+            return false;
+        fcull_batch_result result = {.number = g, .worker = by, .output = output};
+        list_seen(own, &result.visible);
+        if (!run->batch->visit(run->batch->context, &result, error))
+            return false;
+    }
+    return true;
+}
+
+static void groups_advanced(void *context, size_t pieces_done)
+{
+    const runner *run = context;
+    if (!run->workers_share_groups) /* else each group's views have reported theirs */
+        report_progress(run, run->batch->group_starts[first_group_of(run, pieces_done)]);
+}
+
+static bool run_groups(runner *run, const fcull_batch *writer, fcull_error *error)
+{
+    const fcull_batch *batch = run->batch;
+    run->groups_per_piece = run->views_per_piece * batch->group_count / (batch->count + 1) + 1;
+    run->workers_share_groups =
+        batch->group_count < batch->count && batch->group_count < 2 * (size_t)run->worker_count;
+    const ordered_job job = {.threads = run->workers_share_groups ? 1 : run->worker_count,
+                             .pieces = divide_up(batch->group_count, run->groups_per_piece),
+                             .produce = produce_groups,
+                             .advanced = groups_advanced,
+                             .context = run,
+                             .writer = writer};
+    return ordered_run(&job, error);
+}
+
+/* ---- The whole run */
+
+static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
+{
+    /* A piece is about this many flat tests, or a tenth of a millisecond. Each view also has a
+     * fixed cost. What a refining stage costs is not known, so it may be all the work. */
+    enum { TESTS_PER_PIECE = 1 << 18, TESTS_PER_VIEW = 1 << 10 };
+    const fcull_culler_info info = fcull_culler_describe(culler);
+    const size_t worth_a_thread =
+        batch->refine ? 1 : TESTS_PER_PIECE / (fcull_object_count(info.scene) + TESTS_PER_VIEW) + 1;
+    runner run = {.batch = batch, .culler = culler, .scene = info.scene};
+    run.views_per_request = max_size(info.type.views_at_once, 1);
+    run.views_per_piece = max_size(worth_a_thread, run.views_per_request);
+    run.worker_count = parallel_workers(batch->threads, batch->count / run.views_per_piece, 1);
+    return run;
+}
+
+unsigned fcull_batch_workers(const fcull_culler *culler, const fcull_batch *batch)
+{
+    return plan_run(culler, batch).worker_count;
+}
+
+static bool worker_create(worker *own, const runner *run, unsigned number, fcull_error *error)
+{
+    const fcull_batch *batch = run->batch;
+    *own = (worker){.run = run, .number = number};
+    own->scratch = fcull_scratch_create(run->scene, error);
+    if (!own->scratch)
+        return false;
+    /* With fewer views than threads, the reference can spread one view's objects over the rest. */
+    own->scratch->threads = batch->threads / run->worker_count;
+    own->views = allocate(run->views_per_request, sizeof *own->views);
+    if (!own->views)
+        return fail_memory(error);
+    if (!batch->sorted && !batch->group_starts && !batch->refine)
+        return true;
+    const size_t objects = fcull_object_count(run->scene);
+    own->list = allocate(objects + BITSET_DRAIN_OVERRUN, sizeof *own->list);
+    if (!own->list || !bitset_create(&own->seen, objects))
+        return fail_memory(error);
+    return true;
+}
+
+static void worker_free(worker *own)
+{
+    fcull_scratch_free(own->scratch);
+    release(own->views);
+    release(own->list);
+    bitset_free(&own->seen);
+}
+
+static bool run_batch(runner *run, fcull_error *error)
+{
+    const fcull_batch *batch = run->batch;
+    for (unsigned i = 0; i < run->worker_count; i++) {
+        if (!worker_create(&run->workers[i], run, i, error))
+            return false;
+    }
+    const fcull_batch *writer = batch->write ? batch : NULL;
+    if (batch->group_starts)
+        return run_groups(run, writer, error);
+    return run_views(run, 0, batch->count, writer, error);
+}
+
+bool fcull_batch_run(const fcull_culler *culler, const fcull_batch *batch, fcull_error *error)
+{
+    runner run = plan_run(culler, batch);
+    run.workers = allocate_zeroed(run.worker_count, sizeof *run.workers);
+    if (!run.workers)
+        return fail_memory(error);
+    const bool ok = run_batch(&run, error);
+    for (unsigned i = 0; i < run.worker_count; i++)
+        worker_free(&run.workers[i]);
+    release(run.workers);
+    return ok;
+}

@@ -1,0 +1,157 @@
+#include "cull/segment/morton.h"
+
+#include "base/memory.h"
+#include "base/parallel.h"
+#include "base/random.h"
+#include "cull/segment/filter_bounds.h"
+
+enum { CELLS = 1 << MORTON_LEVELS, ITEMS_PER_TASK = 1 << 15 };
+
+/* The top digit of a key. A giant is large beside the whole grid, and a stray is far outside it. */
+#define KEY_GIANT (1U << 30)
+#define KEY_STRAY (2U << 30)
+#define KEY_UNFILTERABLE (3U << 30)
+
+/* Bounds for most of the centres, from a sample. Taking the smallest of a few samples leaves out
+ * rare strays, which would otherwise crowd everything else into one cell. */
+static aabb typical_bounds(const morton_order *order, size_t begin, size_t end)
+{
+    enum { SAMPLES = 3, LARGEST_SAMPLE = 256 };
+    const size_t count = end - begin, size = min_size(LARGEST_SAMPLE, 24 + count / 256);
+    random_source random = {count};
+    aabb smallest = {{{0}}, {{0}}};
+    double smallest_side = HUGE_VAL;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        aabb centers = aabb_empty();
+        for (size_t i = 0; i < size; i++) {
+            filter_bounds bounds;
+            if (filter_bounds_of(order->objects,
+                                 order->items[begin + random_below(&random, count)].value,
+                                 is_plain_scene(order->objects), &bounds)) {
+                const vec3 center = aabb_center(&bounds.box);
+                aabb_include(&centers, &(aabb){center, center});
+            }
+        }
+        const double side = vec3_max_abs(aabb_half(&centers));
+        if (side < smallest_side) {
+            smallest = centers;
+            smallest_side = side;
+        }
+    }
+    /* A sample of n falls short of the whole range by about 2 / n. */
+    return aabb_around(aabb_center(&smallest),
+                       vec3_scale(aabb_half(&smallest), 1 + 3.0 / (double)size));
+}
+
+typedef struct {
+    const morton_order *order;
+    keyed_value *items;
+    vec3 corner;
+    double cells_per_unit;
+    double giant;       /* the size above which an object is one */
+    uint32_t axes_used; /* a mask of the key's bits */
+} cell_grid;
+
+/* The bits of each cell number, moved three places apart. In octal, that is one to a digit. */
+#define SPREAD_2(n) (n), (n) + 01
+#define SPREAD_4(n) SPREAD_2(n), SPREAD_2((n) + 010)
+#define SPREAD_16(n) SPREAD_4(n), SPREAD_4((n) + 0100), SPREAD_4((n) + 01000), SPREAD_4((n) + 01100)
+#define SPREAD_64(n)                                                                               \
+    SPREAD_16(n), SPREAD_16((n) + 010000), SPREAD_16((n) + 0100000), SPREAD_16((n) + 0110000)
+#define SPREAD_256(n)                                                                              \
+    SPREAD_64(n), SPREAD_64((n) + 01000000), SPREAD_64((n) + 010000000), SPREAD_64((n) + 011000000)
+static const uint32_t SPREAD[CELLS] = {SPREAD_256(0), SPREAD_256(0100000000),
+                                       SPREAD_256(01000000000), SPREAD_256(01100000000)};
+
+/* The rare case: an object that is outside the cells, large or unfilterable. Gives the nearest
+ * cell, and returns the top digit of its key. */
+static uint32_t place_unusual(const cell_grid *grid, size_t object, uint64_t cell[3])
+{
+    filter_bounds bounds;
+    if (!filter_bounds_of_any(grid->order->objects, object, &bounds))
+        return KEY_UNFILTERABLE;
+    const vec3 at =
+        vec3_scale(vec3_sub(aabb_center(&bounds.box), grid->corner), grid->cells_per_unit);
+    bool astray = false;
+    for (int axis = 0; axis < 3; axis++) {
+        astray |= at.v[axis] < -CELLS || at.v[axis] > 2 * CELLS;
+        cell[axis] = (uint64_t)clamp(at.v[axis], 0, CELLS - 1);
+    }
+    if (astray)
+        return KEY_STRAY;
+    return 2 * vec3_max_abs(aabb_half(&bounds.box)) > grid->giant ? KEY_GIANT : 0;
+}
+
+static inline uint32_t interleave(const uint64_t cell[3])
+{
+    return SPREAD[cell[0]] | SPREAD[cell[1]] << 1 | SPREAD[cell[2]] << 2;
+}
+
+static void give_keys(void *context, size_t begin, size_t end)
+{
+    cell_grid *grid = context;
+    const object_table *objects = grid->order->objects;
+    const uint8_t *kinds = objects->kind;
+    const aabb *plain_boxes = is_plain_scene(objects) ? objects->box : NULL;
+    /* Measuring from the middle of the first cell makes the nearest integer the cell's number. */
+    const double half_scale = grid->cells_per_unit / 2, cell_size = 1 / grid->cells_per_unit;
+    const vec3 twice_origin =
+        vec3_add(vec3_scale(grid->corner, 2), (vec3){{cell_size, cell_size, cell_size}});
+    const double giant = grid->giant;
+    const uint32_t axes_used = grid->axes_used;
+    for (keyed_value *item = grid->items + begin, *last = grid->items + end; item < last; item++) {
+        filter_bounds bounds;
+        const aabb *box = &bounds.box;
+        if (plain_boxes && is_plain_box(kinds[item->value]))
+            box = &plain_boxes[item->value];
+        else if (!filter_bounds_of_any(objects, item->value, &bounds))
+            bounds.box = (aabb){.max = {{HUGE_VAL}}}; /* fails the test below */
+        uint64_t cell[3];
+        const vec3 size = vec3_sub(box->max, box->min);
+        for (int axis = 0; axis < 3; axis++)
+            cell[axis] = nearest_integer_bits(
+                (box->min.v[axis] + box->max.v[axis] - twice_origin.v[axis]) * half_scale);
+        if ((cell[0] | cell[1] | cell[2]) < CELLS && size.v[0] + size.v[1] + size.v[2] <= giant) {
+            item->key = interleave(cell) & axes_used;
+            continue;
+        }
+        uint64_t nearest[3] = {0};
+        item->key = place_unusual(grid, item->value, nearest);
+        item->key |= interleave(nearest) & axes_used;
+    }
+}
+
+static uint32_t axes_for(const morton_order *order, vec3 half)
+{
+    const uint32_t x_bits = 01111111111;
+    return order->two_axes ? ~(x_bits << vec3_thinnest_axis(half)) : UINT32_MAX;
+}
+
+size_t morton_sort(const morton_order *order, size_t begin, size_t end)
+{
+    const aabb cells = typical_bounds(order, begin, end);
+    const double side = greater(2 * vec3_max_abs(aabb_half(&cells)), 1 / FILTER_SCALE_LIMIT);
+    cell_grid grid = {.order = order,
+                      .items = order->items + begin,
+                      .corner = cells.min,
+                      .cells_per_unit = CELLS / side,
+                      .giant = side / 8,
+                      .axes_used = axes_for(order, aabb_half(&cells))};
+    parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK, give_keys, &grid);
+    radix_sort(grid.items, order->spare + begin, end - begin, &order->sorting);
+    while (end > begin && order->items[end - 1].key == KEY_UNFILTERABLE)
+        end--;
+    return end;
+}
+
+size_t morton_cell_end(const keyed_value *items, size_t begin, size_t end, unsigned shift)
+{
+    /* A binary search without branches, for the last item in the cell. */
+    const uint64_t cell = (uint64_t)items[begin].key >> shift;
+    size_t last = begin;
+    for (size_t span = end - begin; span > 1; span -= span / 2) {
+        const bool same_cell = (uint64_t)items[last + span / 2].key >> shift == cell;
+        last += same_cell ? span / 2 : 0;
+    }
+    return last + 1;
+}

@@ -1,0 +1,268 @@
+#include "cull/segment/quantize.h"
+
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+#include "cull/segment/node_space.h"
+#include "cull/segment/rule_columns.h"
+
+enum { PREFETCH_AHEAD = VECTOR_OVERRUN / 2, ROUNDED_AT_ONCE = 8, OBJECTS_PER_TASK = 1 << 15 };
+
+/* A leaf's bounds, kept until its node's space is known. They are in columns so that rounding them
+ * vectorises. Lanes past its end repeat the first, up to a multiple of ROUNDED_AT_ONCE. */
+typedef struct {
+    double sides[6][LANES];
+    double gaps[LANES];
+} leaf_bounds;
+
+/* What decides a node's space. */
+typedef struct {
+    aabb box;
+    double rounding_scale;
+} node_extent;
+
+/* ---- Gathering the bounds of a node's leaves from the scene */
+
+static inline void put_box(leaf_bounds *leaf, size_t lane, aabb box, aabb *extent)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        leaf->sides[axis][lane] = box.min.v[axis];
+        leaf->sides[3 + axis][lane] = box.max.v[axis];
+    }
+    aabb_include(extent, &box);
+}
+
+/* The three gather functions return false on an object that no filter can stand for. A segment
+ * with an order has none in its leaves, so this one need not look. */
+static bool gather_plain_sorted(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+                                node_extent *all)
+{
+    const aabb *boxes = part->objects->box;
+    const uint32_t *order = part->order + first;
+    aabb extent = all->box;
+    for (size_t lane = 0; lane < count; lane++) {
+        const aabb *coming = &boxes[order[lane + PREFETCH_AHEAD]];
+        __builtin_prefetch(&coming->min);
+        __builtin_prefetch(&coming->max.v[2]);
+        put_box(leaf, lane, boxes[order[lane]], &extent);
+    }
+    *all = (node_extent){extent, bounds_rounding_scale(&(world_bounds){.box = &extent})};
+    return true;
+}
+
+static bool gather_plain_unsorted(const segment *part, size_t first, size_t count,
+                                  leaf_bounds *leaf, node_extent *all)
+{
+    const aabb *boxes = part->objects->box;
+    uint8_t others = 0;
+    for (size_t lane = 0; lane < count; lane++)
+        others |= !is_plain_box(part->objects->kind[first + lane]);
+    if (others)
+        return false;
+    aabb extent = all->box;
+    for (size_t lane = 0; lane < count; lane++)
+        put_box(leaf, lane, boxes[first + lane], &extent);
+    *all = (node_extent){extent, bounds_rounding_scale(&(world_bounds){.box = &extent})};
+    return all->rounding_scale < FILTER_SCALE_LIMIT;
+}
+
+static bool gather_any(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+                       node_extent *all)
+{
+    for (size_t lane = 0; lane < count; lane++) {
+        if (part->order)
+            objects_prefetch(part->objects, part->order[first + lane + PREFETCH_AHEAD / 2]);
+        filter_bounds bounds;
+        if (!filter_bounds_of_any(part->objects, segment_object(part, first + lane), &bounds))
+            return false;
+        put_box(leaf, lane, bounds.box, &all->box);
+        leaf->gaps[lane] = bounds.gap;
+        all->rounding_scale = greater(all->rounding_scale, bounds.rounding_scale);
+    }
+    return true;
+}
+
+static bool gather_leaf(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+                        node_extent *all)
+{
+    if (!is_plain_scene(part->objects))
+        return gather_any(part, first, count, leaf, all);
+    if (part->order)
+        return gather_plain_sorted(part, first, count, leaf, all);
+    return gather_plain_unsorted(part, first, count, leaf, all);
+}
+
+/* Fills `gathered[child]` for each leaf, and grows `all` to hold them. */
+static bool gather_leaves(const segment *part, const node *parent, leaf_bounds gathered[LANES],
+                          node_extent *all)
+{
+    for (uint32_t leaves = parent->leaves; leaves;) {
+        const unsigned child = take_lowest(&leaves);
+        const size_t count = node_child_size(parent, child);
+        leaf_bounds *leaf = &gathered[child];
+        if (!gather_leaf(part, parent->first[child], count, leaf, all))
+            return false;
+        for (size_t lane = count; lane % ROUNDED_AT_ONCE; lane++) {
+            for (int side = 0; side < 6; side++)
+                leaf->sides[side][lane] = leaf->sides[side][0];
+        }
+    }
+    return true;
+}
+
+/* ---- Rounding them into the node's space */
+
+/* Turns the lanes from `used` on inside out. The loop covers every lane so that it vectorises. */
+static void clear_unused_lanes(box_block *block, size_t used)
+{
+    if (used == LANES)
+        return;
+    for (int side = 0; side < 6; side++) {
+        const int16_t inside_out = side < 3 ? STEP_LIMIT : -STEP_LIMIT;
+        for (int lane = 0; lane < LANES; lane++)
+            block->column[side][lane] =
+                (int16_t)(lane < (int)used ? block->column[side][lane] : inside_out);
+    }
+}
+
+static void round_boxes(box_block *block, const leaf_bounds *leaf, size_t count, const node *space)
+{
+    for (int side = 0; side < 6; side++) {
+        for (size_t at = 0; at < count; at += ROUNDED_AT_ONCE) {
+            const double *values = &leaf->sides[side][at];
+#pragma GCC unroll 1 /* left as a loop, it vectorises */
+            for (size_t lane = 0; lane < ROUNDED_AT_ONCE; lane++)
+                block->column[side][at + lane] = round_side(values[lane], side, space);
+        }
+    }
+    clear_unused_lanes(block, count);
+}
+
+static rounded_box box_around_block(const box_block *block)
+{
+    rounded_box around;
+    for (int axis = 0; axis < 3; axis++) {
+        int16_t low = INT16_MAX, high = INT16_MIN;
+        for (int lane = 0; lane < LANES; lane++) {
+            const int16_t min = block->column[axis][lane], max = block->column[3 + axis][lane];
+            low = (int16_t)(min < low ? min : low);
+            high = (int16_t)(max > high ? max : high);
+        }
+        around.side[axis] = low;
+        around.side[3 + axis] = high;
+    }
+    return around;
+}
+
+static void store_rules(segment *part, size_t first, size_t count, const leaf_bounds *leaf)
+{
+    const double(*sides)[LANES] = leaf->sides;
+    for (size_t lane = 0; lane < count; lane++) {
+        const aabb box = {{{sides[0][lane], sides[1][lane], sides[2][lane]}},
+                          {{sides[3][lane], sides[4][lane], sides[5][lane]}}};
+        rule_columns_store(part, first + lane, segment_object(part, first + lane),
+                           aabb_center(&box));
+    }
+}
+
+static void store_leaf(segment *part, node *parent, unsigned child, const leaf_bounds *leaf)
+{
+    const size_t count = node_child_size(parent, child), block = parent->link[child];
+    round_boxes(&part->blocks[block], leaf, count, parent);
+    block_store(&parent->children, child, box_around_block(&part->blocks[block]));
+    if (part->gaps) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            part->gaps[block].lane[lane] = round_gap(lane < count ? leaf->gaps[lane] : 0, parent);
+    }
+    if (part->rules.layers || part->rules.max_distance)
+        store_rules(part, parent->first[child], count, leaf);
+}
+
+/* The nodes below it must be done. False on an object that no filter can stand for. */
+static bool quantize_node(segment *part, node *parent, leaf_bounds gathered[LANES])
+{
+    node_extent all = {.box = aabb_empty()};
+    if (!gather_leaves(part, parent, gathered, &all))
+        return false;
+    const uint32_t inner = low_bits(parent->child_count) & ~parent->leaves;
+    double least_step = finest_step(all.rounding_scale);
+    for (uint32_t rest = inner; rest;) {
+        const node *below = &part->nodes[parent->link[take_lowest(&rest)]];
+        aabb_include(&all.box, &below->bounds);
+        least_step = greater(least_step, 1 / below->steps_per_unit);
+    }
+    parent->origin = aabb_center(&all.box);
+    node_set_bounds(parent, &all.box);
+    parent->steps_per_unit =
+        1 / greater(vec3_max_abs(parent->reach) / STEPS_WHEN_BUILT, least_step);
+
+    clear_unused_lanes(&parent->children, parent->child_count);
+    for (unsigned child = 0; child < parent->child_count; child++) {
+        if (inner >> child & 1)
+            block_store(&parent->children, child,
+                        round_box(&part->nodes[parent->link[child]].bounds, parent));
+        else
+            store_leaf(part, parent, child, &gathered[child]);
+    }
+    return true;
+}
+
+/* ---- The whole segment */
+
+typedef struct {
+    segment *part;
+    leaf_bounds (*gathered)[LANES]; /* for each worker; too large for a small stack */
+    atomic_bool met_unfilterable;
+} quantizing;
+
+static bool has_only_leaves(const node *parent)
+{
+    return parent->leaves == low_bits(parent->child_count);
+}
+
+static void quantize_lowest_nodes(void *context, unsigned worker, size_t begin, size_t end)
+{
+    quantizing *job = context;
+    for (size_t i = begin; i < end && !job->met_unfilterable; i++) {
+        node *lowest = &job->part->nodes[i];
+        if (has_only_leaves(lowest) && !quantize_node(job->part, lowest, job->gathered[worker]))
+            job->met_unfilterable = true;
+    }
+}
+
+/* A node comes after its parent, so going backward finishes the children first. */
+static void quantize_upper_nodes(quantizing *job)
+{
+    for (size_t i = job->part->node_count; i-- > 0 && !job->met_unfilterable;) {
+        node *upper = &job->part->nodes[i];
+        if (!has_only_leaves(upper) && !quantize_node(job->part, upper, job->gathered[0]))
+            job->met_unfilterable = true;
+    }
+}
+
+static bool allocate_blocks(segment *part)
+{
+    part->blocks = allocate(part->block_count + 2 * (size_t)STREAM_AHEAD, sizeof *part->blocks);
+    if (!part->blocks)
+        return false;
+    if (has_only_plain_boxes(part->objects))
+        return true;
+    part->gaps = allocate(part->block_count, sizeof *part->gaps);
+    return part->gaps != NULL;
+}
+
+quantize_outcome segment_quantize(segment *part, unsigned threads)
+{
+    if (!allocate_blocks(part) || !rule_columns_create(part))
+        return QUANTIZE_OUT_OF_MEMORY;
+    const size_t tasks = part->filtered / OBJECTS_PER_TASK + 1;
+    const size_t nodes_per_task = part->node_count / tasks + 1;
+    const unsigned workers = parallel_workers(threads, part->node_count, nodes_per_task);
+    quantizing job = {.part = part, .gathered = allocate(workers, sizeof *job.gathered)};
+    if (!job.gathered)
+        return QUANTIZE_OUT_OF_MEMORY;
+    parallel_for_workers(workers, part->node_count, nodes_per_task, quantize_lowest_nodes, &job);
+    quantize_upper_nodes(&job);
+    release(job.gathered);
+    return job.met_unfilterable ? QUANTIZE_MET_UNFILTERABLE : QUANTIZED;
+}

@@ -1,0 +1,45 @@
+#include "cull/strategies/strategy.h"
+
+#include "base/choice.h"
+#include "cull/segment/filter_bounds.h"
+
+enum { SCALAR, SIMD, OCTREE, BVH }; /* the rows that "auto" needs to name */
+
+const strategy STRATEGIES[] = {
+    [SCALAR] = {"scalar", STRATEGY_REFERENCE, NULL},
+    [SIMD] = {"simd", STRATEGY_FLAT, build_flat},
+    [OCTREE] = {"octree", STRATEGY_TREE, build_octree},
+    [BVH] = {"bvh", STRATEGY_TREE, build_bvh},
+    {"grid", STRATEGY_TREE, build_grid},
+    {"quadtree", STRATEGY_TREE, build_quadtree},
+};
+
+const size_t STRATEGY_COUNT = COUNT_OF(STRATEGIES);
+
+const strategy *strategy_choose(const object_table *objects, const fcull_index_options *options,
+                                fcull_error *error)
+{
+    if (means_auto(options->strategy))
+        return strategy_for(objects, options->queries);
+    const int chosen = CHOOSE("strategy", options->strategy, STRATEGIES, error);
+    return chosen < 0 ? NULL : &STRATEGIES[chosen];
+}
+
+const strategy *strategy_for(const object_table *objects, size_t queries)
+{
+    if (objects->count < LANES / 4)
+        return &STRATEGIES[SCALAR];
+    /* Only for plain boxes is the flat build much cheaper than one scalar query. */
+    if (queries == 1 && !is_plain_scene(objects))
+        return &STRATEGIES[SCALAR];
+    /* These are the "repaid" column of `fcull bench`, which varies little with the size. */
+    const size_t repay_a_tree = objects->transform || has_distance_columns(objects) ? 96 : 48;
+    const bool many = queries == 0 || queries >= repay_a_tree;
+    return &STRATEGIES[many && objects->count > NODE_OBJECTS ? BVH : SIMD];
+}
+
+const strategy *strategy_after_build(const strategy *chosen, const segment *built)
+{
+    const bool has_inner_nodes = built->root_count < built->node_count;
+    return chosen->kind == STRATEGY_FLAT && has_inner_nodes ? &STRATEGIES[BVH] : chosen;
+}
