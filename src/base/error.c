@@ -41,14 +41,14 @@ void error_from_errno(fcull_error *error, const char *subject)
         error_set(error, FCULL_IO, "%s: %s", subject, strerror(errno));
 }
 
-void load_warn(const fcull_load_options *options, const char *format, ...)
+void warn_to(warning_sink sink, const char *format, ...)
 {
-    if (!options->warn)
+    if (!sink.warn)
         return;
     fcull_error warning;
     va_list arguments;
     va_start(arguments, format);
     format_message(&warning, format, arguments);
     va_end(arguments);
-    options->warn(options->warn_context, warning.message);
+    sink.warn(sink.context, warning.message);
 }

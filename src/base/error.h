@@ -15,7 +15,17 @@ void error_prefix(fcull_error *error, const char *format, ...) PRINTF_LIKE(2);
 /* "SUBJECT: the text of errno". */
 void error_from_errno(fcull_error *error, const char *subject);
 
-void load_warn(const fcull_load_options *options, const char *format, ...) PRINTF_LIKE(2);
+/* Where warnings go. All zeros discards them. */
+typedef struct {
+    void (*warn)(void *context, const char *message);
+    void *context;
+} warning_sink;
+
+void warn_to(warning_sink sink, const char *format, ...) PRINTF_LIKE(2);
+
+/* For code that has a pointer to fcull_load_options. */
+#define load_warnings(options) ((warning_sink){(options)->warn, (options)->warn_context})
+#define load_warn(options, ...) warn_to(load_warnings(options), __VA_ARGS__)
 
 /* For `return fail(...)`. Macros, so that the compiler and the analyser see the `false`. */
 #define fail(error, ...) (error_set(error, FCULL_BAD_INPUT, __VA_ARGS__), false)

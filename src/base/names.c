@@ -1,72 +1,100 @@
 #include "base/names.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/error.h"
 #include "base/memory.h"
 
+/* How many names ahead the hash table is prefetched, which hides its cache misses. */
 enum { LOOK_AHEAD = 8 };
 
-typedef struct {
-    string_set taken;
-    uint32_t *suffixes_tried; /* for each taken name, so that many repeats take linear time */
-    size_t repeats;
-    uint32_t first_repeated;
-} naming;
-
-static bool take_name(naming *state, fcull_text name, size_t count, fcull_error *error)
+static fcull_text number_as_name(char digits[NUMBER_TEXT_SIZE], size_t number)
 {
-    const size_t before = state->taken.list.count;
-    uint32_t holder, number;
-    if (!string_set_intern(&state->taken, name, &holder, error))
-        return false;
-    if (holder == before)
-        return true;
-    if (!state->repeats++) {
-        state->first_repeated = holder;
-        state->suffixes_tried = allocate_zeroed(count, sizeof *state->suffixes_tried);
-    }
-    if (!state->suffixes_tried)
+    char *end = digits + NUMBER_TEXT_SIZE;
+    const char *start = decimal_before(end, number);
+    return (fcull_text){start, (size_t)(end - start)};
+}
+
+/* Adds the first free NAME~N. `holder` is the number of NAME itself in the set. */
+static bool add_with_suffix(name_set *names, fcull_text name, uint32_t holder, fcull_error *error)
+{
+    if (!RESERVE(names->suffixes_taken, names->suffix_capacity, (size_t)holder + 1))
         return fail_memory(error);
-    do {
+    while (names->suffix_count <= holder)
+        names->suffixes_taken[names->suffix_count++] = 0;
+    const size_t count_before = names->set.list.count;
+    while (names->set.list.count == count_before) {
         char suffixed[NAME_SIZE];
         snprintf(suffixed, sizeof suffixed, "%.*s~%u", TEXT_ARGS(name),
-                 2 + state->suffixes_tried[holder]++);
-        if (!string_set_intern(&state->taken, text_of(suffixed), &number, error))
+                 2 + names->suffixes_taken[holder]);
+        uint32_t number;
+        if (!string_set_intern(&names->set, text_of(suffixed), &number, error))
             return false;
-    } while (number != before);
+        names->suffixes_taken[holder]++;
+    }
+    if (!names->repeats)
+        names->first_repeated = holder;
+    names->repeats++;
+    return true;
+}
+
+bool name_set_add(name_set *names, fcull_text name, size_t number, fcull_error *error)
+{
+    char digits[NUMBER_TEXT_SIZE];
+    if (!name.length)
+        name = number_as_name(digits, number);
+    const size_t count_before = names->set.list.count;
+    uint32_t holder;
+    if (!string_set_intern(&names->set, name, &holder, error))
+        return false;
+    if (holder == count_before)
+        return true;
+    return add_with_suffix(names, name, holder, error);
+}
+
+void name_set_free(name_set *names)
+{
+    string_set_free(&names->set);
+    release(names->suffixes_taken);
+    *names = (name_set){0};
+}
+
+/* Numbers alone never repeat, so they need no set. */
+static bool number_all(size_t count, string_list *names, fcull_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        char digits[NUMBER_TEXT_SIZE];
+        if (!string_list_add(names, number_as_name(digits, i), error)) {
+            string_list_free(names);
+            return false;
+        }
+    }
     return true;
 }
 
 bool names_make_unique(const string_list *written, size_t count, const char *what,
-                       const fcull_load_options *options, string_list *names, fcull_error *error)
+                       warning_sink warnings, string_list *names, fcull_error *error)
 {
-    naming state = {0};
-    bool ok = !written->count || string_set_reserve(&state.taken, count, error), numbered = false;
+    if (!written->count)
+        return number_all(count, names, error);
+    name_set given = {0};
+    bool any_numbered = false;
+    bool ok = string_set_reserve(&given.set, count, error);
     for (size_t i = 0; ok && i < count; i++) {
-        if (i + LOOK_AHEAD < written->count)
-            string_set_prefetch(&state.taken, string_at(written, i + LOOK_AHEAD));
-        char digits[NUMBER_TEXT_SIZE], *const end = digits + sizeof digits;
-        fcull_text name = written->count ? string_at(written, i) : text_of("");
-        if (!name.length) {
-            name.bytes = decimal_before(end, i);
-            name.length = (size_t)(end - name.bytes);
-            numbered = true;
-        }
-        ok = written->count ? take_name(&state, name, count, error)
-                            : string_list_add(&state.taken.list, name, error);
+        if (i + LOOK_AHEAD < count)
+            string_set_prefetch(&given.set, string_at(written, i + LOOK_AHEAD));
+        const fcull_text name = string_at(written, i);
+        any_numbered |= name.length == 0;
+        ok = name_set_add(&given, name, i, error);
     }
-    if (ok && state.repeats) {
-        const fcull_text name = string_at(&state.taken.list, state.first_repeated);
-        load_warn(options, "%s \"%.*s\" is repeated; repeats (%zu in all) get ~2, ~3 and so on",
-                  what, TEXT_BRIEF(name), state.repeats);
+    if (ok && given.repeats) {
+        const fcull_text name = string_at(&given.set.list, given.first_repeated);
+        warn_to(warnings, "%s \"%.*s\" is repeated; repeats (%zu in all) get ~2, ~3 and so on",
+                what, TEXT_BRIEF(name), given.repeats);
     }
-    if (ok && (numbered || state.repeats)) {
-        *names = state.taken.list;
-        state.taken.list = (string_list){0};
+    if (ok && (any_numbered || given.repeats)) {
+        *names = given.set.list;
+        given.set.list = (string_list){0};
     }
-    string_set_free(&state.taken);
-    release(state.suffixes_tried);
+    name_set_free(&given);
     return ok;
 }

@@ -1,4 +1,5 @@
-/* A camera as it was written. `convert` writes this back; views.h turns it into planes. */
+/* A written camera: a camera as its file or caller stated it. `convert` writes this back, and
+ * views.h turns it into views. */
 #ifndef FCULL_CAMERA_CAMERA_H
 #define FCULL_CAMERA_CAMERA_H
 
@@ -8,6 +9,7 @@
 typedef enum {
     CAMERA_NAME,
     CAMERA_GROUP,
+    CAMERA_UNUSABLE,
     /* The forms, of which a camera has exactly one. */
     CAMERA_PLANES,
     CAMERA_VIEW_PROJECTION,
@@ -22,6 +24,7 @@ typedef enum {
     CAMERA_POSITION,
     CAMERA_PATH,
 
+    CAMERA_PLANE_ROLES,
     CAMERA_TARGET,
     CAMERA_STEPS,
     CAMERA_FORWARD,
@@ -41,6 +44,7 @@ typedef enum {
     CAMERA_HEIGHT,
     CAMERA_NEAR,
     CAMERA_FAR,
+    CAMERA_SHIFT,
     CAMERA_REGION_MIN,
     CAMERA_REGION_MAX,
     CAMERA_FIELD_COUNT,
@@ -51,10 +55,13 @@ typedef enum {
 /* Owns what it points to. A member means something only if `given` has its bit. */
 typedef struct {
     uint64_t given;
-    char *source; /* "file:line", for messages */
+    char *source; /* "file:line", for messages; NULL if a caller added it */
     char *name, *group, *casters_for;
+    char *unusable; /* why its reader could make no camera of it */
     bool integer_name;
-    double *planes; /* four numbers each */
+    uint8_t plane_role_count;
+    uint8_t plane_roles[FCULL_MAX_PLANES]; /* each an fcull_plane_role */
+    double *planes;                        /* four numbers each */
     size_t plane_count;
     waypoint *path;
     size_t waypoint_count;
@@ -64,6 +71,7 @@ typedef struct {
     vec3 position, target, forward, up;
     double depth_range[2];
     double fov_degrees, aspect, width, height, near, far;
+    double shift[2]; /* zeros if not given */
     aabb region;
     vec3 light; /* direction or position */
     vec3 eye;
@@ -76,26 +84,59 @@ static inline bool camera_has(const written_camera *written, camera_field field)
     return written->given & CAMERA_BIT(field);
 }
 
-/* Whether its keys belong together. */
-bool camera_check_form(const written_camera *written, fcull_error *error);
+/* Whether it has a projection or a view_projection. */
+static inline bool camera_has_matrix(const written_camera *written)
+{
+    return camera_has(written, CAMERA_PROJECTION) || camera_has(written, CAMERA_VIEW_PROJECTION);
+}
 
-/* What it needs and neither its file nor the options gave, as a message; or NULL. */
-const char *camera_lack(const written_camera *written);
+/* Whether it has a lens or a projection, which a pose must place in the world. */
+static inline bool camera_needs_pose(const written_camera *written)
+{
+    return camera_has(written, CAMERA_PROJECTION) || camera_has(written, CAMERA_PERSPECTIVE) ||
+           camera_has(written, CAMERA_ORTHOGRAPHIC);
+}
 
-/* The planes of a projection, perspective or orthographic camera, in a space where it looks down
- * -Z with +Y up. */
-bool camera_local_frustum(const written_camera *written, fcull_frustum *frustum,
-                          fcull_error *error);
+/* Whether it has a target, or a path of them. */
+static inline bool camera_has_target(const written_camera *written)
+{
+    return camera_has(written, CAMERA_TARGET) || camera_has(written, CAMERA_PATH);
+}
 
 /* Its `up`, else +Y. */
-vec3 camera_up(const written_camera *written);
+static inline vec3 camera_up(const written_camera *written)
+{
+    return camera_has(written, CAMERA_UP) ? written->up : (vec3){{0, 1, 0}};
+}
 
-/* Camera-to-world for the space of camera_local_frustum, with the camera's own `up`. */
-bool camera_look_at(const written_camera *written, vec3 position, vec3 target, affine *pose,
-                    fcull_error *error);
+fcull_camera_form camera_form(const written_camera *written);
 
-/* The planes and eye of a camera that lacks nothing, and has neither path nor casters_for. */
-bool camera_frustum(const written_camera *written, fcull_frustum *frustum, fcull_error *error);
+/* The width over the height of a lens's or a projection's picture. 0 if it is not known. */
+double camera_aspect(const written_camera *written);
+
+/* Marks a camera as one that cannot be used, for the reason in `message`, which is copied. It then
+ * needs no other key. It stops only a job that selects it, and `convert` keeps it with the reason.
+ * `message` may lie in `error`. Fails only without memory. */
+bool camera_mark_unusable(written_camera *written, const char *message, fcull_error *error);
+
+/* Checks that its keys belong together. */
+bool camera_check_form(const written_camera *written, fcull_error *error);
+
+/* What the load options offer to cameras whose files leave it open. Zeros offer nothing. */
+typedef struct {
+    double depth_range[2];
+    double aspect;
+} camera_defaults;
+
+/* Fills in a missing depth range or aspect. An orthographic lens that has only a width or only a
+ * height is missing its aspect. */
+void camera_supply_missing(written_camera *written, const camera_defaults *defaults);
+
+/* Fails if the camera is marked as unusable, or is still missing a depth range or aspect. */
+bool camera_check_usable(const written_camera *written, fcull_error *error);
+
+/* Puts the camera's place and `name` in front of the error. Always returns false. */
+bool camera_blame(const written_camera *written, fcull_text name, fcull_error *error);
 
 void camera_free(written_camera *written);
 

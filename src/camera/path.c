@@ -1,49 +1,76 @@
 #include "camera/path.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/memory.h"
+#include "camera/axes.h"
+#include "camera/camera_frustum.h"
+#include "geometry/path_volume.h"
+
+struct path_stepper {
+    camera_path path;
+    path_lens lens;
+    pose_samples samples; /* of the latest step; kept so that its memory is used again */
+};
 
 size_t path_step_count(const written_camera *written)
 {
     return camera_has(written, CAMERA_STEPS) ? written->steps : written->waypoint_count - 1;
 }
 
-bool path_open(path_sweeper *sweeper, const written_camera *written, fcull_error *error)
+/* Also finds the box around all positions and targets. */
+static bool check_waypoints(const written_camera *written, aabb *extent, fcull_error *error)
 {
-    aabb extent = aabb_empty();
+    *extent = aabb_empty();
     for (size_t i = 0; i < written->waypoint_count; i++) {
         const waypoint *point = &written->path[i];
-        aabb_include(&extent, &(aabb){point->position, point->position});
-        aabb_include(&extent, &(aabb){point->target, point->target});
-        if (aabb_max_abs(&extent) > SWEEP_LIMIT)
-            return fail(error, "path[%zu]: a coordinate is past the limit of %g", i, SWEEP_LIMIT);
+        aabb_include(extent, &(aabb){point->position, point->position});
+        aabb_include(extent, &(aabb){point->target, point->target});
+        if (aabb_max_abs(extent) > MAX_PATH_COORDINATE)
+            return fail(error, "path[%zu]: a coordinate is past the limit of %g", i,
+                        MAX_PATH_COORDINATE);
         affine pose;
         if (!camera_look_at(written, point->position, point->target, &pose, error))
             return fail_within(error, "path[%zu]", i);
     }
+    return true;
+}
+
+path_stepper *path_open(const written_camera *written, fcull_error *error)
+{
+    aabb extent;
     fcull_frustum local;
-    if (!camera_local_frustum(written, &local, error))
-        return false;
-    /* A remote far plane says nothing of the size of things, so the path's size has a say too. */
+    if (!check_waypoints(written, &extent, error) || !camera_local_frustum(written, &local, error))
+        return NULL;
+    path_stepper *stepper = allocate(1, sizeof *stepper);
+    if (!stepper) {
+        (void)fail_memory(error);
+        return NULL;
+    }
+    stepper->path = (camera_path){
+        .points = written->path,
+        .point_count = written->waypoint_count,
+        .up = vec3_unit(camera_up(written)),
+        .steps = path_step_count(written),
+    };
+    stepper->samples = (pose_samples){0};
+    /* The lens's reach suggests how wide objects are, unless its far plane is very remote. So the
+     * width that steps allow for is also limited by the size of the path. */
     const double diagonal = vec3_length(vec3_sub(extent.max, extent.min));
-    swept_lens_make(&sweeper->optics, &local, diagonal / 4);
-    sweeper->path = (camera_path){written->path, written->waypoint_count,
-                                  vec3_unit(camera_up(written)), path_step_count(written)};
-    sweeper->moves = (camera_motion){0};
-    return true;
+    path_lens_make(&stepper->lens, &local, diagonal / 4);
+    return stepper;
 }
 
-bool path_step(path_sweeper *sweeper, size_t step, fcull_frustum *frustum, fcull_error *error)
+bool path_step(path_stepper *stepper, size_t step, fcull_frustum *frustum, fcull_error *error)
 {
-    if (!motion_sample(&sweeper->moves, &sweeper->path, step))
+    if (!path_sample_step(&stepper->samples, &stepper->path, step))
         return fail_memory(error);
-    frustum_from_sweep(frustum, &sweeper->optics, &sweeper->moves);
+    frustum_from_samples(frustum, &stepper->lens, &stepper->samples);
     return true;
 }
 
-void path_close(path_sweeper *sweeper)
+void path_close(path_stepper *stepper)
 {
-    release(sweeper->moves.poses);
+    if (stepper)
+        release(stepper->samples.poses);
+    release(stepper);
 }

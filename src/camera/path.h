@@ -3,19 +3,19 @@
 #define FCULL_CAMERA_PATH_H
 
 #include "camera/camera.h"
-#include "geometry/path_volume.h"
 
-typedef struct {
-    camera_path path;
-    swept_lens optics;
-    camera_motion moves;
-} path_sweeper;
+typedef struct path_stepper path_stepper;
 
 size_t path_step_count(const written_camera *written);
 
-/* For a camera that lacks nothing. Close the sweeper if this succeeds. */
-bool path_open(path_sweeper *sweeper, const written_camera *written, fcull_error *error);
-bool path_step(path_sweeper *sweeper, size_t step, fcull_frustum *frustum, fcull_error *error);
-void path_close(path_sweeper *sweeper);
+/* Checks the waypoints and prepares what all steps share. The camera must have passed
+ * camera_check_usable, and must outlive the stepper. Returns NULL on failure. */
+path_stepper *path_open(const written_camera *written, fcull_error *error);
+
+/* Makes the frustum of one step. Fails only without memory. */
+bool path_step(path_stepper *stepper, size_t step, fcull_frustum *frustum, fcull_error *error);
+
+/* Accepts NULL. */
+void path_close(path_stepper *stepper);
 
 #endif

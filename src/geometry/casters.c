@@ -106,10 +106,9 @@ static void offer_silhouette(plane_choice *choice, const lit_view *view, size_t 
     const vec3 unit = vec3_unit(normal);
     const double size = of_p * fabs(p->offset) + of_q * fabs(q->offset);
     offer(choice,
-          (fcull_plane){{unit.v[0], unit.v[1], unit.v[2]},
-                        (of_p * p->offset + of_q * q->offset) / length,
-                        ROUNDING_ALLOWANCE * size / length,
-                        NULL},
+          (fcull_plane){.normal = {unit.v[0], unit.v[1], unit.v[2]},
+                        .offset = (of_p * p->offset + of_q * q->offset) / length,
+                        .tolerance = ROUNDING_ALLOWANCE * size / length},
           worth);
 }
 

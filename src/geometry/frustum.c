@@ -6,6 +6,12 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/memory.h"
+
+const char *const PLANE_ROLE_NAMES[PLANE_ROLE_COUNT] = {
+    [FCULL_PLANE_LEFT] = "left", [FCULL_PLANE_RIGHT] = "right", [FCULL_PLANE_BOTTOM] = "bottom",
+    [FCULL_PLANE_TOP] = "top",   [FCULL_PLANE_NEAR] = "near",   [FCULL_PLANE_FAR] = "far",
+};
 
 void frustum_init(fcull_frustum *frustum)
 {
@@ -14,8 +20,14 @@ void frustum_init(fcull_frustum *frustum)
     frustum->max_distance = HUGE_VAL;
 }
 
-static fcull_plane normalised_plane(vec3 normal, double offset, const char *name)
+void frustum_copy(fcull_frustum *to, const fcull_frustum *from)
 {
+    memcpy(to, from, offsetof(fcull_frustum, planes) + from->plane_count * sizeof(fcull_plane));
+}
+
+static fcull_plane normalised_plane(vec3 normal, double offset, fcull_plane_role role)
+{
+    /* Halving keeps the length of a vast normal finite. */
     if (vec3_max_abs(normal) > DBL_MAX / 2) {
         normal = vec3_scale(normal, 0.5);
         offset *= 0.5;
@@ -23,13 +35,21 @@ static fcull_plane normalised_plane(vec3 normal, double offset, const char *name
     const vec3 unit = vec3_unit(normal);
     offset = clamp(offset / vec3_length(normal), -DBL_MAX / 2, DBL_MAX / 2);
     return (fcull_plane){
-        {unit.v[0], unit.v[1], unit.v[2]}, offset, ROUNDING_ALLOWANCE * fabs(offset), name};
+        .normal = {unit.v[0], unit.v[1], unit.v[2]},
+        .offset = offset,
+        .tolerance = ROUNDING_ALLOWANCE * fabs(offset),
+        .name = PLANE_ROLE_NAMES[role],
+        .role = role,
+    };
 }
 
-void frustum_add_plane(fcull_frustum *frustum, vec3 normal, double offset, const char *name)
+fcull_plane *frustum_add_plane(fcull_frustum *frustum, vec3 normal, double offset,
+                               fcull_plane_role role)
 {
     assert(frustum->plane_count < FCULL_MAX_PLANES);
-    frustum->planes[frustum->plane_count++] = normalised_plane(normal, offset, name);
+    fcull_plane *plane = &frustum->planes[frustum->plane_count++];
+    *plane = normalised_plane(normal, offset, role);
+    return plane;
 }
 
 void frustum_set_eye(fcull_frustum *frustum, vec3 eye)
@@ -38,33 +58,74 @@ void frustum_set_eye(fcull_frustum *frustum, vec3 eye)
     memcpy(frustum->eye, eye.v, sizeof eye.v);
 }
 
-void frustum_from_lens(fcull_frustum *frustum, const lens *optics)
+void frustum_from_lens(fcull_frustum *frustum, const lens_shape *lens)
 {
-    static const char *const sides[] = {"left", "right", "bottom", "top"};
+    static const struct {
+        fcull_plane_role role;
+        int axis;
+        double inward;
+    } sides[] = {
+        {FCULL_PLANE_LEFT, 0, 1},
+        {FCULL_PLANE_RIGHT, 0, -1},
+        {FCULL_PLANE_BOTTOM, 1, 1},
+        {FCULL_PLANE_TOP, 1, -1},
+    };
     frustum_init(frustum);
-    for (int side = 0; side < 4; side++) {
-        const double half = side < 2 ? optics->half_width : optics->half_height;
-        vec3 normal = {{0, 0, optics->perspective ? -half : 0}};
-        normal.v[side / 2] = side % 2 ? -1 : 1;
-        frustum_add_plane(frustum, normal, optics->perspective ? 0 : half, sides[side]);
+    for (size_t i = 0; i < COUNT_OF(sides); i++) {
+        const int axis = sides[i].axis;
+        /* How far this edge of the picture lies outward from the line of sight. */
+        const double edge = lens->half_size[axis] * (1 - 2 * sides[i].inward * lens->shift[axis]);
+        vec3 normal = {{0, 0, lens->perspective ? -edge : 0}};
+        normal.v[axis] = sides[i].inward;
+        frustum_add_plane(frustum, normal, lens->perspective ? 0 : edge, sides[i].role);
     }
-    frustum_add_plane(frustum, (vec3){{0, 0, -1}}, -optics->near, "near");
-    if (optics->far < DBL_MAX)
-        frustum_add_plane(frustum, (vec3){{0, 0, 1}}, optics->far, "far");
+    frustum_add_plane(frustum, (vec3){{0, 0, -1}}, -lens->near, FCULL_PLANE_NEAR);
+    if (lens->far < DBL_MAX)
+        frustum_add_plane(frustum, (vec3){{0, 0, 1}}, lens->far, FCULL_PLANE_FAR);
 }
 
-void frustum_place(fcull_frustum *frustum, const affine *view, const affine *world)
+bool lens_projection(const lens_shape *lens, double m[16])
+{
+    const double near = lens->near, far = lens->far;
+    const bool endless = far >= DBL_MAX;
+    if (lens->perspective ? near == 0 : endless)
+        return false;
+    memset(m, 0, 16 * sizeof *m);
+    m[0] = 1 / lens->half_size[0];
+    m[5] = 1 / lens->half_size[1];
+    if (lens->perspective) {
+        const double stretch = endless ? 1 : far / (far - near);
+        m[8] = 2 * lens->shift[0];
+        m[9] = 2 * lens->shift[1];
+        m[10] = 1 - 2 * stretch;
+        m[11] = -1;
+        m[14] = -2 * near * stretch;
+    } else {
+        m[10] = -2 / (far - near);
+        m[12] = -2 * lens->shift[0];
+        m[13] = -2 * lens->shift[1];
+        m[14] = -(far + near) / (far - near);
+        m[15] = 1;
+    }
+    return all_finite(m, 16);
+}
+
+bool frustum_place(fcull_frustum *frustum, const affine *view, vec3 eye, fcull_error *error)
 {
     for (size_t i = 0; i < frustum->plane_count; i++) {
         fcull_plane *plane = &frustum->planes[i];
-        *plane = normalised_plane(affine_pull_back(view, vec3_from(plane->normal)),
-                                  plane_distance(plane, view->origin), plane->name);
-        plane->tolerance += ROUNDING_ALLOWANCE * vec3_max_abs(world->origin);
+        const vec3 normal = affine_pull_back(view, vec3_from(plane->normal));
+        const double offset = plane_distance(plane, view->origin);
+        *plane = normalised_plane(normal, offset, plane->role);
+        if (!all_finite(plane->normal, 3) || !isfinite(offset))
+            return fail(error, "the camera's numbers are too large");
+        plane->tolerance += ROUNDING_ALLOWANCE * vec3_max_abs(eye);
     }
-    frustum_set_eye(frustum, world->origin);
+    frustum_set_eye(frustum, eye);
+    return true;
 }
 
-/* The point where the three linear forms normal . p + offset vanish. */
+/* Finds the point p where normals[i] . p + offsets[i] is zero for all three i. */
 static bool solve(const vec3 normals[3], vec3 offsets, vec3 *point)
 {
     const affine transposed = {{normals[0], normals[1], normals[2]}, {{0}}};
@@ -81,22 +142,23 @@ bool planes_meet(const fcull_plane *a, const fcull_plane *b, const fcull_plane *
     return solve(normals, (vec3){{a->offset, b->offset, c->offset}}, point);
 }
 
-/* Gribb and Hartmann: each face of the clip volume is a row of the matrix against its w row. */
+/* The method of Gribb and Hartmann. Each face of the clip volume is an inequality such as
+ * x + w >= 0, so its plane is a sum of one row of the matrix and the w row. */
 static bool extract_planes(fcull_frustum *frustum, const double m[16], double near_z, double far_z,
                            fcull_error *error)
 {
     const double deeper = far_z > near_z ? 1 : -1;
     const struct {
-        const char *name;
+        fcull_plane_role role;
         int row;
         double sign, w_share;
     } faces[] = {
-        {"left", 0, 1, 1},
-        {"right", 0, -1, 1},
-        {"bottom", 1, 1, 1},
-        {"top", 1, -1, 1},
-        {"near", 2, deeper, -deeper * near_z},
-        {"far", 2, -deeper, deeper * far_z},
+        {FCULL_PLANE_LEFT, 0, 1, 1},
+        {FCULL_PLANE_RIGHT, 0, -1, 1},
+        {FCULL_PLANE_BOTTOM, 1, 1, 1},
+        {FCULL_PLANE_TOP, 1, -1, 1},
+        {FCULL_PLANE_NEAR, 2, deeper, -deeper * near_z},
+        {FCULL_PLANE_FAR, 2, -deeper, deeper * far_z},
     };
     frustum_init(frustum);
     for (int i = 0; i < 6; i++) {
@@ -107,14 +169,14 @@ static bool extract_planes(fcull_frustum *frustum, const double m[16], double ne
             return fail(error, "the projection's numbers are too large");
         /* An infinite far plane has no normal, and drops out. */
         if (vec3_max_abs(vec3_from(plane)) > 0)
-            frustum_add_plane(frustum, vec3_from(plane), plane[3], faces[i].name);
+            frustum_add_plane(frustum, vec3_from(plane), plane[3], faces[i].role);
         else if (plane[3] < 0)
             return fail(error, "the frustum is empty; check depth_range");
     }
     return true;
 }
 
-/* A perspective matrix sends its apex to x = y = w = 0. */
+/* Puts the eye at the apex of a perspective matrix: the point that it sends to x = y = w = 0. */
 static void find_apex(fcull_frustum *frustum, const double m[16])
 {
     const vec3 rows[3] = {{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[3], m[7], m[11]}}};
@@ -139,11 +201,12 @@ bool fcull_frustum_from_matrices(fcull_frustum *frustum, const double projection
         affine to_world;
         if (!matrix_is_affine(view) || !affine_invert(&to_camera, &to_world))
             return fail(error, "the view matrix is singular or not affine");
-        frustum_place(&made, &to_camera, &to_world);
+        if (!frustum_place(&made, &to_camera, to_world.origin, error))
+            return false;
     } else {
         find_apex(&made, projection);
     }
-    *frustum = made;
+    frustum_copy(frustum, &made);
     return true;
 }
 
@@ -159,7 +222,7 @@ bool fcull_frustum_from_planes(fcull_frustum *frustum, const double *planes, siz
     }
     frustum_init(frustum);
     for (size_t i = 0; i < count; i++)
-        frustum_add_plane(frustum, vec3_from(planes + 4 * i), planes[4 * i + 3], NULL);
+        frustum_add_plane(frustum, vec3_from(planes + 4 * i), planes[4 * i + 3], FCULL_PLANE_OTHER);
     return true;
 }
 

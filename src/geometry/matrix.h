@@ -49,7 +49,18 @@ static inline aabb affine_box(const affine *m, const aabb *box)
 /* `inner`, then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
 
-/* False if `m` is singular. */
+/* The inverse of a rotation or reflection about the origin. */
+static inline affine affine_transpose(const affine *m)
+{
+    affine transposed = {0};
+    for (int column = 0; column < 3; column++) {
+        for (int row = 0; row < 3; row++)
+            transposed.axis[column].v[row] = m->axis[row].v[column];
+    }
+    return transposed;
+}
+
+/* Returns false if `m` is singular. */
 bool affine_invert(const affine *m, affine *inverse);
 
 /* The quaternion is x, y, z, w, of any length but zero. */
@@ -64,6 +75,13 @@ void affine_to_matrix(const affine *transform, double m[16]);
 
 /* Whether the last row is 0, 0, 0, 1, give or take single-precision noise. */
 bool matrix_is_affine(const double m[16]);
+
+/* Whether a projection's w depends on the point, so that its lines of sight meet. */
+static inline bool matrix_is_perspective(const double m[16])
+{
+    return m[3] != 0 || m[7] != 0 || m[11] != 0;
+}
+
 bool matrix_is_singular(const double m[16]);
 void matrix_transpose(double m[16]);
 

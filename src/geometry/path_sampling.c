@@ -81,7 +81,7 @@ static segment segment_in_step(const camera_path *path, size_t index, uint64_t b
     return part;
 }
 
-static bool append(camera_motion *sampled, const sample *next)
+static bool append(pose_samples *sampled, const sample *next)
 {
     if (!RESERVE(sampled->poses, sampled->capacity, sampled->count + 1))
         return false;
@@ -90,7 +90,7 @@ static bool append(camera_motion *sampled, const sample *next)
 }
 
 /* Appends the poses after `a`, up to `b`. */
-static bool sample_piece(camera_motion *sampled, const segment *part, const sample *a,
+static bool sample_piece(pose_samples *sampled, const segment *part, const sample *a,
                          const sample *b, int halvings)
 {
     const double turn = turn_between(a, b, part->up), doubt = a->doubt + b->doubt;
@@ -101,18 +101,18 @@ static bool sample_piece(camera_motion *sampled, const segment *part, const samp
         return sample_piece(sampled, part, a, &middle, halvings + 1) &&
                sample_piece(sampled, part, &middle, b, halvings + 1);
     }
-    /* The doubt moves the ends, and the three angles that were measured from them. */
+    /* The doubt samples the ends, and the three angles that were measured from them. */
     sampled->slack =
         usable && turn < WIDEST_PIECE ? greater(sampled->slack, turn / 2 + 8 * doubt) : HUGE_VAL;
     return append(sampled, b);
 }
 
-bool motion_sample(camera_motion *sampled, const camera_path *path, size_t step)
+bool path_sample_step(pose_samples *sampled, const camera_path *path, size_t step)
 {
     const uint64_t segments = path->point_count - 1, begin = step * segments,
                    end = begin + segments;
     const size_t first = (size_t)(begin / path->steps), last = (size_t)((end - 1) / path->steps);
-    *sampled = (camera_motion){.poses = sampled->poses, .capacity = sampled->capacity};
+    *sampled = (pose_samples){.poses = sampled->poses, .capacity = sampled->capacity};
     for (size_t i = first; i <= last; i++) {
         const segment part = segment_in_step(path, i, begin, end);
         sampled->turn += turn_between(&part.first, &part.last, path->up);

@@ -26,9 +26,9 @@ typedef struct {
     double slack;     /* HUGE_VAL if it may face anywhere */
     double turn;      /* at least all its turning, added up */
     double magnitude; /* the largest coordinate that went into the poses */
-} camera_motion;
+} pose_samples;
 
 /* Replaces what `sampled` held. False without memory. Free `poses` afterwards. */
-bool motion_sample(camera_motion *sampled, const camera_path *path, size_t step);
+bool path_sample_step(pose_samples *sampled, const camera_path *path, size_t step);
 
 #endif

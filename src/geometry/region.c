@@ -27,9 +27,9 @@ static void add_side(fcull_frustum *frustum, const aabb *box, double distance, v
     /* frustum_add_plane would clamp a vast offset, and so move the plane inward. */
     if (!(fabs(offset) < 0x1p1000))
         return;
-    frustum_add_plane(frustum, vec3_scale(outward, -1), offset, NULL);
-    frustum->planes[frustum->plane_count - 1].tolerance +=
-        ROUNDING_ALLOWANCE * aabb_max_abs(box) + ROUNDING_ALLOWANCE * distance;
+    fcull_plane *plane =
+        frustum_add_plane(frustum, vec3_scale(outward, -1), offset, FCULL_PLANE_OTHER);
+    plane->tolerance += ROUNDING_ALLOWANCE * aabb_max_abs(box) + ROUNDING_ALLOWANCE * distance;
 }
 
 void frustum_from_region(fcull_frustum *frustum, const aabb *box, double distance)

@@ -79,6 +79,13 @@ static inline double vec3_max_abs(vec3 a)
     return greater(greater(fabs(a.v[0]), fabs(a.v[1])), fabs(a.v[2]));
 }
 
+/* The axis of the largest coordinate, counting signs. Of equals it is the first. */
+static inline int vec3_largest_axis(vec3 a)
+{
+    const int of_x_and_y = a.v[1] > a.v[0] ? 1 : 0;
+    return a.v[2] > a.v[of_x_and_y] ? 2 : of_x_and_y;
+}
+
 /* Right even where the squares would overflow or vanish. */
 static inline double vec3_length(vec3 a)
 {

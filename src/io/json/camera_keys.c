@@ -8,6 +8,7 @@
 const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT] = {
     [CAMERA_NAME] = {"name", VALUE_NAME, AT(name), 0},
     [CAMERA_GROUP] = {"group", VALUE_NAME, AT(group), 0},
+    [CAMERA_UNUSABLE] = {"unusable", VALUE_NAME, AT(unusable), 0},
     [CAMERA_PLANES] = {"planes", VALUE_PLANES, 0, 0},
     [CAMERA_VIEW_PROJECTION] = {"view_projection", VALUE_PROJECTION, AT(projection), 0},
     [CAMERA_PROJECTION] = {"projection", VALUE_PROJECTION, AT(projection), 0},
@@ -19,6 +20,7 @@ const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT] = {
     [CAMERA_WORLD] = {"world", VALUE_POSE, AT(pose), 0},
     [CAMERA_POSITION] = {"position", VALUE_POINT, AT(position), 0},
     [CAMERA_PATH] = {"path", VALUE_PATH, 0, 0},
+    [CAMERA_PLANE_ROLES] = {"plane_roles", VALUE_PLANE_ROLES, 0, 0},
     [CAMERA_TARGET] = {"target", VALUE_POINT, AT(target), 0},
     [CAMERA_STEPS] = {"steps", VALUE_COUNT, AT(steps), 0},
     [CAMERA_FORWARD] = {"forward", VALUE_DIRECTION, AT(forward), 0},
@@ -37,6 +39,7 @@ const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT] = {
     [CAMERA_HEIGHT] = {"height", VALUE_NUMBER, AT(height), ORTHOGRAPHIC},
     [CAMERA_NEAR] = {"near", VALUE_NUMBER, AT(near), PERSPECTIVE | ORTHOGRAPHIC},
     [CAMERA_FAR] = {"far", VALUE_LIMIT, AT(far), PERSPECTIVE | ORTHOGRAPHIC},
+    [CAMERA_SHIFT] = {"shift", VALUE_PAIR, AT(shift), PERSPECTIVE | ORTHOGRAPHIC},
     [CAMERA_REGION_MIN] = {"min", VALUE_POINT, AT(region.min), REGION},
     [CAMERA_REGION_MAX] = {"max", VALUE_POINT, AT(region.max), REGION},
 };

@@ -10,12 +10,14 @@ typedef enum {
     VALUE_LIMIT, /* a number that may be endless */
     VALUE_COUNT,
     VALUE_LAYERS,
+    VALUE_PAIR,
     VALUE_POINT,
     VALUE_DIRECTION,
     VALUE_DEPTH_RANGE,
     VALUE_POSE,
     VALUE_PROJECTION,
     VALUE_PLANES,
+    VALUE_PLANE_ROLES,
     VALUE_PATH,
     VALUE_NESTED,
 } camera_value;
@@ -33,6 +35,12 @@ extern const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT];
 static inline bool camera_key_is_in(camera_field field, uint64_t holder)
 {
     return holder ? CAMERA_KEYS[field].within & holder : !CAMERA_KEYS[field].within;
+}
+
+/* How a role is spelt in plane_roles. */
+static inline const char *plane_role_word(fcull_plane_role role)
+{
+    return role == FCULL_PLANE_OTHER ? "other" : PLANE_ROLE_NAMES[role];
 }
 
 #endif

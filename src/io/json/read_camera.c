@@ -55,6 +55,24 @@ static bool read_planes(json_reader *reader, const cJSON *list, written_camera *
     return true;
 }
 
+static bool read_plane_roles(json_reader *reader, const cJSON *list, written_camera *written)
+{
+    const char *words[PLANE_ROLE_COUNT];
+    for (int role = 0; role < PLANE_ROLE_COUNT; role++)
+        words[role] = plane_role_word((fcull_plane_role)role);
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) > FCULL_MAX_PLANES)
+        return fail(reader->error, "plane_roles needs one entry for each plane");
+    for (const cJSON *item = list->child; item; item = item->next) {
+        const int role =
+            cJSON_IsString(item) ? key_find(item->valuestring, words, PLANE_ROLE_COUNT) : -1;
+        if (role < 0)
+            return fail(reader->error,
+                        "a plane's role is left, right, bottom, top, near, far or other");
+        written->plane_roles[written->plane_role_count++] = (uint8_t)role;
+    }
+    return true;
+}
+
 static bool read_waypoint(json_reader *reader, const cJSON *position, const cJSON *target,
                           written_camera *written)
 {
@@ -101,9 +119,9 @@ static bool read_name(json_reader *reader, const cJSON *item, const char *what, 
 static bool read_count(json_reader *reader, const cJSON *item, const char *what, uint32_t *count)
 {
     const double value = cJSON_GetNumberValue(item);
-    if (!(value >= 1 && value <= MAX_CAMERAS && value == floor(value)))
+    if (!(value >= 1 && value <= FCULL_MAX_CAMERAS && value == floor(value)))
         return fail(reader->error, "%s needs a whole number from 1 to the limit of %d", what,
-                    MAX_CAMERAS);
+                    FCULL_MAX_CAMERAS);
     *count = (uint32_t)value;
     return true;
 }
@@ -128,6 +146,8 @@ static bool read_field(json_reader *reader, const cJSON *item, camera_field fiel
         return read_count(reader, item, what, member);
     case VALUE_LAYERS:
         return json_layers(reader, item, member);
+    case VALUE_PAIR:
+        return json_numbers(reader, item, what, FINITE, 2, member);
     case VALUE_POINT:
         return json_numbers(reader, item, what, FINITE, 3, member);
     case VALUE_DIRECTION:
@@ -142,6 +162,8 @@ static bool read_field(json_reader *reader, const cJSON *item, camera_field fiel
                            layout, member);
     case VALUE_PLANES:
         return read_planes(reader, item, written);
+    case VALUE_PLANE_ROLES:
+        return read_plane_roles(reader, item, written);
     case VALUE_PATH:
         return read_path(reader, item, written);
     case VALUE_NESTED:

@@ -83,7 +83,7 @@ static void blame_element(const scene_reading *reading, bool is_camera)
         error_prefix(reader->error, "%s \"%.17g\"", noun, id->valuedouble);
     else
         error_prefix(reader->error, "%ss[%zu]", noun,
-                     is_camera ? reading->scene->camera_count - reading->first_camera
+                     is_camera ? reading->scene->cameras.written_count - reading->first_camera
                                : reading->scene->objects.count - reading->first_object);
     const json_cursor place = json_place_of(reader, reader->culprit);
     json_locate(&place, place.at);
@@ -172,7 +172,7 @@ bool json_scene_read(fcull_scene *scene, const json_outline *outline,
         .reader = {.options = options, .error = outline->start.error, .element = outline->start},
         .scene = scene,
         .first_object = scene->objects.count,
-        .first_camera = scene->camera_count,
+        .first_camera = scene->cameras.written_count,
         .line_start = outline->start.begin,
         .line = 1,
     };

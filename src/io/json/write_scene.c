@@ -80,6 +80,7 @@ static void write_camera_value(FILE *out, const written_camera *written, camera_
     case VALUE_DIRECTION:
         write_numbers(out, value, 3);
         break;
+    case VALUE_PAIR:
     case VALUE_DEPTH_RANGE:
         write_numbers(out, value, 2);
         break;
@@ -91,6 +92,13 @@ static void write_camera_value(FILE *out, const written_camera *written, camera_
         for (size_t i = 0; i < written->plane_count; i++) {
             fputc(i ? ',' : '[', out);
             write_numbers(out, &written->planes[4 * i], 4);
+        }
+        fputc(']', out);
+        break;
+    case VALUE_PLANE_ROLES:
+        for (size_t i = 0; i < written->plane_role_count; i++) {
+            fputc(i ? ',' : '[', out);
+            write_escaped(out, escape_json, text_of(plane_role_word(written->plane_roles[i])));
         }
         fputc(']', out);
         break;
@@ -127,8 +135,8 @@ static void write_cameras(member_list *file, const fcull_scene *scene)
         write_numbers(member(file, "up"), scene->up.v, 3);
     FILE *out = member(file, "cameras");
     fputc('[', out);
-    for (size_t i = 0; i < scene->camera_count; i++) {
-        written_camera written = scene->cameras[i];
+    for (size_t i = 0; i < scene->cameras.written_count; i++) {
+        written_camera written = scene->cameras.written[i];
         /* A camera from another file must not take on this one's up. */
         if (file_has_up && !camera_has(&written, CAMERA_UP)) {
             written.given |= CAMERA_BIT(CAMERA_UP);

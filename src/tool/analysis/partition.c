@@ -28,8 +28,8 @@ bool partition_assets(partition *assets, const fcull_scene *scene, fcull_error *
 
 bool partition_groups(partition *groups, const selection *chosen, fcull_error *error)
 {
-    return sort_into_classes(groups, chosen->scene, chosen->cameras, chosen->count, scene_group,
-                             error);
+    return sort_into_classes(groups, chosen->scene, chosen->cameras, chosen->count,
+                             fcull_camera_group, error);
 }
 
 void partition_free(partition *sorted)

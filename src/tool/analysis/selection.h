@@ -23,7 +23,7 @@ void selection_free(selection *chosen);
 
 static inline void selection_frustum(const selection *chosen, size_t i, fcull_frustum *frustum)
 {
-    view_frustum(&chosen->scene->views, chosen->cameras[i], frustum);
+    (void)fcull_camera_frustum(chosen->scene, chosen->cameras[i], frustum, NULL);
 }
 
 static inline fcull_text selection_name(const selection *chosen, size_t i)

@@ -31,7 +31,7 @@ bool bench_sweep(bench_report *report, const selection *chosen, bench_options *o
     bool ok = true;
     for (size_t step = 0; ok && step < steps; step++) {
         /* It borrows the cameras, and has no ids, which timing does not need. */
-        fcull_scene smaller = {.views = chosen->scene->views};
+        fcull_scene smaller = {.cameras = chosen->scene->cameras};
         const selection cameras = {&smaller, chosen->cameras, chosen->count};
         ok = take_subset(all, sweep_size(step), &smaller.objects, error) &&
              bench_measure(&smaller, &cameras, options, &report->runs[report->run_count++], error);

@@ -55,7 +55,7 @@ bool engine_result_load(saved_result *result, const char *path, const selection 
     result_names names = {0};
     *result = (saved_result){0};
     const bool ok =
-        number_names(&names.cameras, &scene->views.names, error) &&
+        number_names(&names.cameras, &scene->cameras.views.names, error) &&
         number_names(&names.ids, scene_ids(scene), error) &&
         /* A binary scene's word that its ids are unique is taken when it is loaded. */
         (names.ids.list.count == fcull_object_count(scene) ||

@@ -2,8 +2,7 @@
 
 static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
 {
-    const bool limits_depth =
-        plane->name && (!strcmp(plane->name, "near") || !strcmp(plane->name, "far"));
+    const bool limits_depth = plane->role == FCULL_PLANE_NEAR || plane->role == FCULL_PLANE_FAR;
     return limits_depth && frustum->has_eye ? fabs(plane_distance(plane, vec3_from(frustum->eye)))
                                             : 0;
 }

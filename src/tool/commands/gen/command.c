@@ -30,7 +30,7 @@ static bool read_recipe(const invocation *call, scene_recipe *recipe)
     const bool ok =
         choose_word("kind", call->operands[0], kind_choice, &recipe->kind, call->error) &&
         option_count(call, &OBJECTS, 0, MAX_OBJECTS, &recipe->objects) &&
-        option_count(call, &CAMERAS, 0, MAX_CAMERAS, &recipe->cameras) &&
+        option_count(call, &CAMERAS, 0, FCULL_MAX_CAMERAS, &recipe->cameras) &&
         option_count(call, &SEED, 0, SIZE_MAX, &seed) && option_choice(call, &SHAPE, &shape);
     recipe->seed = seed;
     recipe->shape = (generated_shape)shape;

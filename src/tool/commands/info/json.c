@@ -41,18 +41,18 @@ static void write_frustum(json_stream *json, const fcull_frustum *frustum)
 
 static void write_camera(json_stream *json, const fcull_scene *scene, const surveyed_camera *camera)
 {
-    const written_camera *written = camera_as_written(scene, camera->view);
+    const fcull_camera_info info = fcull_camera_describe(scene, camera->view);
     fcull_frustum frustum;
-    fcull_error lack;
-    const bool usable = fcull_camera_frustum(scene, camera->view, &frustum, &lack);
+    fcull_error problem;
+    const bool usable = fcull_camera_frustum(scene, camera->view, &frustum, &problem);
     stream_open(json, NULL, '{');
     stream_text(json, "name", fcull_camera_name(scene, camera->view));
-    stream_text(json, "group", scene_group(scene, camera->view));
-    stream_word(json, "problem", usable ? NULL : lack.message);
+    stream_text(json, "group", fcull_camera_group(scene, camera->view));
+    stream_word(json, "problem", usable ? NULL : problem.message);
     if (usable) {
         stream_number(json, "visible", (double)camera->visible);
-        if (camera_has_matrix(written))
-            stream_numbers(json, "depth_range", written->depth_range, 2);
+        if (info.matrix)
+            stream_numbers(json, "depth_range", info.depth_range, 2);
         if (camera->likely_depth_range)
             stream_numbers(json, "likely_depth_range", camera->likely_depth_range, 2);
         write_frustum(json, &frustum);

@@ -127,18 +127,18 @@ static void inspect_camera(scene_survey *survey, surveyed_camera *camera, const 
                            fcull_scratch *scratch)
 {
     const fcull_scene *scene = survey->scene;
-    const written_camera *written = camera_as_written(scene, camera->view);
+    const fcull_camera_info info = fcull_camera_describe(scene, camera->view);
     fcull_frustum frustum;
-    fcull_error lack;
-    const bool usable = fcull_camera_frustum(scene, camera->view, &frustum, &lack);
+    fcull_error problem;
+    const bool usable = fcull_camera_frustum(scene, camera->view, &frustum, &problem);
     suspect(survey, &camera->suspicions, SUSPECT_UNUSABLE, !usable);
     suspect(survey, &camera->suspicions, SUSPECT_RENAMED_CAMERA,
-            was_renamed(text_of(written->name), fcull_camera_name(scene, camera->view)));
+            was_renamed(info.written_name, fcull_camera_name(scene, camera->view)));
     if (!usable)
         return;
     const fcull_visible seen = fcull_query(index, &frustum, scratch);
     camera->visible = seen.count;
-    camera->likely_depth_range = likelier_depth_range(written);
+    camera->likely_depth_range = likelier_depth_range(&info);
     suspect(survey, &camera->suspicions, SUSPECT_DEPTH_RANGE, camera->likely_depth_range);
     suspect(survey, &camera->suspicions, SUSPECT_BLIND,
             scene->objects.count > survey->tallies[TALLY_ALWAYS_VISIBLE] &&

@@ -72,17 +72,7 @@ void survey_free(scene_survey *survey);
 bool survey_next_suspect(const scene_survey *survey, suspicion kind, size_t *at, fcull_text *name);
 
 /* The depth range that a camera's matrix seems made for, if it is not the stated one; or NULL. */
-const double *likelier_depth_range(const written_camera *written);
-
-static inline const written_camera *camera_as_written(const fcull_scene *scene, size_t view)
-{
-    return &scene->cameras[scene->views.items[view].camera];
-}
-
-static inline bool camera_has_matrix(const written_camera *written)
-{
-    return camera_has(written, CAMERA_PROJECTION) || camera_has(written, CAMERA_VIEW_PROJECTION);
-}
+const double *likelier_depth_range(const fcull_camera_info *info);
 
 /* Shows at most `limit` cameras, and that many names under each suspicion. */
 void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours);

@@ -72,21 +72,21 @@ static void print_frustum(FILE *out, const fcull_frustum *frustum)
 static void print_camera(FILE *out, const fcull_scene *scene, const surveyed_camera *camera,
                          const palette *colours)
 {
-    const written_camera *written = camera_as_written(scene, camera->view);
+    const fcull_camera_info info = fcull_camera_describe(scene, camera->view);
     const fcull_text name = fcull_camera_name(scene, camera->view);
     fprintf(out, "\n%sCamera \"%.*s\"%s", colours->strong, TEXT_ARGS(name), colours->reset);
     fcull_frustum frustum;
-    fcull_error lack;
-    if (!fcull_camera_frustum(scene, camera->view, &frustum, &lack)) {
-        fprintf(out, " cannot be used\n  %s\n", lack.message);
+    fcull_error problem;
+    if (!fcull_camera_frustum(scene, camera->view, &frustum, &problem)) {
+        fprintf(out, " cannot be used\n  %s\n", problem.message);
         return;
     }
     fprintf(out, " sees %s object%s\n", count_text(camera->visible).text, plural(camera->visible));
-    if (written->group)
-        fprintf(out, "  group      %s\n", written->group);
+    if (info.written_group.length)
+        fprintf(out, "  group      %.*s\n", TEXT_ARGS(info.written_group));
     print_optics(out, &frustum);
-    if (camera_has_matrix(written))
-        fprintf(out, "  range      [%g,%g]\n", written->depth_range[0], written->depth_range[1]);
+    if (info.matrix)
+        fprintf(out, "  range      [%g,%g]\n", info.depth_range[0], info.depth_range[1]);
     if (camera->likely_depth_range)
         fprintf(out, "             %sThe matrix seems made for a depth_range of [%g,%g].%s\n",
                 colours->bad, camera->likely_depth_range[0], camera->likely_depth_range[1],

@@ -46,10 +46,10 @@ static vec3 world_axis(int axis)
 
 /* A matrix's up tilts with the camera. But cameras seldom roll, so the world's up is an axis at
  * right angles to the camera's right; of two, the one nearer to the camera's up. */
-static vec3 up_of_camera(const written_camera *written, const implied_optics *optics)
+static vec3 up_of_camera(const fcull_camera_info *info, const implied_optics *optics)
 {
-    if (camera_has(written, CAMERA_TARGET) || camera_has(written, CAMERA_PATH))
-        return camera_has(written, CAMERA_UP) ? written->up : world_axis(1);
+    if (info->has_target)
+        return vec3_from(info->up);
     const vec3 right = vec3_cross(optics->direction, optics->up);
     int best = 1;
     double most = 0;
@@ -69,9 +69,10 @@ static affine choose_axes(const selection *chosen)
     fcull_frustum frustum;
     selection_frustum(chosen, 0, &frustum);
     const implied_optics optics = optics_of(&frustum);
+    const fcull_camera_info info = fcull_camera_describe(scene, chosen->cameras[0]);
     vec3 up = scene->up;
     if (vec3_max_abs(up) == 0)
-        up = up_of_camera(&scene->cameras[scene->views.items[chosen->cameras[0]].camera], &optics);
+        up = up_of_camera(&info, &optics);
     up = vec3_unit(up);
     if (!(fabs(vec3_length(up) - 1) < 1e-6))
         up = world_axis(1);
