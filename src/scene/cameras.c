@@ -168,7 +168,10 @@ static bool check_usable(const fcull_scene *scene, size_t camera, fcull_error *e
     else
         return true;
     (void)fail(error, "%.*s", TEXT_ARGS(problem));
-    return camera_blame(as_written(scene, camera), fcull_camera_name(scene, camera), error);
+    /* The steps of a path fail together, so the message names the path. */
+    const bool is_step = entry_of(scene, camera)->is_step;
+    const fcull_text name = is_step ? path_name(scene, camera) : fcull_camera_name(scene, camera);
+    return camera_blame(as_written(scene, camera), name, error);
 }
 
 bool fcull_camera_frustum(const fcull_scene *scene, size_t camera, fcull_frustum *frustum,
