@@ -54,7 +54,7 @@ bool snapshot_take(fcull_scene *snapshot, const fcull_scene *scene, fcull_error 
         return true;
     snapshot->renamed_ids = (string_list){0};
     return names_make_unique(&snapshot->objects.written_ids, snapshot->objects.count, "object id",
-                             &(fcull_load_options){0}, &snapshot->renamed_ids, error);
+                             (warning_sink){0}, &snapshot->renamed_ids, error);
 }
 
 void snapshot_free(fcull_scene *snapshot)

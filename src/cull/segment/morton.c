@@ -124,7 +124,7 @@ static void give_keys(void *context, size_t begin, size_t end)
 static uint32_t axes_for(const morton_order *order, vec3 half)
 {
     const uint32_t x_bits = 01111111111;
-    return order->two_axes ? ~(x_bits << vec3_thinnest_axis(half)) : UINT32_MAX;
+    return order->two_axes ? ~(x_bits << thinnest_axis(half)) : UINT32_MAX;
 }
 
 size_t morton_sort(const morton_order *order, size_t begin, size_t end)
