@@ -25,8 +25,20 @@ typedef struct {
     const fcull_view *view; /* NULL for a group */
     fcull_visible visible;
     unsigned worker;      /* below fcull_batch_workers; no two visits at once have the same */
-    fcull_output *output; /* NULL unless the batch has `write` */
+    fcull_output *output; /* NULL unless the batch has a writer */
 } fcull_batch_result;
+
+/* Takes the results' output in the order of their numbers, from one thread at a time. */
+typedef struct {
+    bool (*write)(void *context, const char *bytes, size_t size, fcull_error *error);
+    void *context;
+} fcull_writer;
+
+/* Told how far the work has come, by one thread at a time. At the end `done` equals `total`. */
+typedef struct {
+    void (*report)(void *context, size_t done, size_t total);
+    void *context;
+} fcull_progress;
 
 /* All but `count` and `visit` may be zero. A callback that returns false sets the error that it is
  * given, and that ends the run. */
@@ -35,10 +47,11 @@ typedef struct {
     size_t count;
     const fcull_view *views;
     const uint32_t *cameras;
+    const fcull_scene *camera_scene; /* the scene that has the cameras, if not the culler's */
 
     /* If given, group g is the views from group_starts[g] up to group_starts[g + 1], and there is
      * one result for each group: what any of its views sees. */
-    const uint32_t *group_starts;
+    const size_t *group_starts;
     size_t group_count;
 
     bool sorted;      /* whether objects must ascend; a group's always do */
@@ -52,13 +65,10 @@ typedef struct {
 
     /* Called once for each result, by several threads at once and in no fixed order. */
     bool (*visit)(void *context, const fcull_batch_result *result, fcull_error *error);
+    void *context; /* for `refine` and `visit` */
 
-    /* These two are called by one thread at a time. `write` is given the results' output in the
-     * order of their numbers. The last call of `progress` has `done` equal to `total`. */
-    bool (*write)(void *context, const char *bytes, size_t size, fcull_error *error);
-    void (*progress)(void *context, size_t done, size_t total);
-
-    void *context;
+    fcull_writer writer;
+    fcull_progress progress;
 } fcull_batch;
 
 /* How many workers the run will have, for callers that keep working memory for each. */

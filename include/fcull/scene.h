@@ -70,6 +70,9 @@ typedef struct {
 bool fcull_scene_add(fcull_scene *scene, const fcull_object_arrays *arrays, size_t count,
                      uint32_t *objects, fcull_error *error);
 
+/* Makes room for that many more objects, which saves copying as they are added. It is optional. */
+bool fcull_scene_reserve(fcull_scene *scene, size_t more, fcull_error *error);
+
 /* Replaces the fields that are given and keeps the others, so moving objects need only their
  * transforms. A box or sphere replaces both of the object's. Ids and assets are not read. */
 bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, size_t count,

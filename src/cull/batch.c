@@ -94,9 +94,10 @@ static bool fetch_views(worker *own, size_t first, size_t count, fcull_error *er
         return true;
     }
     own->requested = own->views;
+    const fcull_scene *scene = batch->camera_scene ? batch->camera_scene : own->run->scene;
     for (size_t i = 0; i < count; i++) {
         const size_t camera = batch->cameras ? batch->cameras[first + i] : first + i;
-        if (!fcull_camera_view(own->run->scene, camera, &own->views[i], error))
+        if (!fcull_camera_view(scene, camera, &own->views[i], error))
             return false;
     }
     return true;
@@ -127,8 +128,8 @@ static bool cull_views(worker *own, size_t begin, size_t end, fcull_output *outp
 static void report_progress(const runner *run, size_t views_done)
 {
     const fcull_batch *batch = run->batch;
-    if (batch->progress)
-        batch->progress(batch->context, views_done, batch->count);
+    if (batch->progress.report)
+        batch->progress.report(batch->progress.context, views_done, batch->count);
 }
 
 /* ---- A range of views, spread over the workers */
@@ -157,7 +158,7 @@ static void views_advanced(void *context, size_t pieces_done)
     report_progress(range->run, piece_start(range, pieces_done));
 }
 
-static bool run_views(const runner *run, size_t begin, size_t end, const fcull_batch *writer,
+static bool run_views(const runner *run, size_t begin, size_t end, fcull_writer writer,
                       fcull_error *error)
 {
     const ordered_job job = {.threads = run->worker_count,
@@ -178,7 +179,7 @@ static bool cull_group(worker *own, size_t group, fcull_error *error)
     const size_t begin = run->batch->group_starts[group], end = run->batch->group_starts[group + 1];
     if (!run->workers_share_groups)
         return cull_views(own, begin, end, NULL, error);
-    if (!run_views(run, begin, end, NULL, error))
+    if (!run_views(run, begin, end, (fcull_writer){0}, error))
         return false;
     for (unsigned i = 0; i < run->worker_count; i++) {
         worker *other = &run->workers[i];
@@ -216,7 +217,7 @@ static void groups_advanced(void *context, size_t pieces_done)
         report_progress(run, run->batch->group_starts[first_group_of(run, pieces_done)]);
 }
 
-static bool run_groups(runner *run, const fcull_batch *writer, fcull_error *error)
+static bool run_groups(runner *run, fcull_error *error)
 {
     const fcull_batch *batch = run->batch;
     run->groups_per_piece = run->views_per_piece * batch->group_count / (batch->count + 1) + 1;
@@ -227,7 +228,7 @@ static bool run_groups(runner *run, const fcull_batch *writer, fcull_error *erro
                              .produce = produce_groups,
                              .advanced = groups_advanced,
                              .context = run,
-                             .writer = writer};
+                             .writer = batch->writer};
     return ordered_run(&job, error);
 }
 
@@ -289,10 +290,9 @@ static bool run_batch(runner *run, fcull_error *error)
         if (!worker_create(&run->workers[i], run, i, error))
             return false;
     }
-    const fcull_batch *writer = batch->write ? batch : NULL;
     if (batch->group_starts)
-        return run_groups(run, writer, error);
-    return run_views(run, 0, batch->count, writer, error);
+        return run_groups(run, error);
+    return run_views(run, 0, batch->count, batch->writer, error);
 }
 
 bool fcull_batch_run(const fcull_culler *culler, const fcull_batch *batch, fcull_error *error)

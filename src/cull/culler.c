@@ -24,7 +24,8 @@ static bool index_query(void *state, const fcull_request *request, fcull_error *
 {
     (void)error;
     for (size_t i = 0; i < request->view_count; i++) {
-        const fcull_visible visible = fcull_query(state, &request->views[i].frustum, request->scratch);
+        const fcull_visible visible =
+            fcull_query(state, &request->views[i].frustum, request->scratch);
         request->deliver(request->context, i, &visible);
     }
     return true;

@@ -23,7 +23,8 @@ struct fcull_index {
     size_t waiting_count, waiting_capacity;
 };
 
-/* Replaces all that the index holds with one segment of every object. On failure it is as it was. */
+/* Replaces all that the index holds with one segment of every object. On failure it is as it was.
+ */
 bool index_rebuild(fcull_index *index, const strategy *chosen, fcull_error *error);
 
 #endif

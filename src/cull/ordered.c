@@ -51,8 +51,8 @@ static void note_failure(ring *shared, const fcull_error *error)
 /* Empties the buffer of the earliest piece. The lock is held on entry and on return. */
 static void write_buffer(ring *shared, slot *earliest)
 {
-    const fcull_batch *writer = shared->job->writer;
-    if (!writer)
+    const fcull_writer *writer = &shared->job->writer;
+    if (!writer->write)
         return;
     const size_t size = (size_t)(earliest->output.at - earliest->buffer);
     earliest->output.at = earliest->buffer;
@@ -114,7 +114,7 @@ static void do_pieces(void *context)
         pthread_mutex_unlock(&shared->lock);
         fcull_error error;
         const bool produced = job->produce(job->context, worker, own->piece,
-                                           job->writer ? &own->output : NULL, &error);
+                                           job->writer.write ? &own->output : NULL, &error);
         pthread_mutex_lock(&shared->lock);
         if (!produced)
             note_failure(shared, &error);
@@ -132,7 +132,7 @@ static bool make_slots(ring *shared, size_t threads, char **buffers)
     size_t buffer_size = SMALLEST_BUFFER;
     if (threads == 1) { /* it can write at any time, and is better off within its cache */
         shared->size = 1;
-    } else if (job->writer) {
+    } else if (job->writer.write) {
         shared->size = 2 * threads + 4;
         buffer_size = max_size(buffer_size, RING_BYTES / shared->size);
     } else {
@@ -141,7 +141,7 @@ static bool make_slots(ring *shared, size_t threads, char **buffers)
     shared->slots = allocate_zeroed(shared->size, sizeof *shared->slots);
     if (!shared->slots)
         return false;
-    if (!job->writer)
+    if (!job->writer.write)
         return true;
     *buffers = allocate(shared->size, buffer_size);
     if (!*buffers)

@@ -77,8 +77,8 @@ static ALWAYS_INLINE double bounds_rounding_scale(const world_bounds *bounds)
         if (bounds->box)
             extent.v[axis] = greater(-bounds->box->min.v[axis], bounds->box->max.v[axis]);
         if (bounds->sphere)
-            extent.v[axis] = greater(extent.v[axis], fabs(bounds->sphere->center.v[axis]) +
-                                                         bounds->sphere->radius);
+            extent.v[axis] = greater(extent.v[axis],
+                                     fabs(bounds->sphere->center.v[axis]) + bounds->sphere->radius);
     }
     if (bounds->transform)
         extent =

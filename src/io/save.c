@@ -5,6 +5,7 @@
 #include "base/replacement.h"
 #include "io/binary/binary_scene.h"
 #include "io/json/json_scene.h"
+#include "scene/snapshot.h"
 
 bool fcull_scene_format_of(const char *path, fcull_scene_format *format, fcull_error *error)
 {
@@ -18,16 +19,26 @@ bool fcull_scene_format_of(const char *path, fcull_scene_format *format, fcull_e
     return true;
 }
 
-bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
-                       fcull_error *error)
+static bool write_snapshot(const fcull_scene *snapshot, FILE *out, fcull_scene_format format,
+                           fcull_error *error)
 {
     if (format == FCULL_SCENE_JSON)
-        json_scene_write(out, scene);
-    else if (!binary_scene_write(out, scene, error))
+        json_scene_write(out, snapshot);
+    else if (!binary_scene_write(out, snapshot, error))
         return false;
     if (ferror(out) || fflush(out) != 0)
         return fail_errno(error, "writing");
     return true;
+}
+
+bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
+                       fcull_error *error)
+{
+    fcull_scene snapshot;
+    const bool written =
+        snapshot_take(&snapshot, scene, error) && write_snapshot(&snapshot, out, format, error);
+    snapshot_free(&snapshot);
+    return written;
 }
 
 static bool save_through(replacement *file, const fcull_scene *scene, const char *path,

@@ -127,9 +127,9 @@ static ALWAYS_INLINE bool read_transform(const fcull_object_arrays *arrays, size
     if (arrays->transform_layout == FCULL_COLUMNS_OF_3)
         memcpy(transform, m, sizeof *transform);
     else
-        *transform = (affine){
-            .axis = {{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
-            .origin = {{m[3], m[7], m[11]}}};
+        *transform =
+            (affine){.axis = {{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
+                     .origin = {{m[3], m[7], m[11]}}};
     return true;
 }
 
@@ -186,8 +186,8 @@ static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t fi
     read_scalars(arrays, arrays->min_distance, first, count, rows->min_distance);
     read_scalars(arrays, arrays->max_distance, first, count, rows->max_distance);
     for (size_t row = 0; arrays->layers.data && row < count; row++)
-        memcpy(&rows->layers[row], element_at(arrays, arrays->layers, sizeof(uint32_t), first + row),
-               sizeof(uint32_t));
+        memcpy(&rows->layers[row],
+               element_at(arrays, arrays->layers, sizeof(uint32_t), first + row), sizeof(uint32_t));
     for (size_t row = 0; arrays->always_visible.data && row < count; row++) {
         if (*element_at(arrays, arrays->always_visible, sizeof(bool), first + row))
             rows->kind[row] |= OBJECT_ALWAYS_VISIBLE;

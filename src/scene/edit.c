@@ -227,6 +227,11 @@ bool fcull_scene_add(fcull_scene *scene, const fcull_object_arrays *arrays, size
     return added;
 }
 
+bool fcull_scene_reserve(fcull_scene *scene, size_t more, fcull_error *error)
+{
+    return objects_reserve(&scene->objects, more, error);
+}
+
 static bool check_present(const fcull_scene *scene, const uint32_t *objects, size_t count,
                           fcull_error *error)
 {

@@ -16,7 +16,8 @@ static void bounds_of_record(const object_record *record, fcull_bounds *bounds)
     memcpy(bounds->max, record->box.max.v, sizeof bounds->max);
     memcpy(bounds->center, record->sphere.center.v, sizeof bounds->center);
     bounds->radius = record->sphere.radius;
-    const affine transform = bounds->parts & FCULL_TRANSFORM ? record->transform : affine_identity();
+    const affine transform =
+        bounds->parts & FCULL_TRANSFORM ? record->transform : affine_identity();
     affine_to_matrix(&transform, bounds->transform);
 }
 

@@ -20,7 +20,7 @@ struct fcull_scene {
 
     /* Set by scene_finish. */
     string_list renamed_ids; /* empty if the written ids serve as they are */
-    bool has_distances; /* some object has a min_distance or max_distance */
+    bool has_distances;      /* some object has a min_distance or max_distance */
     bool has_repeated_ids;
 
     /* Set when objects are added, changed or removed after that. */

@@ -43,7 +43,7 @@ static bool is_exactly_at(const world_bounds *bounds, vec3 eye, double distance)
 }
 
 static fcull_reason judge_distances(const object_table *objects, size_t i,
-                                      const fcull_frustum *frustum)
+                                    const fcull_frustum *frustum)
 {
     const world_bounds bounds = object_bounds(objects, i);
     const vec3 eye = vec3_from(frustum->eye);

@@ -2,10 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cull/isa.h"
-#include "cull/strategy.h"
-#include "io/binary/binary_scene.h"
-#include "io/json/json_scene.h"
+#include "base/memory.h"
 #include "tool/analysis/comparison.h"
 
 /* Work past these is valid but slow, and would only starve the fuzzer. */
@@ -21,31 +18,34 @@ static void require(bool holds, const char *what)
     }
 }
 
-/* Returns the total that the cameras see. */
-static size_t verify_strategies(const fcull_scene *scene)
+/* Compares one strategy with the reference, on the fastest kernel and the portable one. Returns
+ * the total that the cameras see. */
+static size_t verify_strategy(const selection *cameras, const char *name)
 {
     fcull_error error;
-    selection cameras;
-    fcull_index *indexes[STRATEGY_COUNT] = {NULL};
-    contender contenders[2 * STRATEGY_COUNT] = {0};
-    const bool usable = selection_make(&cameras, scene, NULL, 0, &error);
-    cameras.count = min_size(cameras.count, MOST_CAMERAS);
-    for (size_t i = 0; usable && i < STRATEGY_COUNT; i++) {
-        indexes[i] = fcull_index_build(
-            scene, &(fcull_index_options){.strategy = STRATEGIES[i]->name}, &error);
-        require(indexes[i], error.message);
-        contenders[2 * i].index = contenders[2 * i + 1].index = *indexes[i];
-        contenders[2 * i + 1].index.isa = &ISAS[ISA_COUNT - 1];
-    }
-    require(!usable || verify_contenders(&cameras, contenders, COUNT_OF(contenders),
-                                         &(verify_options){.differences = stderr}, &error),
-            error.message);
+    fcull_culler *culler =
+        fcull_culler_create(NULL, cameras->scene, &(fcull_index_options){.strategy = name}, &error);
+    require(culler, error.message);
+    contender contenders[] = {{.culler = culler}, {.culler = culler, .isa = "portable"}};
+    const comparison_job job = {.scene = cameras->scene, .chosen = cameras, .differences = stderr};
+    require(compare_with_reference(&job, contenders, COUNT_OF(contenders), &error), error.message);
     for (size_t i = 0; i < COUNT_OF(contenders); i++)
         require(contender_agrees(&contenders[i]), "a strategy differs from the reference");
-    for (size_t i = 0; i < STRATEGY_COUNT; i++)
-        fcull_index_free(indexes[i]);
-    selection_free(&cameras);
+    fcull_culler_free(culler);
     return contenders[0].visible;
+}
+
+static size_t verify_strategies(const fcull_scene *scene)
+{
+    static const char *const names[] = {"simd", "octree", "bvh", "grid", "quadtree"};
+    selection cameras;
+    const bool usable = selection_make(&cameras, scene, NULL, 0, NULL);
+    cameras.count = min_size(cameras.count, MOST_CAMERAS);
+    size_t visible = 0;
+    for (size_t i = 0; usable && i < COUNT_OF(names); i++)
+        visible = verify_strategy(&cameras, names[i]);
+    selection_free(&cameras);
+    return visible;
 }
 
 static void convert_and_compare(const fcull_scene *scene, bool binary, size_t visible)
@@ -54,10 +54,8 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     char *bytes;
     size_t size;
     FILE *out = open_memstream(&bytes, &size);
-    if (binary)
-        require(binary_scene_write(out, scene, &error), error.message);
-    else
-        json_scene_write(out, scene);
+    require(fcull_scene_write(scene, out, binary ? FCULL_SCENE_BINARY : FCULL_SCENE_JSON, &error),
+            error.message);
     fclose(out);
     fcull_scene *again = fcull_scene_parse(bytes, size, "converted", NULL, &error);
     require(again, error.message);

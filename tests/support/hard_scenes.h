@@ -16,8 +16,11 @@ typedef struct {
 
 fcull_scene *hard_scene(const hard_recipe *recipe);
 
+/* Fails the test if it cannot be made. */
+fcull_culler *culler_of_strategy(const fcull_scene *scene, size_t number, unsigned threads);
+
 /* Checks an index's structure, then its answer for every camera on every instruction set. */
-void require_agreement(const fcull_scene *scene, const fcull_index *index);
+void require_agreement(const fcull_culler *culler);
 
 /* The same for a fresh index of every strategy. */
 void require_all_strategies_agree(const fcull_scene *scene, unsigned threads);

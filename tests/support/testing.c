@@ -45,7 +45,7 @@ fcull_frustum frustum_of_camera(const fcull_scene *scene, size_t camera)
 
 bool sees(const fcull_scene *scene, const fcull_frustum *frustum, size_t object)
 {
-    return verdict_is_visible(verdict_of(&scene->objects, object, frustum));
+    return verdict_of(&scene->objects, object, frustum).visible;
 }
 
 vec3 random_vector(random_source *random, double deviation)

@@ -33,7 +33,8 @@ static void add_samples(samples *taken, size_t count, double time, double noise)
 static void start(made_up_run *made)
 {
     made->results[SCALAR] = (bench_result){.name = REFERENCE};
-    made->results[TREE] = (bench_result){.name = "bvh", .nodes_visited = 100, .objects_tested = 1000};
+    made->results[TREE] =
+        (bench_result){.name = "bvh", .nodes_visited = 100, .objects_tested = 1000};
     made->run = (bench_run){.results = made->results, .count = 2};
 }
 
@@ -47,7 +48,10 @@ static void add_round(made_up_run *made, recipe how)
 
 static gate_outcome judge(bool other_machine)
 {
-    return gate_judge(&(gate){.baseline = &then.run, .current = &now.run, .allowed = 0.15, .other_machine = other_machine});
+    return gate_judge(&(gate){.baseline = &then.run,
+                              .current = &now.run,
+                              .allowed = 0.15,
+                              .other_machine = other_machine});
 }
 
 /* Makes a baseline, and measures as `bench` does: until the gate decides or the rounds run out. */

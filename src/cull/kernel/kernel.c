@@ -10,7 +10,7 @@ enum {
     HIT_BATCH = 128,
     HIT_ROOM = HIT_BATCH + LANES + WORD_LANES,
     UNSURE_BATCH = 512,
-    BLOCKS_IN_CACHE = 1024, /* a tree of no more is not worth prefetching */
+    BLOCKS_IN_CACHE = 1024,        /* a tree of no more is not worth prefetching */
     BLOCKS_IN_SHARED_CACHE = 8192, /* the same for a flat scan */
     LEAVES_AT_ONCE = BLOCK_VECTORS > 2 ? 2 : 4,
 };
@@ -238,10 +238,9 @@ static __attribute__((noinline)) void scan_node(walk *w, const node *space)
     leaf_list leaves;
     local.plane_count = w->frustum->plane_count;
     for (size_t i = 0; i < local.plane_count; i++)
-        plane_in_node(
-            &w->planes[i],
-            clamp(margin_at_origin(&w->planes[i], space), -OFFSET_LIMIT, OFFSET_LIMIT),
-            &local.planes[i]);
+        plane_in_node(&w->planes[i],
+                      clamp(margin_at_origin(&w->planes[i], space), -OFFSET_LIMIT, OFFSET_LIMIT),
+                      &local.planes[i]);
     local.has_ball = w->has_ball && ball_in_node(w->frustum, space, &local.ball);
     list_leaves(w, space, space->leaves, false, &leaves);
     test_leaves(w, &leaves, &local, w->part->block_count > BLOCKS_IN_SHARED_CACHE);
@@ -280,7 +279,7 @@ INLINE lane_masks test_children(const node *parent, const local_frustum *local)
     least_margins(&boxes, 1, local->planes, local->plane_count, FAR_CORNER, far);
     least_margins(&boxes, 1, local->planes, local->plane_count, NEAR_CORNER, near);
     lane_masks found = {margins_reach(far[0], 0, NULL) & low_bits(parent->child_count),
-                           margins_reach(near[0], SURELY_IN, NULL)};
+                        margins_reach(near[0], SURELY_IN, NULL)};
     if (local->has_ball) {
         const lane_masks within = ball_filter(&local->ball, boxes, true);
         found = (lane_masks){found.maybe & within.maybe, found.sure & within.sure};

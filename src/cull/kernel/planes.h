@@ -28,8 +28,7 @@ enum {
     OFFSET_LIMIT = 17000, /* more than the three products can outweigh, and no overflow */
 };
 
-_Static_assert(STEP_LIMIT / 2 + 16 < OFFSET_LIMIT &&
-                   STEP_LIMIT / 2 + 16 + OFFSET_LIMIT < GAP_LIMIT,
+_Static_assert(STEP_LIMIT / 2 + 16 < OFFSET_LIMIT && STEP_LIMIT / 2 + 16 + OFFSET_LIMIT < GAP_LIMIT,
                "a clamped offset decides alone, and a clamped gap is never met");
 
 /* A plane in some node's space. Only the offset depends on which node. */

@@ -18,7 +18,8 @@ typedef struct {
 } node_ball;
 
 /* False if the ball holds the whole node, which then needs no test. The two radii allow for these
- * errors: boxes are off by under 2 steps, the verdict's allowance is under one, and floats lose under 2^-21 of the distances involved. */
+ * errors: boxes are off by under 2 steps, the verdict's allowance is under one, and floats lose
+ * under 2^-21 of the distances involved. */
 INLINE bool ball_in_node(const fcull_frustum *frustum, const node *space, node_ball *ball)
 {
     const vec3 eye = vec3_sub(vec3_from(frustum->eye), space->origin);
@@ -28,7 +29,8 @@ INLINE bool ball_in_node(const fcull_frustum *frustum, const node *space, node_b
     const double size = vec3_max_abs(eye) * scale + radius;
     const double error =
         3 + 0x1p-20 * size + 2 * ROUNDING_ALLOWANCE * vec3_max_abs(vec3_from(frustum->eye)) * scale;
-    *ball = (node_ball){.outer_square = INFINITY, .inner_square = -1}; /* leaves every lane unsure */
+    *ball =
+        (node_ball){.outer_square = INFINITY, .inner_square = -1}; /* leaves every lane unsure */
     if (size + error < 0x1p60) {
         for (int axis = 0; axis < 3; axis++)
             ball->eye[axis] = (float)(eye.v[axis] * scale);
@@ -108,8 +110,7 @@ INLINE uint32_t layer_filter(const rule_columns *rules, const rule_query *query,
     return shared;
 }
 
-INLINE lane_masks distance_filter(const rule_columns *rules, const rule_query *query,
-                                     size_t first)
+INLINE lane_masks distance_filter(const rule_columns *rules, const rule_query *query, size_t first)
 {
     lane_masks found = {0, 0};
     UNROLLED

@@ -10,21 +10,8 @@ static bool distances_fit_floats(const object_table *objects, size_t i, double r
 {
     const double min = object_min_distance(objects, i);
     const double least = min > 0 ? min : object_max_distance(objects, i);
-    return rounding_scale < FLOAT_SCALE_LIMIT && min < FLOAT_SCALE_LIMIT && rounding_scale <= 0x1p24 * least;
-}
-
-/* The least that a transform stretches any direction, or less (Gershgorin). It is exact without
- * shear, and shaded down for rounding. */
-static inline double least_stretch(const affine *m)
-{
-    const double xy = fabs(vec3_dot(m->axis[0], m->axis[1])),
-                 yz = fabs(vec3_dot(m->axis[1], m->axis[2])),
-                 zx = fabs(vec3_dot(m->axis[2], m->axis[0]));
-    const double shade = 1 - 0x1p-40;
-    const double square = lesser(lesser(shade * vec3_dot(m->axis[0], m->axis[0]) - xy - zx,
-                                        shade * vec3_dot(m->axis[1], m->axis[1]) - xy - yz),
-                                 shade * vec3_dot(m->axis[2], m->axis[2]) - yz - zx);
-    return square > 0x1p-500 && square < 0x1p500 ? sqrt(square) : 0;
+    return rounding_scale < FLOAT_SCALE_LIMIT && min < FLOAT_SCALE_LIMIT &&
+           rounding_scale <= 0x1p24 * least;
 }
 
 static ALWAYS_INLINE bool bound_parts(const object_table *objects, size_t i, unsigned parts,
@@ -36,7 +23,7 @@ static ALWAYS_INLINE bool bound_parts(const object_table *objects, size_t i, uns
     const vec3 half = aabb_half(&box);
     /* From its middle, the world box reaches at most its largest half extent. The object reaches at
      * least as far as a ball that it holds. The gap is the difference. */
-    const double stretch = shape.transform ? least_stretch(shape.transform) : 1;
+    const double stretch = shape.transform ? affine_min_stretch(shape.transform) : 1;
     double gap = shape.box ? (1 - BALL_REACH) * shape.padding : 0;
     if (shape.box && shape.transform) {
         const vec3 own = aabb_half(shape.box);
@@ -49,8 +36,8 @@ static ALWAYS_INLINE bool bound_parts(const object_table *objects, size_t i, uns
         const vec3 apart = shape.box ? vec3_abs(vec3_sub(center, aabb_center(&box))) : (vec3){{0}};
         const double ball = shape.padding + stretch * shape.sphere->radius;
         gap = greater(gap, vec3_max_abs(vec3_add(half, apart)) - BALL_REACH * ball);
-        /* A box wholly inside the frustum is accepted with no look at its gap. That is right only if
-         * the sphere cannot then be outside, which a centre within the box ensures. */
+        /* A box wholly inside the frustum is accepted with no look at its gap. That is right only
+         * if the sphere cannot then be outside, which a centre within the box ensures. */
         sphere_is_within = !shape.box || aabb_holds(&box, &(aabb){center, center});
     }
     *bounds = (filter_bounds){box, gap, rounding_scale};

@@ -162,8 +162,8 @@ static bool fill_in_leaves(vacancy_search *search, uint32_t number, const int32_
         const unsigned child = take_lowest(&leaves);
         if (growths[child] >= least)
             continue;
-        uint32_t lanes =
-            segment_vacancies(part, parent->first[child]) & low_bits(node_child_size(parent, child));
+        uint32_t lanes = segment_vacancies(part, parent->first[child]) &
+                         low_bits(node_child_size(parent, child));
         if (lanes) {
             least = growths[child];
             search->filled = (lane_address){number, (uint8_t)child, (uint8_t)take_lowest(&lanes)};

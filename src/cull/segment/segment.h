@@ -16,8 +16,8 @@
  *
  * Each child of a node is one range of positions, so a child that is wholly inside a frustum is
  * listed by one copy. Each node has a space of its own: whole steps from its centre. Its children's
- * boxes, and its leaves' objects, are rounded outward to 16 bits in that space. So precision follows
- * the node's size, wherever in the world it is. */
+ * boxes, and its leaves' objects, are rounded outward to 16 bits in that space. So precision
+ * follows the node's size, wherever in the world it is. */
 #ifndef FCULL_CULL_SEGMENT_SEGMENT_H
 #define FCULL_CULL_SEGMENT_SEGMENT_H
 

@@ -39,6 +39,7 @@ static void split_fullest(const tree_builder *builder, size_t end, child_ranges 
 
 bool build_bvh(segment *part, const segment_source *source)
 {
-    static const tree_shape shape = {.split = split_fullest, .leaf_objects = NODE_OBJECTS, .unsorted_run = LANES / 2};
+    static const tree_shape shape = {
+        .split = split_fullest, .leaf_objects = NODE_OBJECTS, .unsorted_run = LANES / 2};
     return tree_build(part, source, &shape);
 }

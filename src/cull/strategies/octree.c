@@ -4,6 +4,7 @@
 
 bool build_octree(segment *part, const segment_source *source)
 {
-    static const tree_shape shape = {.split = split_into_cells, .leaf_objects = NODE_OBJECTS / 8, .unsorted_run = LANES / 2};
+    static const tree_shape shape = {
+        .split = split_into_cells, .leaf_objects = NODE_OBJECTS / 8, .unsorted_run = LANES / 2};
     return tree_build(part, source, &shape);
 }

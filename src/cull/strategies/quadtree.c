@@ -4,6 +4,9 @@
 
 bool build_quadtree(segment *part, const segment_source *source)
 {
-    static const tree_shape shape = {.split = split_into_cells, .leaf_objects = NODE_OBJECTS / 4, .two_axes = true, .unsorted_run = LANES / 2};
+    static const tree_shape shape = {.split = split_into_cells,
+                                     .leaf_objects = NODE_OBJECTS / 4,
+                                     .two_axes = true,
+                                     .unsorted_run = LANES / 2};
     return tree_build(part, source, &shape);
 }

@@ -1,119 +1,197 @@
+/* The batch runs the reference. Its visit asks every contender about the same view. */
 #include "tool/analysis/comparison.h"
 
-#include "base/bitset.h"
-#include "cull/isa.h"
-#include "cull/strategy.h"
-
-const char *index_isa_name(const fcull_index *index)
-{
-    return index->strategy->build ? index->isa->name : "none";
-}
+#include "base/memory.h"
+#include "base/text.h"
+#include "tool/analysis/difference.h"
+#include "tool/print/sinks.h"
 
 typedef struct {
-    const selection *chosen;
-    size_t camera;
-    FILE *out;
-    fcull_visible reference;
-    bitset expected;
     fcull_scratch *scratch;
+    set_difference difference;
+    contender *totals; /* this worker's share, for each contender */
+} comparer;
+
+typedef struct {
+    const comparison_job *job;
+    size_t contender_count;
+    comparer *workers;
+    unsigned worker_count;
 } comparison;
 
-static void report_difference(const comparison *state, const contender *checked, const char *kind,
-                              uint32_t object)
+/* One contender's answer for one view. */
+typedef struct {
+    const comparison_job *job;
+    const fcull_batch_result *reference;
+    set_difference *difference;
+    contender *checked;
+    bool out_of_memory;
+} trial;
+
+bool is_reference(const fcull_culler_type *type)
 {
-    if (!state->out)
-        return;
-    const fcull_scene *scene = state->chosen->scene;
-    const fcull_text camera = selection_name(state->chosen, state->camera);
-    const fcull_text id = object < scene->objects.count ? fcull_object_id(scene, object)
-                                                        : text_of("(no such object)");
-    fprintf(state->out, "%.*s\t%s/%s\t%s\t%.*s\n", TEXT_ARGS(camera), checked->index.strategy->name,
-            index_isa_name(&checked->index), kind, TEXT_ARGS(id));
+    const fcull_culler_type reference = fcull_strategy(0);
+    return type->create == reference.create && strcmp(type->name, reference.name) == 0;
 }
 
-static void compare(comparison *state, contender *checked, fcull_visible found)
+const char *contender_name(const contender *checked)
 {
-    checked->visible += found.count;
-    checked->nodes_visited += found.nodes_visited;
-    checked->objects_tested += found.objects_tested;
-    bitset_add_all(&state->expected, state->reference.objects, state->reference.count, NULL);
-    for (size_t i = 0; i < found.count; i++) {
-        const uint32_t object = found.objects[i];
-        if (object < state->expected.size && bitset_has(&state->expected, object)) {
-            bitset_remove(&state->expected, object);
-        } else {
-            checked->extra++;
-            report_difference(state, checked, "extra", object);
+    return fcull_culler_describe(checked->culler).type.name;
+}
+
+const char *contender_isa(const contender *checked)
+{
+    if (checked->isa)
+        return checked->isa;
+    const fcull_index *index = fcull_culler_describe(checked->culler).index;
+    return index ? fcull_index_describe(index).isa : "none";
+}
+
+static void print_objects(const trial *tried, const char *kind, const uint32_t *objects,
+                          size_t count)
+{
+    enum { LONGEST_LINE = 4 * NAME_SIZE };
+    const fcull_scene *scene = tried->job->scene;
+    const fcull_text camera = selection_name(tried->job->chosen, tried->reference->number);
+    fcull_output *output = tried->reference->output;
+    for (size_t i = 0; i < count; i++) {
+        const fcull_text id = objects[i] < fcull_object_count(scene)
+                                  ? fcull_object_id(scene, objects[i])
+                                  : text_of("(no such object)");
+        char *line = fcull_output_reserve(output, LONGEST_LINE);
+        output->at += sprintf(line, "%.*s\t%.200s/%.200s\t%s\t%.*s\n", TEXT_ARGS(camera),
+                              contender_name(tried->checked), contender_isa(tried->checked), kind,
+                              TEXT_ARGS(id));
+    }
+}
+
+static void add_totals(contender *checked, const fcull_visible *found)
+{
+    checked->visible += found->count;
+    checked->nodes_visited += found->nodes_visited;
+    checked->objects_tested += found->objects_tested;
+}
+
+static void take_answer(void *context, size_t view, const fcull_visible *found)
+{
+    (void)view;
+    trial *tried = context;
+    const fcull_visible *expected = &tried->reference->visible;
+    set_difference *difference = tried->difference;
+    if (!difference_find(difference, expected->objects, expected->count, found->objects,
+                         found->count)) {
+        tried->out_of_memory = true;
+        return;
+    }
+    add_totals(tried->checked, found);
+    tried->checked->extra += difference->extra_count;
+    tried->checked->missing += difference->missing_count;
+    if (tried->reference->output) {
+        print_objects(tried, "extra", difference->extra, difference->extra_count);
+        print_objects(tried, "missing", difference->missing, difference->missing_count);
+    }
+}
+
+static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *error)
+{
+    const contender *checked = tried->checked;
+    const fcull_culler_info info = fcull_culler_describe(checked->culler);
+    if (is_reference(&info.type)) {
+        add_totals(tried->checked, &tried->reference->visible);
+        return true;
+    }
+    const fcull_request request = {.views = tried->reference->view,
+                                   .view_count = 1,
+                                   .scratch = scratch,
+                                   .deliver = take_answer,
+                                   .context = tried};
+    if (!fcull_scratch_set_isa(scratch, checked->isa, error) ||
+        !fcull_culler_query(checked->culler, &request, error))
+        return false;
+    return tried->out_of_memory ? fail_memory(error) : true;
+}
+
+static bool compare_view(void *context, const fcull_batch_result *reference, fcull_error *error)
+{
+    const comparison *state = context;
+    comparer *own = &state->workers[reference->worker];
+    for (size_t i = 0; i < state->contender_count; i++) {
+        trial tried = {.job = state->job,
+                       .reference = reference,
+                       .difference = &own->difference,
+                       .checked = &own->totals[i]};
+        if (!try_contender(&tried, own->scratch, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_workers(comparison *state, unsigned count, const contender *contenders,
+                         fcull_error *error)
+{
+    const fcull_scene *scene = state->job->scene;
+    state->workers = allocate_zeroed(count, sizeof *state->workers);
+    if (!state->workers)
+        return fail_memory(error);
+    state->worker_count = count;
+    for (comparer *own = state->workers; own < state->workers + count; own++) {
+        own->scratch = fcull_scratch_create(scene, error);
+        own->totals = allocate(state->contender_count, sizeof *own->totals);
+        if (!own->scratch || !own->totals ||
+            !difference_create(&own->difference, fcull_object_count(scene)))
+            return fail_memory(error);
+        for (size_t i = 0; i < state->contender_count; i++)
+            own->totals[i] = (contender){.culler = contenders[i].culler, .isa = contenders[i].isa};
+    }
+    return true;
+}
+
+static void collect_totals(const comparison *state, contender *contenders)
+{
+    for (unsigned w = 0; w < state->worker_count; w++) {
+        for (size_t i = 0; i < state->contender_count; i++) {
+            const contender *share = &state->workers[w].totals[i];
+            contenders[i].visible += share->visible;
+            contenders[i].missing += share->missing;
+            contenders[i].extra += share->extra;
+            contenders[i].nodes_visited += share->nodes_visited;
+            contenders[i].objects_tested += share->objects_tested;
         }
     }
-    uint32_t *missing = state->scratch->visible;
-    const size_t missing_count = bitset_drain(&state->expected, missing);
-    checked->missing += missing_count;
-    for (size_t i = 0; i < missing_count; i++)
-        report_difference(state, checked, "missing", missing[i]);
 }
 
-bool verify_contenders(const selection *chosen, contender *contenders, size_t count,
-                       const verify_options *options, fcull_error *error)
+static void free_workers(comparison *state)
 {
-    const fcull_scene *scene = chosen->scene;
-    const fcull_index reference = {.objects = &scene->objects, .strategy = &SCALAR_STRATEGY};
-    fcull_scratch *reference_scratch = fcull_scratch_create(scene, error);
-    comparison state = {.chosen = chosen,
-                        .out = options->differences,
-                        .scratch = fcull_scratch_create(scene, error)};
-    const bool ok = (reference_scratch && state.scratch &&
-                     bitset_create(&state.expected, scene->objects.count)) ||
-                    fail_memory(error);
-    for (; ok && state.camera < chosen->count; state.camera++) {
-        fcull_frustum frustum;
-        selection_frustum(chosen, state.camera, &frustum);
-        reference_scratch->threads = options->threads;
-        state.reference = fcull_query(&reference, &frustum, reference_scratch);
-        for (contender *checked = contenders; checked < contenders + count; checked++)
-            compare(&state, checked,
-                    checked->index.strategy == reference.strategy
-                        ? state.reference
-                        : fcull_query(&checked->index, &frustum, state.scratch));
-        progress_report(options->progress, state.camera + 1, chosen->count);
+    for (unsigned w = 0; w < state->worker_count; w++) {
+        fcull_scratch_free(state->workers[w].scratch);
+        difference_free(&state->workers[w].difference);
+        release(state->workers[w].totals);
     }
-    bitset_free(&state.expected);
-    fcull_scratch_free(state.scratch);
-    fcull_scratch_free(reference_scratch);
-    return ok;
+    release(state->workers);
 }
 
-bool verify_print(FILE *out, const selection *chosen, const contender *contenders, size_t count,
-                  const palette *colours, fcull_error *error)
+bool compare_with_reference(const comparison_job *job, contender *contenders, size_t count,
+                            fcull_error *error)
 {
-    table rows = {.alignment = "llrl"};
-    table_header(&rows, "strategy|instruction sets|visible|result");
-    size_t wrong = 0;
-    for (const contender *row = contenders, *next; row < contenders + count; row = next) {
-        /* Instruction sets that agree share a row. */
-        char isas[64] = "";
-        for (next = row; next == row || (next < contenders + count &&
-                                         next->index.strategy == row->index.strategy &&
-                                         contender_agrees(row) && contender_agrees(next));
-             next++)
-            snprintf(isas + strlen(isas), sizeof isas - strlen(isas), "%s%s", *isas ? " " : "",
-                     index_isa_name(&next->index));
-        table_cell(&rows, "%s", row->index.strategy->name);
-        table_cell(&rows, "%s", isas);
-        table_cell(&rows, "%s", count_text(row->visible).text);
-        if (contender_agrees(row))
-            table_cell(&rows, "%s", row->index.strategy->build ? "same" : "reference");
-        else
-            table_cell(&rows, "%zu missing, %zu extra", row->missing, row->extra);
-        wrong += !contender_agrees(row);
-    }
-    if (wrong)
-        fputc('\n', out);
-    if (!table_print(&rows, out, TABLE_ALIGNED, colours, error))
+    const fcull_culler_type type = fcull_strategy(0);
+    fcull_culler *reference = fcull_culler_create(&type, job->scene, NULL, error);
+    if (!reference)
         return false;
-    const size_t objects = chosen->scene->objects.count;
-    fprintf(out, "\n%s%s%s on %s object%s and %s camera%s.\n", wrong ? colours->bad : colours->good,
-            wrong ? "Results DIFFER" : "All agree", colours->reset, count_text(objects).text,
-            plural(objects), count_text(chosen->count).text, plural(chosen->count));
-    return true;
+    comparison state = {.job = job, .contender_count = count};
+    const fcull_batch batch = {.count = job->chosen->count,
+                               .cameras = job->chosen->cameras,
+                               .camera_scene = job->chosen->scene,
+                               .threads = job->threads,
+                               .visit = compare_view,
+                               .context = &state,
+                               .writer = stream_writer(job->differences),
+                               .progress = job->progress};
+    const bool compared =
+        make_workers(&state, fcull_batch_workers(reference, &batch), contenders, error) &&
+        fcull_batch_run(reference, &batch, error);
+    if (compared)
+        collect_totals(&state, contenders);
+    free_workers(&state);
+    fcull_culler_free(reference);
+    return compared;
 }

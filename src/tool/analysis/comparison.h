@@ -1,15 +1,15 @@
-/* Compares indexes with the scalar reference, member by member. */
+/* Compares cullers with the scalar reference, member by member. */
 #ifndef FCULL_TOOL_ANALYSIS_COMPARISON_H
 #define FCULL_TOOL_ANALYSIS_COMPARISON_H
 
-#include "cull/index/index.h"
-#include "cull/ordered.h"
-#include "tool/analysis/selection.h"
-#include "tool/print/table.h"
+#include <stdio.h>
 
-/* An index to check, and its totals over all cameras. */
+#include "tool/analysis/selection.h"
+
+/* A culler to check, and its totals over all cameras. */
 typedef struct {
-    fcull_index index; /* a shallow copy, so that one build serves every instruction set */
+    const fcull_culler *culler;
+    const char *isa; /* to query it with; NULL for its own */
     size_t visible, missing, extra;
     size_t nodes_visited, objects_tested;
 } contender;
@@ -19,20 +19,23 @@ static inline bool contender_agrees(const contender *checked)
     return !checked->missing && !checked->extra;
 }
 
+const char *contender_name(const contender *checked);
+
+/* "none" for a culler that has no kernel. */
+const char *contender_isa(const contender *checked);
+
+bool is_reference(const fcull_culler_type *type);
+
 typedef struct {
-    FILE *differences; /* gets a line for each wrong id; may be NULL */
+    const fcull_scene *scene; /* the cullers' */
+    const selection *chosen;  /* the cameras, which may be those of another scene */
+    FILE *differences;        /* gets a line for each wrong id; may be NULL */
     unsigned threads;
-    progress progress;
-} verify_options;
+    fcull_progress progress;
+} comparison_job;
 
-/* An object listed twice counts as extra. */
-bool verify_contenders(const selection *chosen, contender *contenders, size_t count,
-                       const verify_options *options, fcull_error *error);
-
-bool verify_print(FILE *out, const selection *chosen, const contender *contenders, size_t count,
-                  const palette *colours, fcull_error *error);
-
-/* The reference has no kernel, so no instruction set. */
-const char *index_isa_name(const fcull_index *index);
+/* Adds to each contender's totals. An object that is listed twice counts as extra. */
+bool compare_with_reference(const comparison_job *job, contender *contenders, size_t count,
+                            fcull_error *error);
 
 #endif

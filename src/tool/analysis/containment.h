@@ -37,19 +37,14 @@ static inline bool reaches_behind(const world_bounds *body, const fcull_plane *p
     return bounds_margin(body, &flipped) > plane->tolerance;
 }
 
-static inline bool object_has_bounds(const object_table *objects, size_t i)
-{
-    return objects->kind[i] & OBJECT_VOLUMES;
-}
-
 static inline standing standing_of(const object_table *objects, size_t i,
                                    const fcull_frustum *frustum)
 {
-    const verdict decided = verdict_of(objects, i, frustum);
-    if (!verdict_is_visible(decided))
+    const fcull_verdict decided = verdict_of(objects, i, frustum);
+    if (!decided.visible)
         return STANDING_OUTSIDE;
     const world_bounds body = object_bounds(objects, i);
-    for (size_t p = 0; decided.reason == VERDICT_VISIBLE && p < frustum->plane_count; p++) {
+    for (size_t p = 0; decided.reason == FCULL_VISIBLE && p < frustum->plane_count; p++) {
         if (reaches_behind(&body, &frustum->planes[p]))
             return STANDING_CROSSING;
     }

@@ -2,7 +2,7 @@
 #ifndef FCULL_TOOL_ANALYSIS_OUTLIERS_H
 #define FCULL_TOOL_ANALYSIS_OUTLIERS_H
 
-#include "scene/object_bounds.h"
+#include "scene/object_table.h"
 
 /* How far an object's box sticks out of its sphere, in the object's own units; 0 if it does not.
  * Corners do whenever the sphere was fitted to the vertices. But a fitted box has a vertex on each

@@ -1,7 +1,5 @@
 #include "tool/analysis/partition.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -23,7 +21,8 @@ static bool sort_into_classes(partition *sorted, const fcull_scene *scene, const
 
 bool partition_assets(partition *assets, const fcull_scene *scene, fcull_error *error)
 {
-    return sort_into_classes(assets, scene, NULL, scene->objects.count, scene_asset, error);
+    return sort_into_classes(assets, scene, NULL, fcull_object_count(scene), fcull_object_asset,
+                             error);
 }
 
 bool partition_groups(partition *groups, const selection *chosen, fcull_error *error)

@@ -3,7 +3,18 @@
 #ifndef FCULL_TOOL_ANALYSIS_PARTITION_H
 #define FCULL_TOOL_ANALYSIS_PARTITION_H
 
+#include "base/string_list.h"
 #include "tool/analysis/selection.h"
+
+/* The ids of a loaded scene, as a list that borrows from it. */
+static inline string_list scene_id_list(const fcull_scene *scene)
+{
+    const fcull_scene_info info = fcull_scene_describe(scene);
+    return (string_list){.bytes = (char *)info.id_bytes,
+                         .offsets = (uint32_t *)info.id_offsets,
+                         .count = fcull_object_count(scene),
+                         .borrowed = true};
+}
 
 /* All zeros is empty. Free one whatever making it returned. */
 typedef struct {

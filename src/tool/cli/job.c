@@ -1,23 +1,24 @@
 #include "tool/cli/job.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "cull/isa.h"
 #include "tool/cli/file_guard.h"
 #include "tool/cli/terminal.h"
 
 static const char *strategy_choice(size_t i)
 {
-    return i == 0 ? "auto" : i <= STRATEGY_COUNT ? STRATEGIES[i - 1]->name : NULL;
+    if (i == 0)
+        return "auto";
+    return i <= fcull_strategy_count() ? fcull_strategy(i - 1).name : NULL;
 }
 
 static const char *isa_choice(size_t i)
 {
-    return i == 0 ? "auto" : i <= ISA_COUNT ? ISAS[i - 1].name : NULL;
+    return i == 0 ? "auto" : fcull_isa_name(i - 1);
 }
 
 const option_spec OPTION_DEPTH_RANGE = {
@@ -105,7 +106,7 @@ static bool load(const invocation *call, scene_job *job)
                                   .check_file = guard_loaded_file,
                                   .check_file_context = (void *)call};
     if (!read_load_options(call, &options) || !option_choice(call, &OPTION_STRATEGY, &ignored) ||
-        !isa_named(option_text(call, &OPTION_ISA), call->error))
+        !fcull_isa_find(option_text(call, &OPTION_ISA), call->error))
         return false;
     if (!call->operand_count)
         return fail(call->error,
@@ -143,16 +144,16 @@ static bool prepare(const invocation *call, unsigned needs, scene_job *job)
             return false;
         selection_shard(&job->cameras, job->shard, (size_t)shard[1]);
     }
-    if (needs & NEED_OBJECTS && !job->scene->objects.count)
+    if (needs & NEED_OBJECTS && !fcull_object_count(job->scene))
         return fail(call->error, "the scene has no objects, so %s would prove nothing",
                     call->command->name);
-    if (!(needs & NEED_INDEX))
+    if (!(needs & NEED_CULLER))
         return true;
     const fcull_index_options options = {option_text(call, &OPTION_STRATEGY),
                                          option_text(call, &OPTION_ISA),
                                          max_size(job->cameras.count, 1), job->threads};
-    job->index = fcull_index_build(job->scene, &options, call->error);
-    return job->index;
+    job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
+    return job->culler;
 }
 
 outcome with_scene(invocation *call, unsigned needs,
@@ -162,34 +163,49 @@ outcome with_scene(invocation *call, unsigned needs,
     scene_job job = {0};
     const outcome result = prepare(call, needs, &job) ? work(call, &job, settings) : TROUBLE;
     const int write_failure = errno; /* output_close reports it */
-    fcull_index_free(job.index);
+    fcull_culler_free(job.culler);
     selection_free(&job.cameras);
     fcull_scene_free(job.scene);
     errno = write_failure;
     return result;
 }
 
-size_t job_strategies(const invocation *call, const scene_job *job,
-                      const strategy *chosen[STRATEGY_COUNT])
+/* Fills in `types[i]` for each strategy i in a list of names that commas separate. */
+static bool mark_strategies(const char *list, const scene_job *job, fcull_culler_type *types,
+                            fcull_error *error)
+{
+    for (const char *rest = list;; rest++) {
+        rest += strspn(rest, " ");
+        const size_t length = strcspn(rest, ",");
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)length, rest);
+        const fcull_index_options named = {.strategy = name, .queries = job->cameras.count};
+        size_t found;
+        if (!fcull_strategy_find(job->scene, &named, &found, error))
+            return false;
+        types[found] = fcull_strategy(found);
+        rest += length;
+        if (!*rest)
+            return true;
+    }
+}
+
+fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, size_t *count)
 {
     const char *list = option_text(call, &OPTION_STRATEGIES);
-    bool wanted[STRATEGY_COUNT] = {false};
-    for (const char *rest = list; rest; rest = strchr(rest, ',') ? strchr(rest, ',') + 1 : NULL) {
-        char name[64];
-        rest += strspn(rest, " ");
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(rest, ","), rest);
-        const strategy *named = strcasecmp(name, "auto") == 0
-                                    ? strategy_for(&job->scene->objects, job->cameras.count)
-                                    : strategy_named(name, call->error);
-        if (!named)
-            return 0;
-        for (size_t i = 0; i < STRATEGY_COUNT; i++)
-            wanted[i] |= STRATEGIES[i] == named;
+    fcull_culler_type *types = allocate_zeroed(fcull_strategy_count(), sizeof *types);
+    if (!types) {
+        (void)fail_memory(call->error);
+        return NULL;
     }
-    size_t count = 0;
-    for (size_t i = 0; i < STRATEGY_COUNT; i++) {
-        if (wanted[i] || !list)
-            chosen[count++] = STRATEGIES[i];
+    if (list && !mark_strategies(list, job, types, call->error)) {
+        release(types);
+        return NULL;
     }
-    return count;
+    *count = 0;
+    for (size_t i = 0; i < fcull_strategy_count(); i++) {
+        if (!list || types[i].name)
+            types[(*count)++] = fcull_strategy(i);
+    }
+    return types;
 }

@@ -2,7 +2,6 @@
 #ifndef FCULL_TOOL_CLI_JOB_H
 #define FCULL_TOOL_CLI_JOB_H
 
-#include "cull/strategy.h"
 #include "tool/analysis/selection.h"
 #include "tool/cli/command.h"
 
@@ -18,8 +17,8 @@ extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_L
 
 typedef struct {
     fcull_scene *scene;
-    selection cameras;  /* with NEED_CAMERAS */
-    fcull_index *index; /* with NEED_INDEX */
+    selection cameras;    /* with NEED_CAMERAS */
+    fcull_culler *culler; /* with NEED_CULLER */
     unsigned threads;
     size_t shard; /* from 1 */
 } scene_job;
@@ -27,7 +26,7 @@ typedef struct {
 enum {
     NEED_CAMERAS = 1, /* selects them; none is trouble */
     NEED_OBJECTS = 2, /* none is trouble */
-    NEED_INDEX = 4,
+    NEED_CULLER = 4,
 };
 
 /* Loads the operands, calls `work`, and frees everything. */
@@ -35,8 +34,8 @@ outcome with_scene(invocation *call, unsigned needs,
                    outcome (*work)(invocation *call, scene_job *job, void *settings),
                    void *settings);
 
-/* From OPTION_STRATEGIES, in the table's order; all of them by default. Returns 0 on an error. */
-size_t job_strategies(const invocation *call, const scene_job *job,
-                      const strategy *chosen[STRATEGY_COUNT]);
+/* The strategies that OPTION_STRATEGIES names, in the library's order; all of them by default.
+ * Returns an array to release(), or NULL with the error set. */
+fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, size_t *count);
 
 #endif

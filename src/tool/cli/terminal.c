@@ -46,13 +46,13 @@ static void show_progress(void *context, size_t done, size_t total)
     }
 }
 
-progress progress_line(const char *doing, FILE *results)
+fcull_progress progress_line(const char *doing, FILE *results)
 {
     if (!is_capable_terminal(stderr) || (results && isatty(fileno(results))))
-        return (progress){0};
+        return (fcull_progress){0};
     line.doing = doing;
     line.due_ns = clock_ns() + PROGRESS_DELAY_NS;
-    return (progress){show_progress, &line};
+    return (fcull_progress){show_progress, &line};
 }
 
 void print_error(const char *message)

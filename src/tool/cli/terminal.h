@@ -2,7 +2,7 @@
 #ifndef FCULL_TOOL_CLI_TERMINAL_H
 #define FCULL_TOOL_CLI_TERMINAL_H
 
-#include "cull/ordered.h"
+#include "tool/print/sinks.h"
 #include "tool/print/table.h"
 
 /* Colours if `stream` is a terminal and NO_COLOR is not set. */
@@ -10,7 +10,7 @@ const palette *colours_for(FILE *stream);
 
 /* A line on standard error, if that is a terminal, for work that has taken over half a second.
  * `results` is where output streams meanwhile, or NULL; the line keeps off a terminal it uses. */
-progress progress_line(const char *doing, FILE *results);
+fcull_progress progress_line(const char *doing, FILE *results);
 void progress_line_clear(void);
 
 /* "fcull: MESSAGE" or "fcull: warning: MESSAGE" on standard error. */

@@ -1,53 +1,152 @@
-#include "cull/isa.h"
+#include "base/memory.h"
 #include "tool/analysis/comparison.h"
 #include "tool/cli/job.h"
 #include "tool/cli/terminal.h"
+#include "tool/print/table.h"
 
+/* The cullers to verify, and a contender for each on each instruction set. */
 typedef struct {
-    fcull_index *built[STRATEGY_COUNT];
-    contender contenders[STRATEGY_COUNT * ISA_COUNT + 1];
+    fcull_culler **cullers;
+    size_t culler_count;
+    contender *contenders; /* the first is the reference itself */
     size_t count;
 } lineup;
 
-static bool line_up(const invocation *call, const scene_job *job, lineup *all)
+static size_t isa_count(void)
 {
-    const strategy *strategies[STRATEGY_COUNT];
-    const size_t count = job_strategies(call, job, strategies);
-    const char *isa = option_text(call, &OPTION_ISA);
-    all->contenders[all->count++].index =
-        (fcull_index){.objects = &job->scene->objects, .strategy = &SCALAR_STRATEGY};
-    for (size_t s = 0; s < count; s++) {
-        const fcull_index_options options = {strategies[s]->name, isa, 0, job->threads};
-        const fcull_index *index = all->built[s] =
-            fcull_index_build(job->scene, &options, call->error);
-        if (!index)
-            return false;
-        for (size_t i = 0; strategies[s]->build && i < ISA_COUNT; i++) {
-            if (isa ? &ISAS[i] == index->isa : isa_is_usable(&ISAS[i])) {
-                all->contenders[all->count].index = *index;
-                all->contenders[all->count++].index.isa = &ISAS[i];
-            }
-        }
+    size_t count = 0;
+    while (fcull_isa_name(count))
+        count++;
+    return count;
+}
+
+/* Enters a culler once for each instruction set that it can use, or only for `only_isa`. */
+static void enter(lineup *all, const fcull_culler *culler, const char *only_isa)
+{
+    const fcull_culler_info info = fcull_culler_describe(culler);
+    if (only_isa || !info.index || !info.type.builds) {
+        all->contenders[all->count++] = (contender){.culler = culler};
+        return;
     }
-    return count && (all->count > 1 || fail(call->error, "scalar is the reference; name another "
-                                                         "strategy to compare with it"));
+    for (size_t i = 0; fcull_isa_name(i); i++) {
+        if (fcull_isa_find(fcull_isa_name(i), NULL))
+            all->contenders[all->count++] = (contender){.culler = culler, .isa = fcull_isa_name(i)};
+    }
+}
+
+static bool add_culler(lineup *all, const fcull_culler_type *type, const invocation *call,
+                       const scene_job *job)
+{
+    const fcull_index_options options = {.isa = option_text(call, &OPTION_ISA),
+                                         .threads = job->threads};
+    fcull_culler *culler = fcull_culler_create(type, job->scene, &options, call->error);
+    if (!culler)
+        return false;
+    all->cullers[all->culler_count++] = culler;
+    enter(all, culler, options.isa);
+    return true;
+}
+
+static bool line_up(lineup *all, const fcull_culler_type *types, size_t count,
+                    const invocation *call, const scene_job *job)
+{
+    all->cullers = allocate(count + 1, sizeof *all->cullers);
+    all->contenders = allocate(count * isa_count() + 1, sizeof *all->contenders);
+    if (!all->cullers || !all->contenders)
+        return fail_memory(call->error);
+    const fcull_culler_type reference = fcull_strategy(0);
+    if (!add_culler(all, &reference, call, job))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        if (!is_reference(&types[i]) && !add_culler(all, &types[i], call, job))
+            return false;
+    }
+    if (all->count == 1)
+        return fail(call->error,
+                    "scalar is the reference; name another strategy to compare with it");
+    return true;
+}
+
+static void lineup_free(lineup *all)
+{
+    for (size_t i = 0; i < all->culler_count; i++)
+        fcull_culler_free(all->cullers[i]);
+    release(all->cullers);
+    release(all->contenders);
+}
+
+/* A culler's instruction sets share a row while they agree. Returns the first after the row. */
+static size_t add_row(table *rows, const lineup *all, size_t first)
+{
+    const contender *row = &all->contenders[first];
+    char isas[128];
+    snprintf(isas, sizeof isas, "%s", contender_isa(row));
+    size_t next = first + 1;
+    for (; next < all->count && contender_agrees(row); next++) {
+        const contender *other = &all->contenders[next];
+        if (other->culler != row->culler || !contender_agrees(other))
+            break;
+        snprintf(isas + strlen(isas), sizeof isas - strlen(isas), " %s", contender_isa(other));
+    }
+    table_cell(rows, "%s", contender_name(row));
+    table_cell(rows, "%s", isas);
+    table_cell(rows, "%s", count_text(row->visible).text);
+    if (contender_agrees(row))
+        table_cell(rows, "%s", first == 0 ? "reference" : "same");
+    else
+        table_cell(rows, "%zu missing, %zu extra", row->missing, row->extra);
+    return next;
+}
+
+static outcome print_results(FILE *out, const lineup *all, const selection *chosen,
+                             fcull_error *error)
+{
+    bool agree = true;
+    for (size_t i = 0; i < all->count; i++)
+        agree &= contender_agrees(&all->contenders[i]);
+    table rows = {.alignment = "llrl"};
+    table_header(&rows, "strategy|instruction sets|visible|result");
+    for (size_t i = 0; i < all->count;)
+        i = add_row(&rows, all, i);
+    const palette *colours = colours_for(out);
+    if (!agree) /* after the lines of differences */
+        fputc('\n', out);
+    if (!table_print(&rows, out, TABLE_ALIGNED, colours, error))
+        return TROUBLE;
+    const size_t objects = fcull_object_count(chosen->scene);
+    fprintf(out, "\n%s%s%s on %s object%s and %s camera%s.\n", agree ? colours->good : colours->bad,
+            agree ? "All agree" : "Results DIFFER", colours->reset, count_text(objects).text,
+            plural(objects), count_text(chosen->count).text, plural(chosen->count));
+    return agree ? SUCCESS : DIFFERENCE;
+}
+
+static outcome compare_lineup(invocation *call, const scene_job *job, const lineup *all)
+{
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    const comparison_job comparison = {.scene = job->scene,
+                                       .chosen = &job->cameras,
+                                       .differences = out,
+                                       .threads = job->threads,
+                                       .progress = progress_line("verifying", NULL)};
+    if (!compare_with_reference(&comparison, all->contenders, all->count, call->error))
+        return TROUBLE;
+    return print_results(out, all, &job->cameras, call->error);
 }
 
 static outcome verify(invocation *call, scene_job *job, void *settings)
 {
     (void)settings;
+    size_t count;
+    fcull_culler_type *types = job_strategies(call, job, &count);
     lineup all = {0};
-    FILE *out = line_up(call, job, &all) ? call_output(call) : NULL;
-    const verify_options options = {out, job->threads, progress_line("verifying", NULL)};
-    const bool ok =
-        out && verify_contenders(&job->cameras, all.contenders, all.count, &options, call->error) &&
-        verify_print(out, &job->cameras, all.contenders, all.count, colours_for(out), call->error);
-    bool agree = true;
-    for (size_t i = 0; i < all.count; i++)
-        agree &= contender_agrees(&all.contenders[i]);
-    for (size_t s = 0; s < STRATEGY_COUNT; s++)
-        fcull_index_free(all.built[s]);
-    return !ok ? TROUBLE : agree ? SUCCESS : DIFFERENCE;
+    outcome result = TROUBLE;
+    if (types && line_up(&all, types, count, call, job))
+        result = compare_lineup(call, job, &all);
+    lineup_free(&all);
+    release(types);
+    return result;
 }
 
 static outcome run(invocation *call)

@@ -128,9 +128,9 @@ static bool is_number(fcull_text text)
 /* What the cells of a file say about whose quotes they have. */
 typedef struct {
     size_t known_as_written, known_unquoted; /* quoted cells that match a known name either way */
-    bool stray_quote;                        /* a cell has a quote that no spreadsheet would write */
-    bool needless_quotes;                    /* a quoted cell has no character that calls for it */
-    bool bare_text;                          /* a cell that is not a number has no quotes */
+    bool stray_quote;     /* a cell has a quote that no spreadsheet would write */
+    bool needless_quotes; /* a quoted cell has no character that calls for it */
+    bool bare_text;       /* a cell that is not a number has no quotes */
 } quote_evidence;
 
 static void weigh_cell(quote_evidence *evidence, fcull_text written, const string_set *known)
@@ -175,12 +175,14 @@ static bool add_row(pair_list *pairs, const row *found, fcull_error *error)
     result_names *names = pairs->names;
     uint32_t camera = pairs->count ? pairs->cameras[pairs->count - 1] : STRING_ABSENT;
     /* Most lines have the camera of the line before, which saves a look-up. */
-    if (!pairs->count || !text_equal(found->cells[CAMERA], string_at(&names->cameras.list, camera))) {
+    if (!pairs->count ||
+        !text_equal(found->cells[CAMERA], string_at(&names->cameras.list, camera))) {
         if (!number_name(&names->cameras, found->cells[CAMERA], "the camera", &camera, error))
             return false;
     }
     uint32_t id = STRING_ABSENT;
-    if (found->cells[ID].length && !number_name(&names->ids, found->cells[ID], "the id", &id, error))
+    if (found->cells[ID].length &&
+        !number_name(&names->ids, found->cells[ID], "the id", &id, error))
         return false;
     return pairs_add(pairs, camera, id, error);
 }

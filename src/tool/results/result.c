@@ -106,9 +106,11 @@ bool result_load_both(saved_result *first, saved_result *second, result_names *n
 {
     *first = *second = (saved_result){0};
     input_file inputs[2] = {0};
-    bool ok = input_open(&inputs[0], paths[0], error) && input_open_lazily(&inputs[1], paths[1], error);
+    bool ok =
+        input_open(&inputs[0], paths[0], error) && input_open_lazily(&inputs[1], paths[1], error);
     if (ok && may_be_ambiguous(&inputs[0]))
-        ok = input_fetch_rest(&inputs[1], error) && read_beside(first, names, &inputs[0], &inputs[1], error);
+        ok = input_fetch_rest(&inputs[1], error) &&
+             read_beside(first, names, &inputs[0], &inputs[1], error);
     else if (ok)
         ok = result_read(first, names, &inputs[0], error);
     input_close(&inputs[0]);

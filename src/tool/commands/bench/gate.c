@@ -22,7 +22,8 @@ static estimate estimate_time(const samples *taken)
     const double deviation =
         log(samples_median(taken) / samples_quantile(taken, 0.1)) / deviations_below_median;
     const double error = quartile_error * deviation / sqrt((double)taken->count);
-    return (estimate){.time = samples_quantile(taken, 0.25), .error = hypot(error, RUN_TO_RUN_ERROR)};
+    return (estimate){.time = samples_quantile(taken, 0.25),
+                      .error = hypot(error, RUN_TO_RUN_ERROR)};
 }
 
 /* The errors of the two are taken to be independent. */
@@ -51,8 +52,11 @@ static change time_change(const gate *rules, const samples *now, const samples *
 {
     if (!now->count && !then->count) /* the strategy builds nothing */
         return (change){.ratio = 1, .noise = 1, .outcome = GATE_PASSED};
-    const estimate ratio = divide(relative_time(now, rules->current), relative_time(then, rules->baseline));
-    change found = {.ratio = ratio.time, .noise = exp(STANDARD_ERRORS * ratio.error), .outcome = GATE_UNDECIDED};
+    const estimate ratio =
+        divide(relative_time(now, rules->current), relative_time(then, rules->baseline));
+    change found = {.ratio = ratio.time,
+                    .noise = exp(STANDARD_ERRORS * ratio.error),
+                    .outcome = GATE_UNDECIDED};
     const double limit = allowed_time_ratio(rules);
     if (found.ratio * found.noise <= limit)
         found.outcome = GATE_PASSED;
@@ -64,7 +68,9 @@ static change time_change(const gate *rules, const samples *now, const samples *
 static change count_change(const gate *rules, size_t now, size_t then)
 {
     const double ratio = fmax((double)now, 1) / fmax((double)then, 1);
-    return (change){.ratio = ratio, .noise = 1, .outcome = ratio > 1 + rules->allowed ? GATE_FAILED : GATE_PASSED};
+    return (change){.ratio = ratio,
+                    .noise = 1,
+                    .outcome = ratio > 1 + rules->allowed ? GATE_FAILED : GATE_PASSED};
 }
 
 static gate_outcome worse_of(gate_outcome a, gate_outcome b)
@@ -142,23 +148,31 @@ static bool print_changes(FILE *out, const gate *rules, const palette *colours, 
 bool gate_print(FILE *out, const gate *rules, const palette *colours, fcull_error *error)
 {
     const unsigned rounds = rules->current->rounds;
-    fprintf(out, "\nAgainst the baseline, after %u round%s, with times taken relative to " REFERENCE ":\n\n",
+    fprintf(out,
+            "\nAgainst the baseline, after %u round%s, with times taken relative to " REFERENCE
+            ":\n\n",
             rounds, plural(rounds));
     if (!print_changes(out, rules, colours, error))
         return false;
     fputc('\n', out);
     const double percent = 100 * (allowed_time_ratio(rules) - 1);
     if (rules->other_machine)
-        fprintf(out, "The baseline is from another CPU or instruction set, so times may grow by %g%%.\n", percent);
+        fprintf(out,
+                "The baseline is from another CPU or instruction set, so times may grow by %g%%.\n",
+                percent);
     switch (gate_judge(rules)) {
     case GATE_PASSED:
-        fprintf(out, "%sPassed:%s no strategy in the baseline is more than %g%% slower.\n", colours->good, colours->reset, percent);
+        fprintf(out, "%sPassed:%s no strategy in the baseline is more than %g%% slower.\n",
+                colours->good, colours->reset, percent);
         break;
     case GATE_UNDECIDED:
-        fprintf(out, "%sUndecided:%s a time is within its noise of %g%% slower.\n", colours->bad, colours->reset, percent);
+        fprintf(out, "%sUndecided:%s a time is within its noise of %g%% slower.\n", colours->bad,
+                colours->reset, percent);
         break;
     case GATE_FAILED:
-        fprintf(out, "%sFAILED:%s a strategy is slower, or does more work, by more than is allowed.\n", colours->bad, colours->reset);
+        fprintf(out,
+                "%sFAILED:%s a strategy is slower, or does more work, by more than is allowed.\n",
+                colours->bad, colours->reset);
         break;
     }
     return true;

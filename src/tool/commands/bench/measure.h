@@ -14,7 +14,7 @@ typedef struct {
     unsigned other_threads; /* for verifying */
     double budget_ns;
     double moving_share; /* of the objects, each frame; 0 for none */
-    progress progress;
+    fcull_progress progress;
 } bench_options;
 
 typedef struct {

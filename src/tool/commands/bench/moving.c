@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
-#include "scene/object_bounds.h"
+#include "scene/object_table.h"
 #include "tool/commands/bench/measure.h"
 
 /* By up to the object's own size along each axis. */

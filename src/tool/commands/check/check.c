@@ -5,7 +5,7 @@
 
 #include "base/bitset.h"
 #include "base/memory.h"
-#include "cull/index/index.h"
+#include "cull/query.h"
 #include "tool/analysis/partition.h"
 #include "tool/commands/check/mismatch.h"
 

@@ -2,9 +2,10 @@
 #ifndef FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 #define FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 
-#include "cull/ordered.h"
+#include "scene/scene.h"
 #include "scene/verdict.h"
 #include "tool/analysis/selection.h"
+#include "tool/print/sinks.h"
 #include "tool/print/table.h"
 #include "tool/results/result.h"
 
@@ -17,7 +18,7 @@ typedef struct {
     double max_weight;      /* HUGE_VAL for no budget */
     size_t limit;           /* on the entries kept in each list */
     unsigned threads;
-    progress progress;
+    fcull_progress progress;
 } check_options;
 
 static inline bool check_has_budget(const check_options *options)
@@ -28,8 +29,8 @@ static inline bool check_has_budget(const check_options *options)
 /* An object that only one of the two cullers keeps. */
 typedef struct {
     uint32_t object;
-    verdict decided;    /* if that is VERDICT_VISIBLE, with the plane that it is least inside */
-    double margin;      /* at that plane; HUGE_VAL if no plane has a say */
+    fcull_verdict decided; /* if that is FCULL_VISIBLE, with the plane that it is least inside */
+    double margin;         /* at that plane; HUGE_VAL if no plane has a say */
     double plane_depth; /* how far that plane is from the eye, if it is the near or far; else 0 */
 } dispute;
 

@@ -81,7 +81,8 @@ static outcome check(invocation *call, scene_job *job, void *settings)
     options.progress = progress_line("checking", NULL);
     check_report report = {0};
     const bool done = (!path || engine_result_load(&against, path, &job->cameras, call->error)) &&
-                      check_run(&report, &job->cameras, job->index, &options, call->error);
+                      check_run(&report, &job->cameras, fcull_culler_describe(job->culler).index,
+                                &options, call->error);
     const outcome result = done ? publish(call, &report) : TROUBLE;
     check_report_free(&report);
     result_free(&against);
@@ -92,7 +93,7 @@ static outcome run(invocation *call)
 {
     check_options options;
     return read_options(call, &options)
-               ? with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_INDEX, check, &options)
+               ? with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_CULLER, check, &options)
                : TROUBLE;
 }
 

@@ -10,9 +10,8 @@ static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
 dispute dispute_of(const object_table *objects, uint32_t object, const fcull_frustum *frustum)
 {
     dispute found = {object, verdict_of(objects, object, frustum), HUGE_VAL, 0};
-    const verdict_reason reason = found.decided.reason;
-    if (reason != VERDICT_VISIBLE && reason != VERDICT_BOX_OUTSIDE &&
-        reason != VERDICT_SPHERE_OUTSIDE)
+    const fcull_reason reason = found.decided.reason;
+    if (reason != FCULL_VISIBLE && reason != FCULL_BOX_OUTSIDE && reason != FCULL_SPHERE_OUTSIDE)
         return found;
     const world_bounds body = object_bounds(objects, object);
     for (uint32_t p = 0; p < frustum->plane_count; p++) {
@@ -23,7 +22,7 @@ dispute dispute_of(const object_table *objects, uint32_t object, const fcull_fru
             found.plane_depth = depth_of(frustum, &frustum->planes[p]);
         }
     }
-    if (reason == VERDICT_VISIBLE && found.margin <= 0) /* touching, to within rounding */
+    if (reason == FCULL_VISIBLE && found.margin <= 0) /* touching, to within rounding */
         found.margin = 0;
     return found;
 }

@@ -31,20 +31,20 @@ static short_text weight_text(double weight)
 static void print_cause(FILE *out, const dispute *wrong, const fcull_frustum *frustum)
 {
     static const char *const causes[] = {
-        [VERDICT_VISIBLE] = "its bounds are endless",
-        [VERDICT_ALWAYS_VISIBLE] = "always visible",
-        [VERDICT_NO_SHARED_LAYER] = "shares no layer with the camera",
-        [VERDICT_EMPTY] = "its bounds are empty",
-        [VERDICT_BEYOND_CAMERA_DISTANCE] = "beyond the camera's max_distance",
-        [VERDICT_UNDER_MIN_DISTANCE] = "nearer than its min_distance",
-        [VERDICT_PAST_MAX_DISTANCE] = "past its max_distance",
+        [FCULL_VISIBLE] = "its bounds are endless",
+        [FCULL_ALWAYS_VISIBLE] = "always visible",
+        [FCULL_NO_SHARED_LAYER] = "shares no layer with the camera",
+        [FCULL_EMPTY] = "its bounds are empty",
+        [FCULL_BEYOND_CAMERA_DISTANCE] = "beyond the camera's max_distance",
+        [FCULL_UNDER_MIN_DISTANCE] = "nearer than its min_distance",
+        [FCULL_PAST_MAX_DISTANCE] = "past its max_distance",
     };
     if (wrong->margin == HUGE_VAL) {
         fputs(causes[wrong->decided.reason], out);
         return;
     }
     char buffer[PLANE_NAME_SIZE];
-    const bool inside = verdict_is_visible(wrong->decided);
+    const bool inside = wrong->decided.visible;
     const bool named = frustum->planes[wrong->decided.plane].name;
     fprintf(out, "%s %s %s%s%s", rounded_text(fabs(wrong->margin)).text,
             inside ? "inside" : "outside", named ? "the " : "",
@@ -107,7 +107,7 @@ static void print_assets(const page *to)
     for (size_t i = list.first; i < list.first + list.kept; i++) {
         const asset_load *load = &to->report->loads[i];
         fputs("  ", to->out);
-        print_name(to, scene_asset(to->report->chosen->scene, load->first_object));
+        print_name(to, fcull_object_asset(to->report->chosen->scene, load->first_object));
         fprintf(to->out, ": %s object%s, weight %s\n", count_text(load->count).text,
                 plural(load->count), weight_text(load->weight).text);
     }

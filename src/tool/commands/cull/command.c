@@ -4,7 +4,7 @@
 
 static const char *format_choice(size_t i)
 {
-    return i < LISTING_FORMAT_COUNT ? LISTING_FORMATS[i].name : NULL;
+    return LISTING_FORMATS[i].name;
 }
 
 static const option_spec FORMAT = {
@@ -48,14 +48,14 @@ static outcome list_visible(invocation *call, scene_job *job, void *settings)
     options->omit_header = job->shard > 1;
     options->threads = job->threads;
     options->progress = progress_line("culling", out);
-    return outcome_of(listing_write(out, &job->cameras, job->index, options, call->error));
+    return outcome_of(listing_write(out, &job->cameras, job->culler, options, call->error));
 }
 
 static outcome run(invocation *call)
 {
     listing_options options;
     return read_options(call, &options)
-               ? with_scene(call, NEED_CAMERAS | NEED_INDEX, list_visible, &options)
+               ? with_scene(call, NEED_CAMERAS | NEED_CULLER, list_visible, &options)
                : TROUBLE;
 }
 

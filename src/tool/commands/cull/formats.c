@@ -1,16 +1,17 @@
 #include <inttypes.h>
 
+#include "base/compiler.h"
+#include "base/memory.h"
 #include "text/escape.h"
-#include "tool/commands/cull/listing.h"
+#include "tool/commands/cull/formats.h"
 
 enum {
-    LONGEST_NAME = NAME_SIZE,
     SHORT_COPY = 32,
     RECORD_WORDS = 128, /* room for the fixed text and numbers of a record */
 };
 
-_Static_assert(2 * ESCAPED_SIZE(LONGEST_NAME) + RECORD_WORDS <= PIECE_LARGEST_REQUEST,
-               "any line fits a piece");
+_Static_assert(2 * ESCAPED_SIZE(NAME_SIZE) + RECORD_WORDS <= FCULL_MAX_OUTPUT_RESERVE,
+               "any line fits the output's buffer");
 
 /* Printing is bound by cache misses on the names: first on the offset, then on the bytes. */
 static ALWAYS_INLINE fcull_text member_name(const string_list *names, const uint32_t *members,
@@ -26,7 +27,8 @@ static ALWAYS_INLINE fcull_text member_name(const string_list *names, const uint
     return string_at(names, members[i]);
 }
 
-/* A copy of fixed size is an instruction or two, and a call to memcpy many more. */
+/* Copies a short text by copying a fixed number of bytes, which is an instruction or two, where
+ * that stays before `readable_end`. `out` needs SHORT_COPY bytes to spare. */
 static inline char *append(char *out, fcull_text text, const char *readable_end)
 {
     if (text.length > SHORT_COPY || readable_end - text.bytes < SHORT_COPY)
@@ -38,13 +40,14 @@ static inline char *append(char *out, fcull_text text, const char *readable_end)
     return out + text.length;
 }
 
+/* What stands before each member: its camera's name and a separator, or nothing. */
 typedef struct {
-    char bytes[ESCAPED_SIZE(LONGEST_NAME) + SHORT_COPY];
+    char bytes[ESCAPED_SIZE(NAME_SIZE) + SHORT_COPY];
     size_t length;
 } line_start;
 
 /* Writes each member between `start` and `end`. `escape` may be NULL. */
-static ALWAYS_INLINE void write_members(piece *text, const listing_record *record,
+static ALWAYS_INLINE void write_members(fcull_output *text, const listing_record *record,
                                         const line_start *start, escaper *escape, char end)
 {
     if (!record->count)
@@ -56,10 +59,10 @@ static ALWAYS_INLINE void write_members(piece *text, const listing_record *recor
     char *out = text->at, *const limit = text->end;
     for (size_t i = 0, count = record->count; i < count; i++) {
         const fcull_text name = member_name(&names, members, i, count);
-        if ((size_t)(limit - out) < before.length + ESCAPED_SIZE(name.length) + SHORT_COPY + 1) {
+        const size_t most = before.length + ESCAPED_SIZE(name.length) + SHORT_COPY + 1;
+        if ((size_t)(limit - out) < most) {
             text->at = out;
-            piece_flush(text);
-            out = text->at;
+            out = fcull_output_reserve(text, most);
         }
         out = append(out, before, start->bytes + sizeof start->bytes);
         out = escape ? escape(out, name) : append(out, name, names_end);
@@ -76,14 +79,14 @@ static void start_lines(line_start *start, fcull_text name, escaper *escape, cha
     start->length = (size_t)(end - start->bytes) + (separator != '\0');
 }
 
-static void write_tsv(piece *text, const listing_record *record)
+static void write_tsv(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, record->name, NULL, '\t');
     write_members(text, record, &start, NULL, record->line_end);
 }
 
-static void write_ids(piece *text, const listing_record *record)
+static void write_ids(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, text_of(""), NULL, '\0');
@@ -96,24 +99,24 @@ static void write_csv_header(FILE *out, size_t objects)
     fputs("camera,id\n", out);
 }
 
-static void write_csv(piece *text, const listing_record *record)
+static void write_csv(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, record->name, escape_csv, ',');
     write_members(text, record, &start, escape_csv, '\n');
 }
 
-static void write_summary(piece *text, const listing_record *record)
+static void write_summary(fcull_output *text, const listing_record *record)
 {
-    char *out = piece_room(text, record->name.length + RECORD_WORDS);
+    char *out = fcull_output_reserve(text, record->name.length + RECORD_WORDS);
     text->at += sprintf(out, "%.*s\t%zu\t%016" PRIx64 "%c", TEXT_ARGS(record->name), record->count,
                         record->digest, record->line_end);
 }
 
-static void write_json_record(piece *text, const listing_record *record, const char *before,
+static void write_json_record(fcull_output *text, const listing_record *record, const char *before,
                               const char *after)
 {
-    char *out = piece_room(text, ESCAPED_SIZE(record->name.length) + RECORD_WORDS);
+    char *out = fcull_output_reserve(text, ESCAPED_SIZE(record->name.length) + RECORD_WORDS);
     out = escape_json(out + sprintf(out, "%s{\"camera\":", before), record->name);
     text->at = out + sprintf(out, ",\"count\":%zu,\"digest\":\"%016" PRIx64 "\",\"visible\":[",
                              record->count, record->digest);
@@ -121,11 +124,11 @@ static void write_json_record(piece *text, const listing_record *record, const c
     start_lines(&start, text_of(""), NULL, '\0');
     write_members(text, record, &start, escape_json, ',');
     text->at -= record->count > 0; /* the last comma */
-    out = piece_room(text, RECORD_WORDS);
+    out = fcull_output_reserve(text, RECORD_WORDS);
     text->at += sprintf(out, "]}%s", after);
 }
 
-static void write_jsonl(piece *text, const listing_record *record)
+static void write_jsonl(fcull_output *text, const listing_record *record)
 {
     write_json_record(text, record, "", "\n");
 }
@@ -135,37 +138,52 @@ static void write_json_header(FILE *out, size_t objects)
     fprintf(out, "{\"objects\":%zu,\"results\":[", objects);
 }
 
-static void write_json(piece *text, const listing_record *record)
+static void write_json(fcull_output *text, const listing_record *record)
 {
     write_json_record(text, record, record->number ? ",\n" : "\n", "");
 }
 
-static void write_words(piece *text, const uint32_t *words, size_t count)
+static void write_words(fcull_output *text, const uint32_t *words, size_t count)
 {
     for (size_t left = count * sizeof *words; left;) {
-        const size_t size = left < PIECE_LARGEST_REQUEST ? left : PIECE_LARGEST_REQUEST;
-        memcpy(piece_room(text, size), words, size);
+        const size_t size = min_size(left, FCULL_MAX_OUTPUT_RESERVE);
+        memcpy(fcull_output_reserve(text, size), words, size);
         text->at += size;
         words += size / sizeof *words;
         left -= size;
     }
 }
 
-static void write_u32(piece *text, const listing_record *record)
+static void write_u32(fcull_output *text, const listing_record *record)
 {
     write_words(text, &(uint32_t){(uint32_t)record->count}, 1);
     write_words(text, record->members, record->count);
 }
 
-#define LISTS FORMAT_LISTS_MEMBERS
-#define SHARDS FORMAT_CONCATENATES
-
-const listing_format LISTING_FORMATS[LISTING_FORMAT_COUNT] = {
-    {"tsv", LISTS | SHARDS | FORMAT_HAS_PLAIN_LINES, NULL, write_tsv, ""},
-    {"jsonl", LISTS | SHARDS | FORMAT_HAS_DIGESTS, NULL, write_jsonl, ""},
-    {"json", LISTS | FORMAT_HAS_DIGESTS, write_json_header, write_json, "\n]}\n"},
-    {"summary", SHARDS | FORMAT_HAS_DIGESTS | FORMAT_HAS_PLAIN_LINES, NULL, write_summary, ""},
-    {"ids", LISTS | FORMAT_MERGES_CAMERAS | FORMAT_HAS_PLAIN_LINES, NULL, write_ids, ""},
-    {"csv", LISTS | SHARDS, write_csv_header, write_csv, ""},
-    {"u32", LISTS | SHARDS | FORMAT_NUMBERS_OBJECTS, NULL, write_u32, ""},
+const listing_format LISTING_FORMATS[] = {
+    {.name = "tsv",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_PLAIN_LINES,
+     .write_record = write_tsv},
+    {.name = "jsonl",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS,
+     .write_record = write_jsonl},
+    {.name = "json",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_HAS_DIGESTS,
+     .write_header = write_json_header,
+     .write_record = write_json,
+     .footer = "\n]}\n"},
+    {.name = "summary",
+     .traits = FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS | FORMAT_HAS_PLAIN_LINES,
+     .write_record = write_summary},
+    {.name = "ids",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_MERGES_CAMERAS | FORMAT_HAS_PLAIN_LINES,
+     .write_record = write_ids},
+    {.name = "csv",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES,
+     .write_header = write_csv_header,
+     .write_record = write_csv},
+    {.name = "u32",
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_NUMBERS_OBJECTS,
+     .write_record = write_u32},
+    {.name = NULL},
 };

@@ -1,136 +1,91 @@
-/* Culls for each record, and orders, merges and inverts what was found. */
+/* Runs the batch for `cull`. Each result becomes a record: its objects are turned into assets or
+ * inverted if that was asked for, and the format prints them. */
 #include "tool/commands/cull/listing.h"
 
-#include <stdatomic.h>
-#include <stdlib.h>
-
 #include "base/bitset.h"
-#include "base/error.h"
+#include "base/counting_sort.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "cull/index/index.h"
 #include "tool/analysis/partition.h"
+#include "tool/print/sinks.h"
 
-_Static_assert((int)BITSET_DRAIN_OVERRUN <= (int)LANES, "a set is drained into the scratch's list");
-
+/* One worker's memory for records that are not simply its list of objects. */
 typedef struct {
-    fcull_scratch *scratch;
-    bitset seen;
-} worker;
+    bitset set;
+    uint32_t *list;
+} member_space;
 
 typedef struct {
     const selection *chosen;
-    const fcull_index *index;
     const listing_options *options;
-    partition assets, groups;
-    const string_list *names; /* of what is listed: ids or assets */
-    uint64_t *hashes;         /* of those names */
-    /* Record r merges the selection's cameras by_record[starts[r]] to by_record[starts[r + 1]]. */
-    uint32_t *by_record, *starts;
-    size_t record_count, records_per_piece;
-    worker *workers;
-    unsigned worker_count;
-    bool workers_share_records;
+    partition assets, groups; /* each is empty unless it is needed */
+    string_list names;        /* of what is listed, ids or assets; borrowed */
+    uint64_t *hashes;         /* of those names, if the format has digests */
+    uint32_t *grouped_cameras;
+    size_t *group_starts;
+    member_space *spaces;
+    unsigned space_count;
 } listing;
 
-static fcull_visible look(const listing *job, size_t position, worker *by)
+static bool remaps_members(const listing *job)
 {
-    fcull_frustum frustum;
-    selection_frustum(job->chosen, job->by_record[position], &frustum);
-    return fcull_query(job->index, &frustum, by->scratch);
+    return job->assets.class_of || job->options->invert;
 }
 
-typedef struct {
-    const listing *job;
-    atomic_uint next_worker;
-    atomic_size_t next_position;
-    size_t end;
-} merging;
-
-static void merge_cameras(void *context)
+static void remap_members(const listing *job, member_space *space, listing_record *record)
 {
-    merging *shared = context;
-    const listing *job = shared->job;
-    const unsigned number = shared->next_worker++;
-    worker *by = &job->workers[number];
-    for (size_t position; (position = shared->next_position++) < shared->end;) {
-        const fcull_visible found = look(job, position, by);
-        bitset_add_all(&by->seen, found.objects, found.count, job->assets.class_of);
-        if (job->workers_share_records && number == 0)
-            progress_report(job->options->progress, position, job->chosen->count);
-    }
+    bitset_add_all(&space->set, record->members, record->count, job->assets.class_of);
+    if (job->options->invert)
+        bitset_invert(&space->set);
+    record->members = space->list;
+    record->count = bitset_drain(&space->set, space->list);
 }
 
-/* Leaves what the record's cameras see in the worker's set. */
-static void merge_record(const listing *job, size_t record, unsigned by)
+static bool write_record(void *context, const fcull_batch_result *result, fcull_error *error)
 {
-    merging shared = {job, by, job->starts[record], job->starts[record + 1]};
-    const size_t cameras = job->starts[record + 1] - job->starts[record];
-    const size_t helpers = job->workers_share_records ? min_size(job->worker_count, cameras) : 1;
-    parallel_run((unsigned)helpers, merge_cameras, &shared);
-    for (size_t i = 1; i < helpers; i++) {
-        uint32_t *list = job->workers[i].scratch->visible;
-        bitset_add_all(&job->workers[by].seen, list, bitset_drain(&job->workers[i].seen, list),
-                       NULL);
-    }
-}
-
-static void find_members(const listing *job, unsigned by, listing_record *record)
-{
-    const listing_options *options = job->options;
-    worker *own = &job->workers[by];
-    record->members = own->scratch->visible;
-    if (!(options->format->traits & FORMAT_LISTS_MEMBERS) && !options->assets && !options->groups &&
-        !options->invert) {
-        record->count = look(job, record->number, own).count; /* a digest needs no order */
-        return;
-    }
-    merge_record(job, record->number, by);
-    if (options->invert)
-        bitset_invert(&own->seen);
-    record->count = bitset_drain(&own->seen, own->scratch->visible);
-}
-
-static void write_records(void *context, unsigned by, piece *text)
-{
+    (void)error;
     const listing *job = context;
-    const listing_options *options = job->options;
-    const size_t first = text->number * job->records_per_piece;
-    for (size_t r = first; r < min_size(first + job->records_per_piece, job->record_count); r++) {
-        listing_record record = {.number = r,
-                                 .name = job->groups.class_of
-                                             ? string_at(&job->groups.classes.list, r)
-                                             : selection_name(job->chosen, r),
-                                 .names = job->names,
-                                 .line_end = options->nul_lines ? '\0' : '\n'};
-        find_members(job, by, &record);
-        for (size_t i = 0; job->hashes && i < record.count; i++)
+    listing_record record = {.number = result->number,
+                             .members = result->visible.objects,
+                             .count = result->visible.count,
+                             .names = &job->names,
+                             .line_end = job->options->nul_lines ? '\0' : '\n'};
+    if (job->groups.class_of)
+        record.name = string_at(&job->groups.classes.list, result->number);
+    else
+        record.name = selection_name(job->chosen, result->number);
+    if (remaps_members(job))
+        remap_members(job, &job->spaces[result->worker], &record);
+    if (job->hashes) {
+        for (size_t i = 0; i < record.count; i++)
             record.digest += job->hashes[record.members[i]];
-        options->format->write_record(text, &record);
     }
+    job->options->format->write_record(result->output, &record);
+    return true;
 }
 
-static bool plan_records(listing *job, fcull_error *error)
+/* Puts the batch's cameras into groups, if the format or the options merge them. */
+static bool plan_groups(listing *job, fcull_batch *batch, fcull_error *error)
 {
-    const size_t cameras = job->chosen->count;
+    const selection *chosen = job->chosen;
     const bool all_in_one = job->options->format->traits & FORMAT_MERGES_CAMERAS;
-    if (job->options->groups && !all_in_one && !partition_groups(&job->groups, job->chosen, error))
+    if (!all_in_one && !job->options->groups)
+        return true;
+    if (!all_in_one && !partition_groups(&job->groups, chosen, error))
         return false;
-    const uint32_t *group_of = job->groups.class_of;
-    job->record_count = group_of     ? job->groups.classes.list.count
-                        : all_in_one ? cameras > 0
-                                     : cameras;
-    job->by_record = allocate(cameras, sizeof *job->by_record);
-    uint32_t *starts = job->starts = allocate_zeroed(job->record_count + 2, sizeof *starts);
-    if (!job->by_record || !starts)
+    batch->group_count = all_in_one ? min_size(chosen->count, 1) : job->groups.classes.list.count;
+    job->group_starts = allocate_zeroed(batch->group_count + 1, sizeof *job->group_starts);
+    job->grouped_cameras = allocate(chosen->count, sizeof *job->grouped_cameras);
+    if (!job->group_starts || !job->grouped_cameras)
         return fail_memory(error);
-    /* A counting sort of the cameras by record. */
-    for (uint32_t i = 0; i < cameras; i++)
-        starts[2 + (group_of ? group_of[i] : all_in_one ? 0 : i)]++;
-    for (size_t r = 0; r < job->record_count; r++)
-        starts[r + 2] += starts[r + 1];
-    for (uint32_t i = 0; i < cameras; i++)
-        job->by_record[starts[1 + (group_of ? group_of[i] : all_in_one ? 0 : i)]++] = i;
+    batch->group_starts = job->group_starts;
+    if (all_in_one) {
+        job->group_starts[batch->group_count] = chosen->count;
+        return true;
+    }
+    counting_sort(job->groups.class_of, chosen->cameras, chosen->count, batch->group_count,
+                  job->grouped_cameras, job->group_starts);
+    batch->cameras = job->grouped_cameras;
     return true;
 }
 
@@ -138,81 +93,89 @@ static void hash_names(void *context, size_t begin, size_t end)
 {
     const listing *job = context;
     for (size_t i = begin; i < end; i++)
-        job->hashes[i] = text_hash(string_at(job->names, i));
+        job->hashes[i] = text_hash(string_at(&job->names, i));
 }
 
 static bool plan_names(listing *job, fcull_error *error)
 {
+    enum { NAMES_PER_TASK = 1 << 16 };
     const fcull_scene *scene = job->chosen->scene;
-    job->names = scene_ids(scene);
-    if (job->options->assets && scene->objects.assets.count) {
+    job->names = scene_id_list(scene);
+    if (job->options->assets && fcull_scene_describe(scene).has_assets) {
         if (!partition_assets(&job->assets, scene, error))
             return false;
-        job->names = &job->assets.classes.list;
+        job->names = job->assets.classes.list;
     }
     if (!(job->options->format->traits & FORMAT_HAS_DIGESTS))
         return true;
-    job->hashes = allocate(job->names->count, sizeof *job->hashes);
+    job->hashes = allocate(job->names.count, sizeof *job->hashes);
     if (!job->hashes)
         return fail_memory(error);
-    parallel_for(job->options->threads, job->names->count, 1 << 16, hash_names, job);
+    parallel_for(job->options->threads, job->names.count, NAMES_PER_TASK, hash_names, job);
     return true;
 }
 
-/* Threads go across records; across a record's cameras where records are few; and across objects
- * where cameras are. A piece holds enough work to be worth handing to another thread. */
-static bool plan_workers(listing *job, fcull_error *error)
+static bool make_spaces(listing *job, unsigned workers, fcull_error *error)
 {
-    enum { TESTS_PER_PIECE = 1 << 18, TESTS_PER_CAMERA_AT_LEAST = 1 << 10 };
-    const fcull_scene *scene = job->chosen->scene;
-    const size_t cameras = job->chosen->count, threads = max_size(job->options->threads, 1);
-    const size_t cameras_per_piece =
-        TESTS_PER_PIECE / (scene->objects.count + TESTS_PER_CAMERA_AT_LEAST) + 1;
-    const size_t count = max_size(min_size(threads, cameras / cameras_per_piece), 1);
-    job->records_per_piece = cameras_per_piece * job->record_count / (cameras + 1) + 1;
-    job->workers_share_records = job->record_count < cameras && job->record_count < 2 * count;
-    job->workers = allocate_zeroed(count, sizeof *job->workers);
-    if (!job->workers)
+    if (!remaps_members(job))
+        return true;
+    job->spaces = allocate_zeroed(workers, sizeof *job->spaces);
+    if (!job->spaces)
         return fail_memory(error);
-    job->worker_count = (unsigned)count;
-    for (worker *w = job->workers; w < job->workers + count; w++) {
-        w->scratch = fcull_scratch_create(scene, error);
-        if (!w->scratch || !bitset_create(&w->seen, job->names->count))
+    job->space_count = workers;
+    for (unsigned i = 0; i < workers; i++) {
+        member_space *space = &job->spaces[i];
+        space->list = allocate(job->names.count + BITSET_DRAIN_OVERRUN, sizeof *space->list);
+        if (!space->list || !bitset_create(&space->set, job->names.count))
             return fail_memory(error);
-        w->scratch->threads = (unsigned)(threads / count);
     }
     return true;
 }
 
 static void listing_free(listing *job)
 {
-    for (unsigned i = 0; i < job->worker_count; i++) {
-        fcull_scratch_free(job->workers[i].scratch);
-        bitset_free(&job->workers[i].seen);
+    for (unsigned i = 0; i < job->space_count; i++) {
+        release(job->spaces[i].list);
+        bitset_free(&job->spaces[i].set);
     }
-    release(job->workers);
+    release(job->spaces);
     release(job->hashes);
-    release(job->by_record);
-    release(job->starts);
+    release(job->grouped_cameras);
+    release(job->group_starts);
     partition_free(&job->assets);
     partition_free(&job->groups);
 }
 
-bool listing_write(FILE *out, const selection *chosen, const fcull_index *index,
+static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull_error *error)
+{
+    const listing_options *options = job->options;
+    const listing_format *format = options->format;
+    fcull_batch batch = {.count = job->chosen->count,
+                         .cameras = job->chosen->cameras,
+                         .threads = options->threads,
+                         .visit = write_record,
+                         .context = job,
+                         .writer = stream_writer(out),
+                         .progress = options->progress};
+    if (!plan_groups(job, &batch, error) || !plan_names(job, error) ||
+        !make_spaces(job, fcull_batch_workers(culler, &batch), error))
+        return false;
+    /* Counts and digests need no order, and remapping sorts the members itself. */
+    batch.sorted = format->traits & FORMAT_LISTS_MEMBERS && !remaps_members(job);
+    if (format->write_header && !options->omit_header)
+        format->write_header(out, fcull_object_count(job->chosen->scene));
+    if (!fcull_batch_run(culler, &batch, error))
+        return false;
+    if (format->footer)
+        fputs(format->footer, out);
+    return true;
+}
+
+bool listing_write(FILE *out, const selection *chosen, const fcull_culler *culler,
                    const listing_options *options, fcull_error *error)
 {
-    listing job = {.chosen = chosen, .index = index, .options = options};
-    bool ok = plan_records(&job, error) && plan_names(&job, error) && plan_workers(&job, error);
-    if (ok && options->format->write_header && !options->omit_header)
-        options->format->write_header(out, chosen->scene->objects.count);
-    ok = ok &&
-         ordered_write(
-             &(ordered_job){out, job.workers_share_records ? 1 : job.worker_count,
-                            divide_up(job.record_count, job.records_per_piece), write_records, &job,
-                            job.workers_share_records ? (progress){0} : options->progress},
-             error);
-    if (ok)
-        fputs(options->format->footer, out);
+    listing job = {.chosen = chosen, .options = options};
+    const bool written = write_all(&job, out, culler, error);
     listing_free(&job);
-    return ok;
+    return written;
 }

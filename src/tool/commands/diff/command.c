@@ -30,8 +30,9 @@ static outcome run(invocation *call)
 {
     diff_options options;
     result_pair pair = {0};
-    const bool loaded = read_options(call, &options) &&
-                        result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error);
+    const bool loaded =
+        read_options(call, &options) &&
+        result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error);
     const outcome result = loaded ? compare(call, &pair, &options) : TROUBLE;
     result_free(&pair.old);
     result_free(&pair.new);

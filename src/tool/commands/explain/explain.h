@@ -2,6 +2,7 @@
 #ifndef FCULL_TOOL_COMMANDS_EXPLAIN_EXPLAIN_H
 #define FCULL_TOOL_COMMANDS_EXPLAIN_EXPLAIN_H
 
+#include "scene/scene.h"
 #include "tool/analysis/containment.h"
 #include "tool/analysis/selection.h"
 #include "tool/print/table.h"
@@ -12,7 +13,7 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
 /* One camera's account of the object. */
 typedef struct {
     fcull_frustum frustum;
-    verdict_reason reason;
+    fcull_reason reason;
     standing stands;
     /* The least margin and its plane. Without bounds or planes the margin is infinite. */
     bool has_margins;
@@ -21,7 +22,7 @@ typedef struct {
     /* For a culled object, the least --pad that keeps it, rounded up to six digits. It is infinite
      * if none does, and then `obstacle` is the rule that padding has no effect on. */
     double pad_to_keep;
-    verdict_reason obstacle;
+    fcull_reason obstacle;
     double center_distance, box_distance; /* from the eye; NaN without an eye or bounds */
 } finding;
 

@@ -11,7 +11,7 @@ static bool refuse_id(const fcull_scene *scene, const char *id, fcull_error *err
     fcull_text best = {0};
     for (size_t i = 0; i < scene->objects.count; i++) {
         const fcull_text other = fcull_object_id(scene, i);
-        if (text_equal(scene_asset(scene, i), typed))
+        if (text_equal(fcull_object_asset(scene, i), typed))
             return fail(error, "\"%.200s\" is an asset, not an id; its first object is \"%.*s\"",
                         id, TEXT_BRIEF(other));
         if (other.length > LONGEST_SUGGESTED || (nearest.best && nearest.distance == 1))
@@ -46,7 +46,7 @@ bool camera_keeps(const selection *chosen, size_t camera, size_t object)
 {
     fcull_frustum frustum;
     selection_frustum(chosen, camera, &frustum);
-    return verdict_is_visible(verdict_of(&chosen->scene->objects, object, &frustum));
+    return verdict_of(&chosen->scene->objects, object, &frustum).visible;
 }
 
 const char *standing_name(standing stands)
@@ -60,7 +60,7 @@ static bool pad_keeps(const object_table *objects, size_t object, const fcull_fr
 {
     object_table padded = *objects;
     padded.extra_padding = pad;
-    return verdict_is_visible(verdict_of(&padded, object, frustum));
+    return verdict_of(&padded, object, frustum).visible;
 }
 
 static double to_six_digits(double value)
@@ -98,9 +98,9 @@ static void find_pad(finding *found, const object_table *objects, size_t object)
     fcull_frustum rules_only = found->frustum;
     rules_only.plane_count = 0;
     rules_only.max_distance = HUGE_VAL;
-    const verdict by_rules = verdict_of(objects, object, &rules_only);
+    const fcull_verdict by_rules = verdict_of(objects, object, &rules_only);
     found->obstacle = by_rules.reason;
-    found->pad_to_keep = verdict_is_visible(by_rules)
+    found->pad_to_keep = by_rules.visible
                              ? least_pad(objects, object, &found->frustum,
                                          objects->extra_padding - lesser(found->margin, 0))
                              : HUGE_VAL;
@@ -124,10 +124,10 @@ static void measure(finding *found, const world_bounds *body)
         }
     }
     /* The verdict stops at the first plane that culls, but the worst is the one to mend. */
-    if (found->reason == VERDICT_BOX_OUTSIDE || found->reason == VERDICT_SPHERE_OUTSIDE)
+    if (found->reason == FCULL_BOX_OUTSIDE || found->reason == FCULL_SPHERE_OUTSIDE)
         found->reason = margins_at(body, &frustum->planes[found->plane]).box == found->margin
-                            ? VERDICT_BOX_OUTSIDE
-                            : VERDICT_SPHERE_OUTSIDE;
+                            ? FCULL_BOX_OUTSIDE
+                            : FCULL_SPHERE_OUTSIDE;
 }
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)

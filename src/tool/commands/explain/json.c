@@ -3,15 +3,15 @@
 #include "tool/print/phrases.h"
 
 static const char *const REASONS[] = {
-    [VERDICT_VISIBLE] = "planes",
-    [VERDICT_ALWAYS_VISIBLE] = "always_visible",
-    [VERDICT_NO_SHARED_LAYER] = "layers",
-    [VERDICT_EMPTY] = "empty",
-    [VERDICT_BOX_OUTSIDE] = "box",
-    [VERDICT_SPHERE_OUTSIDE] = "sphere",
-    [VERDICT_BEYOND_CAMERA_DISTANCE] = "camera_max_distance",
-    [VERDICT_UNDER_MIN_DISTANCE] = "min_distance",
-    [VERDICT_PAST_MAX_DISTANCE] = "max_distance",
+    [FCULL_VISIBLE] = "planes",
+    [FCULL_ALWAYS_VISIBLE] = "always_visible",
+    [FCULL_NO_SHARED_LAYER] = "layers",
+    [FCULL_EMPTY] = "empty",
+    [FCULL_BOX_OUTSIDE] = "box",
+    [FCULL_SPHERE_OUTSIDE] = "sphere",
+    [FCULL_BEYOND_CAMERA_DISTANCE] = "camera_max_distance",
+    [FCULL_UNDER_MIN_DISTANCE] = "min_distance",
+    [FCULL_PAST_MAX_DISTANCE] = "max_distance",
 };
 
 static void write_planes(json_stream *json, const finding *found, const world_bounds *body)
@@ -79,7 +79,7 @@ void explain_as_json(FILE *out, const selection *chosen, size_t object)
     json_stream json = {out, false};
     stream_open(&json, NULL, '{');
     stream_text(&json, "object", fcull_object_id(scene, object));
-    stream_text(&json, "asset", scene_asset(scene, object));
+    stream_text(&json, "asset", fcull_object_asset(scene, object));
     stream_box(&json, "world_box", &world);
     stream_number(&json, "padding", body.padding);
     stream_number(&json, "box_out_of_sphere", sticks_out.corner);

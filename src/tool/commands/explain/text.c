@@ -74,39 +74,39 @@ static short_text worst_plane(const finding *found)
 }
 
 /* What decided, as a clause. `reason` is the verdict's, or the obstacle to padding. */
-static phrase cause_of(const subject *about, const finding *found, verdict_reason reason)
+static phrase cause_of(const subject *about, const finding *found, fcull_reason reason)
 {
-    const bool too_near = reason == VERDICT_UNDER_MIN_DISTANCE;
+    const bool too_near = reason == FCULL_UNDER_MIN_DISTANCE;
     phrase cause = {"no plane excludes it"};
     switch (reason) {
-    case VERDICT_VISIBLE:
+    case FCULL_VISIBLE:
         if (isfinite(found->margin))
             snprintf(cause.text, sizeof cause.text, "its least margin is %s, at %s",
                      measure_text(found->margin).text, worst_plane(found).text);
         break;
-    case VERDICT_ALWAYS_VISIBLE:
+    case FCULL_ALWAYS_VISIBLE:
         return (phrase){"it is marked always_visible"};
-    case VERDICT_EMPTY:
+    case FCULL_EMPTY:
         return (phrase){"its bounds are marked empty"};
-    case VERDICT_NO_SHARED_LAYER:
+    case FCULL_NO_SHARED_LAYER:
         snprintf(cause.text, sizeof cause.text,
                  "its layers (0x%x) share no bit with the camera's (0x%x)", about->record.layers,
                  found->frustum.layers);
         break;
-    case VERDICT_BOX_OUTSIDE:
-    case VERDICT_SPHERE_OUTSIDE:
+    case FCULL_BOX_OUTSIDE:
+    case FCULL_SPHERE_OUTSIDE:
         snprintf(cause.text, sizeof cause.text, "its %s is outside %s by %s",
-                 reason == VERDICT_BOX_OUTSIDE ? "box" : "sphere", worst_plane(found).text,
+                 reason == FCULL_BOX_OUTSIDE ? "box" : "sphere", worst_plane(found).text,
                  measure_text(-found->margin).text);
         break;
-    case VERDICT_BEYOND_CAMERA_DISTANCE:
+    case FCULL_BEYOND_CAMERA_DISTANCE:
         snprintf(cause.text, sizeof cause.text,
                  "it is %s from the eye, and the camera's max_distance is %s",
                  measure_text(found->box_distance).text,
                  measure_text(found->frustum.max_distance).text);
         break;
-    case VERDICT_UNDER_MIN_DISTANCE:
-    case VERDICT_PAST_MAX_DISTANCE:
+    case FCULL_UNDER_MIN_DISTANCE:
+    case FCULL_PAST_MAX_DISTANCE:
         snprintf(
             cause.text, sizeof cause.text, "its centre is %s from the eye, and its %s is %s",
             measure_text(found->center_distance).text, too_near ? "min_distance" : "max_distance",

@@ -33,7 +33,7 @@ static bool read_recipe(const invocation *call, scene_recipe *recipe)
         return fail(call->error, "gen needs one kind of scene, such as city; see fcull gen --help");
     const bool ok =
         choose_word("kind", call->operands[0], kind_choice, &recipe->kind, call->error) &&
-        option_count(call, &OBJECTS, 0, MAX_OBJECTS, &recipe->objects) &&
+        option_count(call, &OBJECTS, 0, FCULL_MAX_OBJECTS, &recipe->objects) &&
         option_count(call, &CAMERAS, 0, FCULL_MAX_CAMERAS, &recipe->cameras) &&
         option_count(call, &SEED, 0, SIZE_MAX, &seed) && option_choice(call, &SHAPE, &shape);
     recipe->seed = seed;

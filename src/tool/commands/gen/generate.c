@@ -1,11 +1,12 @@
 #include "tool/commands/gen/generate.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/random.h"
+#include "geometry/world_bounds.h"
 
 typedef struct {
     random_source random;
@@ -76,8 +77,9 @@ static thing city_thing(generator *g)
                  {"house", 0.095, 5, 4},
                  {"tower", 1, 10, 30}};
     size_t kind = 0;
-    for (double draw = random_between(&g->random, 0, 1); draw >= kinds[kind].share; kind++)
-        draw -= kinds[kind].share;
+    double draw = random_between(&g->random, 0, 1);
+    while (draw >= kinds[kind].share) /* the last kind takes whatever is left */
+        draw -= kinds[kind++].share;
     const vec3 town = random_town(g);
     thing made = {vec3_add(town, random_spread(&g->random, 150, 0)), {{0}}, kinds[kind].name};
     made.half = random_point(&g->random, 0.5, 1.5);
@@ -169,78 +171,113 @@ static vec3 rounded(vec3 point)
     return point;
 }
 
-static void give_shape(generator *g, const thing *made, object_record *object)
+/* One object, as the library is given it. Which fields count depends on the recipe's shape. */
+typedef struct {
+    aabb box;
+    sphere sphere;
+    affine transform;
+    double max_distance;
+    uint32_t layers;
+    const char *id;
+    char id_text[32];
+} object_fields;
+
+static void make_object(generator *g, object_fields *object)
 {
     const generated_shape shape = g->recipe->shape;
-    const vec3 center = shape == SHAPE_ORIENTED ? (vec3){{0}} : made->center;
-    object->kind = shape == SHAPE_SPHERES ? OBJECT_SPHERE : OBJECT_BOX;
+    thing made = KINDS[g->recipe->kind].thing(g);
+    made.center = vec3_add(made.center, KINDS[g->recipe->kind].origin);
+    const vec3 center = shape == SHAPE_ORIENTED ? (vec3){{0}} : made.center;
     object->box =
-        (aabb){rounded(vec3_sub(center, made->half)), rounded(vec3_add(center, made->half))};
-    object->sphere = (sphere){rounded(center), rint(vec3_length(made->half) * 1000) / 1000};
+        (aabb){rounded(vec3_sub(center, made.half)), rounded(vec3_add(center, made.half))};
+    object->sphere = (sphere){rounded(center), rint(vec3_length(made.half) * 1000) / 1000};
     if (shape == SHAPE_ORIENTED) {
         const vec3 turn = random_spread(&g->random, 1, 1);
-        const double rotation[4] = {turn.v[0], turn.v[1], turn.v[2],
-                                    random_bell(&g->random) + 1e-9};
-        object->kind |= OBJECT_TRANSFORM;
-        object->transform = affine_from_trs(rounded(made->center), rotation, (vec3){{1, 1, 1}});
+        const double never_zero = random_bell(&g->random) + 1e-9;
+        const double rotation[4] = {turn.v[0], turn.v[1], turn.v[2], never_zero};
+        object->transform = affine_from_trs(rounded(made.center), rotation, (vec3){{1, 1, 1}});
     }
     if (shape == SHAPE_RANGED) {
         static const double distances[] = {250, 500, 2000};
         object->max_distance = distances[random_below(&g->random, COUNT_OF(distances))];
         object->layers = 1 + (uint32_t)random_below(&g->random, 7);
     }
+    snprintf(object->id_text, sizeof object->id_text, "%s_%zu", made.name, g->number);
+    object->id = object->id_text;
 }
 
-static bool add_object(generator *g, fcull_scene *scene, fcull_error *error)
+static fcull_object_arrays arrays_of(const object_fields *objects, generated_shape shape)
 {
-    thing made = KINDS[g->recipe->kind].thing(g);
-    made.center = vec3_add(made.center, KINDS[g->recipe->kind].origin);
-    object_record object = OBJECT_DEFAULTS;
-    give_shape(g, &made, &object);
-    char id[32];
-    object.id = (fcull_text){id, (size_t)snprintf(id, sizeof id, "%s_%zu", made.name, g->number)};
-    return objects_add(&scene->objects, &object, error);
+    const size_t stride = sizeof *objects;
+    fcull_object_arrays arrays = {.number_type = FCULL_FLOAT64,
+                                  .transform_layout = FCULL_COLUMNS_OF_3,
+                                  .id = {&objects->id, stride}};
+    if (shape == SHAPE_SPHERES) {
+        arrays.center = (fcull_array){&objects->sphere.center, stride};
+        arrays.radius = (fcull_array){&objects->sphere.radius, stride};
+    } else {
+        arrays.min = (fcull_array){&objects->box.min, stride};
+        arrays.max = (fcull_array){&objects->box.max, stride};
+    }
+    if (shape == SHAPE_ORIENTED)
+        arrays.transform = (fcull_array){&objects->transform, stride};
+    if (shape == SHAPE_RANGED) {
+        arrays.max_distance = (fcull_array){&objects->max_distance, stride};
+        arrays.layers = (fcull_array){&objects->layers, stride};
+    }
+    return arrays;
+}
+
+static bool add_objects(fcull_scene *scene, const scene_recipe *recipe, fcull_error *error)
+{
+    enum { BATCH = 128 };
+    object_fields batch[BATCH];
+    const fcull_object_arrays arrays = arrays_of(batch, recipe->shape);
+    generator g = {.random = {recipe->seed}, .recipe = recipe};
+    if (!fcull_scene_reserve(scene, recipe->objects, error))
+        return false;
+    while (g.number < recipe->objects) {
+        const size_t count = min_size(BATCH, recipe->objects - g.number);
+        for (size_t i = 0; i < count; i++, g.number++)
+            make_object(&g, &batch[i]);
+        if (!fcull_scene_add(scene, &arrays, count, NULL, error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_camera(generator *g, fcull_scene *scene, fcull_error *error)
 {
+    static const fcull_lens lens = {
+        .fov_y_degrees = 60, .aspect = 16.0 / 9, .near_distance = 0.1, .far_distance = 1000};
     const viewpoint made = KINDS[g->recipe->kind].viewpoint(g);
     const vec3 position = rounded(vec3_add(made.position, KINDS[g->recipe->kind].origin));
     vec3 target = rounded(vec3_add(position, vec3_scale(made.sight, 100)));
-    target.v[2] += target.v[2] == position.v[2]; /* never straight up or down */
+    if (target.v[2] == position.v[2]) /* so that it never looks straight up or down */
+        target.v[2] += 1;
+    fcull_pose pose = {0};
+    memcpy(pose.position, position.v, sizeof pose.position);
+    memcpy(pose.target, target.v, sizeof pose.target);
     char name[32];
     snprintf(name, sizeof name, "cam%zu", g->number);
-    written_camera written = {
-        .given = CAMERA_BIT(CAMERA_NAME) | CAMERA_BIT(CAMERA_POSITION) | CAMERA_BIT(CAMERA_TARGET) |
-                 CAMERA_BIT(CAMERA_PERSPECTIVE) | CAMERA_BIT(CAMERA_FOV_Y) |
-                 CAMERA_BIT(CAMERA_ASPECT) | CAMERA_BIT(CAMERA_NEAR) | CAMERA_BIT(CAMERA_FAR),
-        .source = text_copy(text_of(KINDS[g->recipe->kind].name)),
-        .name = text_copy(text_of(name)),
-        .position = position,
-        .target = target,
-        .fov_degrees = 60,
-        .aspect = 16.0 / 9,
-        .near = 0.1,
-        .far = 1000,
-    };
-    if (written.source && written.name)
-        return scene_add_camera(scene, &written, error);
-    camera_free(&written);
-    return fail_memory(error);
+    return fcull_scene_add_lens_camera(scene, name, &lens, &pose, error);
+}
+
+/* The cameras draw on a stream of their own, so that their number does not change the objects. */
+static bool add_cameras(fcull_scene *scene, const scene_recipe *recipe, fcull_error *error)
+{
+    generator g = {.random = {~recipe->seed}, .recipe = recipe};
+    for (; g.number < recipe->cameras; g.number++) {
+        if (!add_camera(&g, scene, error))
+            return false;
+    }
+    return true;
 }
 
 fcull_scene *scene_generate(const scene_recipe *recipe, fcull_error *error)
 {
-    fcull_scene *scene = scene_create(error);
-    bool ok = scene && objects_reserve(&scene->objects, recipe->objects, error);
-    /* Two streams, so that the number of cameras does not change the objects. */
-    for (generator g = {{recipe->seed}, recipe, 0}; ok && g.number < recipe->objects; g.number++)
-        ok = add_object(&g, scene, error);
-    for (generator g = {{~recipe->seed}, recipe, 0}; ok && g.number < recipe->cameras; g.number++)
-        ok = add_camera(&g, scene, error);
-    if (ok)
-        scene->objects.ids_known_unique = true;
-    if (ok && scene_finish(scene, &(fcull_load_options){0}, error))
+    fcull_scene *scene = fcull_scene_create(NULL, 0, error);
+    if (scene && add_objects(scene, recipe, error) && add_cameras(scene, recipe, error))
         return scene;
     fcull_scene_free(scene);
     return NULL;

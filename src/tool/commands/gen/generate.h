@@ -3,7 +3,7 @@
 #ifndef FCULL_TOOL_COMMANDS_GEN_GENERATE_H
 #define FCULL_TOOL_COMMANDS_GEN_GENERATE_H
 
-#include "scene/scene.h"
+#include "fcull.h"
 
 typedef enum { SHAPE_BOXES, SHAPE_SPHERES, SHAPE_ORIENTED, SHAPE_RANGED } generated_shape;
 

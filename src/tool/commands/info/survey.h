@@ -2,6 +2,7 @@
 #ifndef FCULL_TOOL_COMMANDS_INFO_SURVEY_H
 #define FCULL_TOOL_COMMANDS_INFO_SURVEY_H
 
+#include "scene/scene.h"
 #include "tool/analysis/lens_from_planes.h"
 #include "tool/analysis/selection.h"
 #include "tool/print/table.h"

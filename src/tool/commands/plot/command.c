@@ -17,9 +17,9 @@ static const char *fit_choice(size_t i)
 
 static const char *tree_choice(size_t i)
 {
-    for (size_t s = 0; s < STRATEGY_COUNT; s++) {
-        if (STRATEGIES[s]->prunes && i-- == 0)
-            return STRATEGIES[s]->name;
+    for (size_t s = 0; s < fcull_strategy_count(); s++) {
+        if (fcull_strategy(s).prunes && i-- == 0)
+            return fcull_strategy(s).name;
     }
     return NULL;
 }
@@ -37,9 +37,11 @@ static outcome plot(invocation *call, scene_job *job, void *settings)
 {
     const fcull_index_options options = {option_text(call, &TREE), NULL, job->cameras.count,
                                          job->threads};
-    job->index = fcull_index_build(job->scene, &options, call->error);
-    FILE *out = job->index ? call_output(call) : NULL;
-    return outcome_of(out && plot_write(out, &job->cameras, job->index, settings, call->error));
+    job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
+    FILE *out = job->culler ? call_output(call) : NULL;
+    return outcome_of(out &&
+                      plot_write(out, &job->cameras, fcull_culler_describe(job->culler).index,
+                                 settings, call->error));
 }
 
 static outcome run(invocation *call)

@@ -2,7 +2,8 @@
 #ifndef FCULL_TOOL_COMMANDS_PLOT_FRAMING_H
 #define FCULL_TOOL_COMMANDS_PLOT_FRAMING_H
 
-#include "scene/object_bounds.h"
+#include "scene/object_table.h"
+#include "scene/scene.h"
 #include "tool/commands/plot/plot.h"
 
 /* `frame` has unit axes, and its origin is the cube's centre. AHEAD runs to the right in both

@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-#include "cull/strategy.h"
 #include "tool/commands/plot/captions.h"
 
 /* Each object gets the best standing that any of the cameras gives it. */
@@ -114,7 +113,7 @@ bool plot_write(FILE *out, const selection *chosen, const fcull_index *index,
         for (size_t i = 0; i < objects->count; i++)
             facts.counts[standings[i]]++;
         if (options->show_tree) {
-            facts.tree_name = index->strategy->name;
+            facts.tree_name = fcull_index_describe(index).strategy;
             facts.tree = tree_measure(&page.view, index);
         }
         draw(&page, index, &facts);

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "scene/scene.h"
 #include "tool/analysis/selection.h"
 
 /* AUTO is light, and turns dark where the viewer prefers that and knows media queries. */

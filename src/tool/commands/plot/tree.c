@@ -1,6 +1,6 @@
 #include "tool/commands/plot/tree.h"
 
-#include "cull/index/index.h"
+#include "base/memory.h"
 #include "tool/print/table.h"
 
 enum { MOST_BOXES = 600, MOST_LEVELS = 64 };
@@ -14,46 +14,30 @@ typedef struct {
 
 typedef void box_visitor(void *context, const tree_box *box);
 
-static aabb leaf_bounds(const node *parent, unsigned child)
-{
-    aabb bounds;
-    for (int axis = 0; axis < 3; axis++) {
-        const double origin = parent->origin.v[axis];
-        bounds.min.v[axis] = origin + parent->children.column[axis][child] / parent->steps_per_unit;
-        bounds.max.v[axis] =
-            origin + parent->children.column[3 + axis][child] / parent->steps_per_unit;
-    }
-    return bounds;
-}
+typedef struct {
+    const stage *view;
+    box_visitor *visit;
+    void *context;
+} box_walk;
 
-static void offer_box(const stage *view, tree_box box, box_visitor *visit, void *context)
+static void offer_box(void *context, const fcull_index_box *found)
 {
-    const aabb placed = stage_box(view, &(world_bounds){.box = &box.bounds});
+    const box_walk *walk = context;
+    tree_box box = {.bounds = {vec3_from(found->min), vec3_from(found->max)},
+                    .level = found->level,
+                    .objects = found->objects,
+                    .leaf = found->is_leaf};
+    const aabb placed = stage_box(walk->view, &(world_bounds){.box = &box.bounds});
     box.pixels = size_in_pixels(&placed);
     if (meets_cube(&placed))
-        visit(context, &box);
+        walk->visit(walk->context, &box);
 }
 
+/* Visits the nodes and leaves that are in the picture. */
 static void visit_boxes(const stage *view, const fcull_index *index, box_visitor *visit,
                         void *context)
 {
-    for (size_t i = 0; i < index->node_count; i++) {
-        const node *at = &index->nodes[i];
-        size_t level = 0;
-        for (const node *above = at; above->parent != NO_NODE; above = &index->nodes[above->parent])
-            level++;
-        offer_box(
-            view,
-            (tree_box){at->bounds, level, at->first[at->child_count] - at->first[0], false, 0},
-            visit, context);
-        for (uint32_t leaves = at->leaves; leaves;) {
-            const unsigned child = take_lowest(&leaves);
-            offer_box(view,
-                      (tree_box){leaf_bounds(at, child), level + 1,
-                                 at->first[child + 1] - at->first[child], true, 0},
-                      visit, context);
-        }
-    }
+    fcull_index_visit_boxes(index, offer_box, &(box_walk){view, visit, context});
 }
 
 static void count_box(void *context, const tree_box *box)

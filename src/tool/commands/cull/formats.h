@@ -1,0 +1,40 @@
+/* The shapes in which `cull` can print its results. */
+#ifndef FCULL_TOOL_COMMANDS_CULL_FORMATS_H
+#define FCULL_TOOL_COMMANDS_CULL_FORMATS_H
+
+#include <stdio.h>
+
+#include "base/string_list.h"
+
+/* What one camera, or one group of cameras, sees. */
+typedef struct {
+    size_t number;
+    fcull_text name;
+    const uint32_t *members; /* ascending, if the format lists them */
+    size_t count;
+    uint64_t digest;          /* if the format has digests */
+    const string_list *names; /* of the members: ids or assets */
+    char line_end;
+} listing_record;
+
+enum {
+    FORMAT_LISTS_MEMBERS = 1,
+    FORMAT_HAS_DIGESTS = 2,
+    FORMAT_MERGES_CAMERAS = 4,   /* into one record */
+    FORMAT_HAS_PLAIN_LINES = 8,  /* which may end in NUL instead */
+    FORMAT_CONCATENATES = 16,    /* so it can be sharded */
+    FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
+};
+
+typedef struct {
+    const char *name;
+    unsigned traits;
+    void (*write_header)(FILE *out, size_t objects); /* may be NULL */
+    void (*write_record)(fcull_output *text, const listing_record *record);
+    const char *footer; /* may be NULL */
+} listing_format;
+
+/* The default comes first, and a row without a name ends the table. */
+extern const listing_format LISTING_FORMATS[];
+
+#endif
