@@ -15,6 +15,8 @@ static void format_message(fcull_error *error, const char *format, va_list argum
 
 void error_set(fcull_error *error, fcull_status status, const char *format, ...)
 {
+    if (!error)
+        return;
     va_list arguments;
     va_start(arguments, format);
     error->status = status;
@@ -24,6 +26,8 @@ void error_set(fcull_error *error, fcull_status status, const char *format, ...)
 
 void error_prefix(fcull_error *error, const char *format, ...)
 {
+    if (!error)
+        return;
     fcull_error place;
     const fcull_error cause = *error;
     va_list arguments;
@@ -41,14 +45,14 @@ void error_from_errno(fcull_error *error, const char *subject)
         error_set(error, FCULL_IO, "%s: %s", subject, strerror(errno));
 }
 
-void load_warn(const fcull_load_options *options, const char *format, ...)
+void warn_to(warning_sink sink, const char *format, ...)
 {
-    if (!options->warn)
+    if (!sink.warn)
         return;
     fcull_error warning;
     va_list arguments;
     va_start(arguments, format);
     format_message(&warning, format, arguments);
     va_end(arguments);
-    options->warn(options->warn_context, warning.message);
+    sink.warn(sink.context, warning.message);
 }

@@ -3,26 +3,35 @@
 #define FCULL_SCENE_SCENE_H
 
 #include "base/input.h"
-#include "camera/views.h"
+#include "scene/cameras.h"
 #include "scene/objects.h"
+
+/* The names of an object that took a removed one's number. The packed lists cannot change. */
+typedef struct {
+    char *id;    /* NULL if the packed lists still hold this object's names */
+    char *asset; /* may be empty */
+} replaced_names;
 
 struct fcull_scene {
     object_table objects;
-    written_camera *cameras;
-    size_t camera_count, camera_capacity;
+    camera_table cameras;
     vec3 up;            /* of the first file that states it; zero if none does */
     input_file mapping; /* the file that the objects borrow from, if any */
 
     /* Set by scene_finish. */
     string_list renamed_ids; /* empty if the written ids serve as they are */
-    view_table views;
-    bool has_distances; /* some object has a min_distance or max_distance */
+    bool has_distances;      /* some object has a min_distance or max_distance */
+    bool has_repeated_ids;
+
+    /* Set when objects are added, changed or removed after that. */
+    bool edited;
+    uint32_t *free_numbers; /* of removed objects */
+    size_t free_count, free_capacity;
+    replaced_names *replaced; /* by object; those from `replaced_count` on have none */
+    size_t replaced_count;
 };
 
 fcull_scene *scene_create(fcull_error *error);
-
-/* Checks the camera's form and takes what it owns, even on failure. */
-bool scene_add_camera(fcull_scene *scene, written_camera *written, fcull_error *error);
 
 bool scene_finish(fcull_scene *scene, const fcull_load_options *options, fcull_error *error);
 
@@ -32,10 +41,7 @@ static inline const string_list *scene_ids(const fcull_scene *scene)
     return scene->renamed_ids.count ? &scene->renamed_ids : &scene->objects.written_ids;
 }
 
-/* Its asset, else its id. */
-fcull_text scene_asset(const fcull_scene *scene, size_t object);
-
-/* Its group, else its name. */
-fcull_text scene_group(const fcull_scene *scene, size_t view);
+/* A copy of an object, with its id and asset as they were last given. */
+void scene_get_record(const fcull_scene *scene, size_t object, object_record *record);
 
 #endif

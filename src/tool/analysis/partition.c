@@ -1,7 +1,5 @@
 #include "tool/analysis/partition.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -23,13 +21,14 @@ static bool sort_into_classes(partition *sorted, const fcull_scene *scene, const
 
 bool partition_assets(partition *assets, const fcull_scene *scene, fcull_error *error)
 {
-    return sort_into_classes(assets, scene, NULL, scene->objects.count, scene_asset, error);
+    return sort_into_classes(assets, scene, NULL, fcull_object_count(scene), fcull_object_asset,
+                             error);
 }
 
 bool partition_groups(partition *groups, const selection *chosen, fcull_error *error)
 {
-    return sort_into_classes(groups, chosen->scene, chosen->cameras, chosen->count, scene_group,
-                             error);
+    return sort_into_classes(groups, chosen->scene, chosen->cameras, chosen->count,
+                             fcull_camera_group, error);
 }
 
 void partition_free(partition *sorted)
