@@ -82,8 +82,9 @@ class Docs(ProgramTest):
             self.assertIn(f".SS {command}\n", manual)
             for option in re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", self.fcull(command, "--help")):
                 self.assertRegex(manual, option + r"\b")
-        for function in re.findall(r"\bfcull_\w+(?=\()", "".join(map(pathlib.Path.read_text, ROOT.glob("include/*/*.h")))):
-            self.assertIn(function, (ROOT / "man/fcull.3").read_text())
+        headers = "".join(map(pathlib.Path.read_text, ROOT.glob("include/*/*.h")))
+        named = set(re.findall(r"\w+", (ROOT / "man/fcull.3").read_text()))
+        self.assertEqual(set(re.findall(r"\bfcull_\w+(?=\()", headers)) - named, set())
 
     def test_bash_completion(self):
         self.put("level.json", "")

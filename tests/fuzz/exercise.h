@@ -7,7 +7,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 /* Reads a scene. If it is accepted, every strategy must agree on it, and it must survive being
- * written in each format and read again. */
+ * written and read again: as binary if its size is odd, else as JSON. */
 void exercise_scene(const void *data, size_t size);
 
 #endif
