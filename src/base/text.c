@@ -1,9 +1,5 @@
 #include "base/text.h"
 
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/memory.h"
 
 char *text_copy(fcull_text text)
@@ -14,6 +10,20 @@ char *text_copy(fcull_text text)
         copy[text.length] = '\0';
     }
     return copy;
+}
+
+static bool is_continuation_byte(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
+fcull_text text_cut(fcull_text text, size_t longest)
+{
+    if (text.length <= longest)
+        return text;
+    while (longest > 0 && is_continuation_byte(text.bytes[longest]))
+        longest--;
+    return (fcull_text){text.bytes, longest};
 }
 
 size_t utf8_character_length(const char *bytes, size_t available)
@@ -27,7 +37,7 @@ size_t utf8_character_length(const char *bytes, size_t available)
         return 0;
     uint32_t code = at[0] & (0x7FU >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
+        if (!is_continuation_byte(bytes[i]))
             return 0;
         code = code << 6 | (at[i] & 0x3FU);
     }
@@ -79,7 +89,7 @@ size_t text_width(fcull_text text)
 {
     size_t width = 0;
     for (size_t i = 0; i < text.length; i++)
-        width += ((unsigned char)text.bytes[i] & 0xC0) != 0x80;
+        width += !is_continuation_byte(text.bytes[i]);
     return width;
 }
 
@@ -121,39 +131,4 @@ char *decimal_before(char *end, uint64_t value)
         *--end = (char)('0' + value % 10);
     while (value /= 10);
     return end;
-}
-
-/* An integer below 1e15 over a power of ten is rounded once, by division as by strtod. Finding the
- * spelling that way is ten times faster than printing it and reading it back. */
-static const char *short_decimal(char out[NUMBER_TEXT_SIZE], double value)
-{
-    const double size = fabs(value);
-    uint64_t unit = 1;
-    for (; size * (double)unit < 1e15 && unit <= 1000000000000000; unit *= 10) {
-        const uint64_t scaled = (uint64_t)(size * (double)unit + 0.5);
-        if ((double)scaled / (double)unit != size)
-            continue;
-        char *at = &out[NUMBER_TEXT_SIZE - 1];
-        *at = '\0';
-        if (unit > 1) { /* the leading 1 keeps the fraction's zeros, and makes room for the point */
-            at = decimal_before(at, unit + scaled % unit);
-            *at = '.';
-        }
-        at = decimal_before(at, scaled / unit);
-        if (signbit(value))
-            *--at = '-';
-        return memmove(out, at, (size_t)(out + NUMBER_TEXT_SIZE - at));
-    }
-    return NULL;
-}
-
-const char *number_text(char out[NUMBER_TEXT_SIZE], double value)
-{
-    if (short_decimal(out, value))
-        return out;
-    const bool was_in_range = fabs(value) > 1e-3 && fabs(value) < 1e15;
-    snprintf(out, NUMBER_TEXT_SIZE, "%.*g", was_in_range ? 17 : 15, value);
-    if (!was_in_range && strtod(out, NULL) != value)
-        snprintf(out, NUMBER_TEXT_SIZE, "%.17g", value);
-    return out;
 }

@@ -8,7 +8,7 @@
 
 /* The two arguments of "%.*s". TEXT_BRIEF leaves a message room for its cause. */
 #define TEXT_ARGS(text) (int)(text).length, (text).bytes
-#define TEXT_BRIEF(text) (int)((text).length < 200 ? (text).length : 200), (text).bytes
+#define TEXT_BRIEF(text) (int)text_cut(text, 200).length, (text).bytes
 
 enum {
     MAX_NAME_LENGTH = 4096,           /* bytes in an id, asset, camera name or group, as written */
@@ -27,6 +27,9 @@ static inline bool text_equal(fcull_text a, fcull_text b)
 
 /* A NUL-terminated copy to release(), or NULL without memory. */
 char *text_copy(fcull_text text);
+
+/* The text, shortened to at most `longest` bytes without splitting a character. */
+fcull_text text_cut(fcull_text text, size_t longest);
 
 /* The length of the valid UTF-8 character at `bytes`, or 0. */
 size_t utf8_character_length(const char *bytes, size_t available);
@@ -53,13 +56,10 @@ typedef struct {
 
 void suggestion_offer(suggestion *search, const char *word);
 
-enum { NUMBER_TEXT_SIZE = 32 };
+enum { NUMBER_TEXT_SIZE = 32 }; /* room for any integer or double, and a NUL */
 
 /* Writes the digits so that they finish at `end`, and returns their start. It is for the places
  * where snprintf would take most of a command's time. */
 char *decimal_before(char *end, uint64_t value);
-
-/* A short spelling of a finite number that reads back as the same double. Returns `out`. */
-const char *number_text(char out[NUMBER_TEXT_SIZE], double value);
 
 #endif

@@ -83,12 +83,7 @@ char *escape_markdown(char *out, fcull_text text)
 
 void write_escaped(FILE *out, escaper *escape, fcull_text text)
 {
-    enum { LONGEST = NAME_SIZE };
-    char escaped[ESCAPED_SIZE(LONGEST)];
-    if (text.length > LONGEST) {
-        text.length = LONGEST;
-        while (text.length && ((unsigned char)text.bytes[text.length] & 0xC0) == 0x80)
-            text.length--;
-    }
+    char escaped[ESCAPED_SIZE(NAME_SIZE)];
+    text = text_cut(text, NAME_SIZE);
     fwrite(escaped, 1, (size_t)(escape(escaped, text) - escaped), out);
 }

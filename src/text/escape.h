@@ -16,7 +16,8 @@ escaper escape_csv;      /* a whole cell, which no spreadsheet takes for a formu
 escaper escape_xml;      /* for content or an attribute in either kind of quotes */
 escaper escape_markdown; /* for a paragraph or a table cell */
 
-/* Text longer than the limit on names is cut. */
+/* Writes the escaped text, cut to NAME_SIZE bytes. It takes 25 kB of stack, so it is for the
+ * program; the library writes through json_writer.h. */
 void write_escaped(FILE *out, escaper *escape, fcull_text text);
 
 #endif

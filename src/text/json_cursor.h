@@ -1,5 +1,5 @@
 /* Walks JSON text, handing cJSON one value at a time so that memory follows the scene. It also
- * refuses what cJSON would misread: bad UTF-8, bad escapes, NUL bytes and text at the end. */
+ * refuses what cJSON would misread (bad UTF-8, bad escapes, NUL bytes), and says where and why. */
 #ifndef FCULL_TEXT_JSON_CURSOR_H
 #define FCULL_TEXT_JSON_CURSOR_H
 
@@ -7,7 +7,10 @@
 
 #include "base/error.h"
 
-enum { MAX_JSON_DEPTH = 256, JSON_KEY_SIZE = 128 };
+enum {
+    MAX_JSON_DEPTH = 256, /* cJSON recurses, and at this depth still fits a 64 KiB stack */
+    JSON_KEY_SIZE = 128,
+};
 
 /* Copy it to remember a place. Functions that fail set `error` to "name:line:column: cause". */
 typedef struct {
@@ -21,12 +24,21 @@ json_cursor json_open(const char *name, fcull_text text, fcull_error *error);
 /* Moves to the next byte that is not white space and returns it; -1 at the end. */
 int json_peek(json_cursor *cursor);
 
-/* Passes over a value, checking its strings, its nesting and that it ends. `children`, if not
- * NULL, gets the number of objects directly inside it. */
+/* Passes over a value and checks all of its syntax. `children`, if not NULL, gets the number of
+ * objects directly inside it. */
 bool json_skip(json_cursor *cursor, size_t *children);
 
-/* Parses a value that json_skip has passed, alone or inside another. */
+/* Parses a value that json_skip has passed, alone or inside another, and moves past it. Returns
+ * NULL on failure; give the result to cJSON_Delete. */
 cJSON *json_parse(json_cursor *cursor);
+
+/* The same for a value that json_skip has not yet seen. */
+cJSON *json_check_and_parse(json_cursor *cursor);
+
+/* \u0000 and half of a surrogate pair are valid JSON, but no C string of UTF-8 can hold them. In a
+ * parsed string or key, this byte takes the place of their backslash. UTF-8 never has it, so such
+ * a string equals no name, and json_as_string refuses it. */
+#define JSON_NOT_TEXT '\xFF'
 
 /* for (json_loop loop = json_enter(c); json_next(c, &loop);) { consume one value }
  * then check loop.failed. The cursor must be at '[' or '{'. */
@@ -40,9 +52,6 @@ typedef struct {
 
 json_loop json_enter(json_cursor *cursor);
 bool json_next(json_cursor *cursor, json_loop *loop);
-
-/* The digits of the integer at the cursor, which a double may not hold; empty if it is not one. */
-fcull_text json_integer_text(json_cursor *cursor);
 
 /* Lines from `from` up to `to`. */
 size_t count_newlines(const char *from, const char *to);

@@ -266,7 +266,7 @@ class Spellings(JsonTest):
                 (text.replace("9}", "NaN}"), "NaN"), (text.replace("9}", "9,}"), "comma"),
                 ("// level\n" + text, "comments"), ('{"objects": [], "Objects": []}', "twice"),
                 ('{"note": 1, "objects": [], "note": 2}', "twice"), ('{"objects": {}}', "list"),
-                ('{"objects": nullish}', "list"), ('{"objects": [3]}', "objects[0]"),
+                ('{"objects": nullish}', "not valid JSON"), ('{"objects": [3]}', "objects[0]"),
                 ({"objets": self.OBJECTS}, 'mean "objects"'),
                 ({"camera": SLAB, "objects": []}, 'mean "cameras"'),
                 ('{"extras": ' + "[" * 300 + "]" * 300 + "}", "limit")):

@@ -3,7 +3,7 @@
 #define FCULL_IO_JSON_KEYS_H
 
 #include "base/string_list.h"
-#include "text/json_cursor.h"
+#include "text/json_values.h"
 
 typedef enum { LAYOUT_UNSTATED, LAYOUT_COLUMN_MAJOR, LAYOUT_ROW_MAJOR } matrix_layout;
 

@@ -1,25 +1,12 @@
 #include "io/json/values.h"
 
-#include <float.h>
-#include <stdio.h>
-
 bool json_number(json_reader *reader, const cJSON *item, const char *what, number_range range,
                  double *value)
 {
     if (!item)
         return fail(reader->error, "%s is missing or null (which JavaScript writes for NaN)", what);
     reader->culprit = item;
-    if (item->type == cJSON_NULL)
-        return fail(reader->error, "%s holds null (which JavaScript writes for NaN)", what);
-    if (item->type == cJSON_String)
-        return fail(reader->error, "%s holds the string \"%.40s\"; write numbers without quotes",
-                    what, item->valuestring);
-    if (item->type != cJSON_Number)
-        return fail(reader->error, "%s holds something that is not a number", what);
-    if (range == FINITE && !isfinite(item->valuedouble))
-        return fail(reader->error, "%s holds a number too large for a double", what);
-    *value = clamp(item->valuedouble, -DBL_MAX, DBL_MAX);
-    return true;
+    return json_as_number(item, what, range, value, reader->error);
 }
 
 static bool read_components(json_reader *reader, const cJSON *item, const char *what,
@@ -46,17 +33,7 @@ bool json_numbers(json_reader *reader, const cJSON *item, const char *what, numb
     if (item->type == cJSON_Object && count <= 4)
         return read_components(reader, item, what, range, count, values);
     reader->culprit = item;
-    if (item->type != cJSON_Array)
-        return fail(reader->error, "%s needs a list of %zu numbers", what, count);
-    size_t given = 0;
-    for (const cJSON *number = item->child; number; number = number->next, given++) {
-        if (given < count && !json_number(reader, number, what, range, &values[given]))
-            return false;
-    }
-    if (given != count)
-        return fail(reader->error, "%s needs %zu numbers, not %zu%s", what, count, given,
-                    given > count + 1 && given <= 2 * count ? " (are there decimal commas?)" : "");
-    return true;
+    return json_as_numbers(item, what, range, count, values, reader->error);
 }
 
 bool json_direction(json_reader *reader, const cJSON *item, const char *what, vec3 *direction)
@@ -97,26 +74,19 @@ bool json_layers(json_reader *reader, const cJSON *item, uint32_t *mask)
 bool json_string(json_reader *reader, const cJSON *item, const char *what, fcull_text *text)
 {
     reader->culprit = item;
-    *text = text_of(cJSON_GetStringValue(item));
-    return cJSON_IsString(item) || fail(reader->error, "%s must be a string", what);
+    const char *string = NULL;
+    const bool ok = json_as_string(item, what, &string, reader->error);
+    *text = text_of(string);
+    return ok;
 }
 
 bool json_name(json_reader *reader, const cJSON *item, const char *what,
                char digits[NUMBER_TEXT_SIZE], fcull_text *name)
 {
-    if (cJSON_IsString(item))
-        return json_string(reader, item, what, name);
     reader->culprit = item;
-    const double value = cJSON_GetNumberValue(item);
-    *name = text_of("");
-    if (fabs(value) >= 0x1p53) { /* a double has lost its last digits */
-        json_cursor place = json_place_of(reader, item);
-        *name = json_integer_text(&place);
-    } else if (value == floor(value)) {
-        snprintf(digits, NUMBER_TEXT_SIZE, "%lld", (long long)value);
-        *name = text_of(digits);
-    }
-    return name->length || fail(reader->error, "%s must be a string or an integer", what);
+    if (!json_is_rounded_integer(item))
+        return json_as_id(item, what, digits, name, reader->error);
+    return json_integer_id(json_place_of(reader, item), what, name);
 }
 
 bool json_layout(json_reader *reader, const cJSON *item, matrix_layout *layout)

@@ -6,9 +6,6 @@
 #include "geometry/matrix.h"
 #include "io/json/keys.h"
 
-/* Whether 1e999 is allowed, and read as the largest double. */
-typedef enum { FINITE, ENDLESS } number_range;
-
 bool json_number(json_reader *reader, const cJSON *item, const char *what, number_range range,
                  double *value);
 

@@ -3,32 +3,6 @@
 #include "geometry/matrix.h"
 #include "text/escape.h"
 
-short_text measure_text(double value)
-{
-    short_text result = {"endless"};
-    const double size = fabs(value);
-    /* Adding zero turns -0 into 0. */
-    if (isfinite(value))
-        snprintf(result.text, sizeof result.text, "%.*g",
-                 size >= 1000 && size < 1e10 ? 4 + (int)log10(size) : 6, value + 0.0);
-    return result;
-}
-
-triple_text point_text(vec3 point)
-{
-    triple_text result;
-    snprintf(result.text, sizeof result.text, "(%s, %s, %s)", measure_text(point.v[0]).text,
-             measure_text(point.v[1]).text, measure_text(point.v[2]).text);
-    return result;
-}
-
-triple_text direction_text(vec3 direction)
-{
-    for (int axis = 0; axis < 3; axis++)
-        direction.v[axis] = rint(direction.v[axis] * 1e6) / 1e6;
-    return point_text(direction);
-}
-
 static void begin_value(json_stream *json, const char *key)
 {
     if (json->needs_comma)

@@ -5,16 +5,6 @@
 #include "geometry/vector.h"
 #include "tool/print/table.h"
 
-/* Six digits, or more if millimetres need them. "endless" if it is not finite. */
-short_text measure_text(double value);
-
-typedef struct {
-    char text[3 * sizeof(short_text) + 8];
-} triple_text;
-
-triple_text point_text(vec3 point);         /* (1, 2.5, -3) */
-triple_text direction_text(vec3 direction); /* the same, to six decimals */
-
 /* Start one as {out}. In each call the key is NULL at the top and inside an array. */
 typedef struct {
     FILE *out;

@@ -1,7 +1,6 @@
 #include "tool/print/table.h"
 
 #include <assert.h>
-#include <math.h>
 #include <stdarg.h>
 
 #include "base/memory.h"
@@ -85,48 +84,4 @@ bool table_print(table *rows, FILE *out, table_style style, const palette *colou
     }
     string_list_free(&rows->cells);
     return !rows->failed || fail_memory(error);
-}
-
-short_text count_text(size_t count)
-{
-    char digits[24];
-    short_text grouped = {""};
-    const int length = snprintf(digits, sizeof digits, "%zu", count);
-    for (int i = 0, at = 0; i < length; i++) {
-        if (i && (length - i) % 3 == 0)
-            grouped.text[at++] = ',';
-        grouped.text[at++] = digits[i];
-    }
-    return grouped;
-}
-
-short_text rounded_text(double value)
-{
-    if (value >= 99.95 && value < 1e18)
-        return count_text((size_t)llround(value));
-    short_text rounded;
-    const bool tiny_or_odd = !(value >= 0.9995 && value < 99.95);
-    snprintf(rounded.text, sizeof rounded.text, tiny_or_odd ? "%.*g" : "%.*f",
-             tiny_or_odd ? 3 : 1 + (value < 9.995), value);
-    return rounded;
-}
-
-static short_text with_unit(double value, const char *const units[4])
-{
-    int unit = 0;
-    for (; unit < 3 && value >= 999.5; unit++)
-        value /= 1000;
-    short_text result;
-    snprintf(result.text, sizeof result.text, "%.24s %s", rounded_text(value).text, units[unit]);
-    return result;
-}
-
-short_text duration_text(double ns)
-{
-    return with_unit(ns, (const char *const[]){"ns", "µs", "ms", "s"});
-}
-
-short_text size_text(double bytes)
-{
-    return with_unit(bytes, (const char *const[]){"B", "kB", "MB", "GB"});
 }

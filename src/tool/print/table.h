@@ -1,4 +1,4 @@
-/* Tables for people, and the colours and units that they use. */
+/* Tables for people, and the colours that they use. */
 #ifndef FCULL_TOOL_PRINT_TABLE_H
 #define FCULL_TOOL_PRINT_TABLE_H
 
@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/string_list.h"
+#include "text/numbers.h"
 
 /* Terminal escapes, or empty strings. */
 typedef struct {
@@ -34,21 +35,5 @@ typedef enum { TABLE_ALIGNED, TABLE_MARKDOWN, TABLE_CSV } table_style;
 /* Also frees the table. */
 bool table_print(table *rows, FILE *out, table_style style, const palette *colours,
                  fcull_error *error);
-
-/* Short text returned by value, to be used within one expression: count_text(n).text. */
-typedef struct {
-    char text[32];
-} short_text;
-
-short_text count_text(size_t count);   /* 1,234,567 */
-short_text duration_text(double ns);   /* 12.3 µs */
-short_text size_text(double bytes);    /* 1.5 MB */
-short_text rounded_text(double value); /* three digits and no exponent: 0.0123, 12.3, 1,234 */
-
-/* The "s" of a plural. */
-static inline const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
 
 #endif

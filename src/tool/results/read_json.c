@@ -45,48 +45,15 @@ static uint64_t *mark_of(name_marks *marks, uint32_t name)
     return &marks->of[name];
 }
 
-/* An escaped string, or an integer such as 7.0, which a scene too reads as "7". */
-static bool read_spelled_name(json_cursor *cursor, string_set *names, const char *what,
-                              uint32_t *number)
-{
-    const char *at = cursor->at;
-    cJSON *value = json_parse(cursor);
-    if (!value)
-        return false;
-    char digits[NUMBER_TEXT_SIZE];
-    const char *name = cJSON_GetStringValue(value);
-    const double integer = cJSON_GetNumberValue(value);
-    if (fabs(integer) < 0x1p53 && integer == floor(integer)) {
-        snprintf(digits, sizeof digits, "%lld", (long long)integer);
-        name = digits;
-    }
-    const bool ok = name ? sightings_name(names, text_of(name), what, number, cursor->error)
-                         : fail(cursor->error, "%s must be a string or an integer", what);
-    cJSON_Delete(value);
-    return ok || json_locate(cursor, at);
-}
-
-static bool has_leading_zero(fcull_text integer)
-{
-    return integer.length > 1 && integer.bytes[integer.bytes[0] == '-'] == '0';
-}
-
 static bool read_name(json_cursor *cursor, string_set *names, const char *what, uint32_t *number)
 {
-    fcull_text name = json_integer_text(cursor);
-    json_cursor start = *cursor;
-    if (!json_skip(cursor, NULL))
+    const char *at = cursor->at;
+    json_id id;
+    if (!json_read_id(cursor, what, &id))
         return false;
-    if (*start.at == '[' || *start.at == '{')
-        return json_fail(cursor, start.at, "%s must be a string or an integer", what);
-    const bool quoted = *start.at == '"';
-    if (quoted)
-        name = (fcull_text){start.at + 1, (size_t)(cursor->at - start.at) - 2};
-    if (quoted ? !memchr(name.bytes, '\\', name.length) : name.length && !has_leading_zero(name))
-        return sightings_name(names, name, what, number, cursor->error) ||
-               json_locate(cursor, start.at);
-    *cursor = start;
-    return read_spelled_name(cursor, names, what, number);
+    const bool ok = sightings_name(names, id.text, what, number, cursor->error);
+    json_id_free(&id);
+    return ok || json_locate(cursor, at);
 }
 
 static bool read_visible(result_reader *reader, record *entry)

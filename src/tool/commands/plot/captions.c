@@ -101,11 +101,11 @@ static void draw_legend(const canvas *page, const caption_facts *facts)
 }
 
 /* "+x" for an axis of the world, else the direction's numbers. */
-static triple_text direction_name(vec3 direction)
+static long_text direction_name(vec3 direction)
 {
     for (int axis = 0; axis < 3; axis++) {
         if (fabs(direction.v[axis]) > 1 - 1e-6) {
-            const triple_text name = {{direction.v[axis] > 0 ? '+' : '-', "xyz"[axis]}};
+            const long_text name = {{direction.v[axis] > 0 ? '+' : '-', "xyz"[axis]}};
             return name;
         }
     }
