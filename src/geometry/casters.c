@@ -1,37 +1,43 @@
 /* Why no caster is lost. Write the light as a homogeneous point L: its position, or the point at
- * infinity that it shines from. A caster is a positive mix of L and a point of the view, so a
- * plane that holds both the view and L holds every caster. Three kinds do:
+ * infinity that it shines from. A caster lies between L and a point of the view, so a plane that
+ * has both the view and L inside it has every caster inside it. Write P(L) for how far L is inside
+ * a plane P. Three kinds of plane qualify:
  *
- *   - a plane P of the viewer with P(L) >= 0;
- *   - for one with P(L) > 0 and another with Q(L) < 0, the silhouette P(L) Q - Q(L) P, which is a
- *     positive mix of the two and is zero at L;
- *   - Q moved outward until it reaches L, if L is a position.
+ *   - a plane P of the viewer that is lit, meaning P(L) >= 0;
+ *   - for a lit plane P and an unlit plane Q, the silhouette P(L) Q - Q(L) P, which is a sum of the
+ *     two with positive weights, and passes through L;
+ *   - an unlit plane moved outward until it reaches L, if L is a position.
  *
- * That needs nothing of the view's shape, so it is true of endless, oblique and empty ones, and of
- * any choice among these planes. Edges serve only to choose the useful silhouettes.
+ * This assumes nothing about the view's shape, so it holds for endless, oblique and empty views,
+ * and for any choice among these planes. The view's edges only tell which silhouettes are useful.
  *
  * Rounding. The viewer's planes are first moved out by their tolerance. P(L) and Q(L) are rounded
- * down, which leaves the exact mix with those weights no less than zero at L. The computed mix is
- * a few roundings from it, magnified by at most 1 / SHORTEST_MIX when it is normalised. The
- * verdict's allowance covers that in the normal, and the tolerance covers it in the offset. */
+ * down, so the exact sum with those weights still has L inside it. The computed sum is a few
+ * roundings from the exact one, and normalising magnifies that by at most 1 / MIN_NORMAL_LENGTH.
+ * The verdict's allowance covers this error in the normal, and the tolerance covers it in the
+ * offset. */
 #include "geometry/casters.h"
 
 #include <float.h>
 
-#define SHORTEST_MIX 0x1p-8
+#include "geometry/polytope.h"
+
+/* A silhouette whose two normals cancel to less than this is too inexact to use. */
+#define MIN_NORMAL_LENGTH 0x1p-8
 
 typedef struct {
     fcull_plane planes[FCULL_MAX_PLANES];
-    double at_light[FCULL_MAX_PLANES]; /* rounded down */
+    double at_light[FCULL_MAX_PLANES]; /* P(L), rounded down */
     size_t count;
 } lit_view;
 
-/* When there are too many planes, those of least worth go. */
+/* The planes chosen so far, and how much each is worth keeping. */
 typedef struct {
     fcull_frustum *frustum;
     double worth[FCULL_MAX_PLANES];
 } plane_choice;
 
+/* Adds a plane. Once the frustum is full, it replaces the plane of least worth if it has more. */
 static void offer(plane_choice *choice, fcull_plane plane, double worth)
 {
     fcull_frustum *frustum = choice->frustum;
@@ -42,8 +48,10 @@ static void offer(plane_choice *choice, fcull_plane plane, double worth)
         frustum->plane_count++;
     } else {
         slot = 0;
-        for (size_t i = 1; i < FCULL_MAX_PLANES; i++)
-            slot = choice->worth[i] < choice->worth[slot] ? i : slot;
+        for (size_t i = 1; i < FCULL_MAX_PLANES; i++) {
+            if (choice->worth[i] < choice->worth[slot])
+                slot = i;
+        }
         if (worth <= choice->worth[slot])
             return;
     }
@@ -51,6 +59,7 @@ static void offer(plane_choice *choice, fcull_plane plane, double worth)
     choice->worth[slot] = worth;
 }
 
+/* P(L), rounded down. */
 static double value_at_light(const fcull_plane *plane, light_source light)
 {
     const vec3 normal = vec3_from(plane->normal);
@@ -60,61 +69,42 @@ static double value_at_light(const fcull_plane *plane, light_source light)
            ROUNDING_ALLOWANCE * (vec3_dot(vec3_abs(normal), vec3_abs(point)) + fabs(offset));
 }
 
-/* The length of the edge where two planes meet; not positive if the others leave none. */
-static double edge_length(const lit_view *view, size_t a, size_t b)
-{
-    const fcull_plane *first = &view->planes[a], *second = &view->planes[b];
-    const vec3 line = vec3_cross(vec3_from(first->normal), vec3_from(second->normal));
-    if (vec3_max_abs(line) == 0)
-        return 0;
-    const vec3 along = vec3_unit(line);
-    const fcull_plane across = {.normal = {along.v[0], along.v[1], along.v[2]}};
-    vec3 point;
-    if (!planes_meet(first, second, &across, &point))
-        return 0;
-    double begin = -HUGE_VAL, end = HUGE_VAL;
-    for (size_t i = 0; i < view->count && begin < end; i++) {
-        if (i == a || i == b)
-            continue;
-        const double slope = vec3_dot(vec3_from(view->planes[i].normal), along);
-        const double value = plane_distance(&view->planes[i], point);
-        if (slope > 0)
-            begin = greater(begin, -value / slope);
-        else if (slope < 0)
-            end = lesser(end, -value / slope);
-        else if (value < 0)
-            return 0;
-    }
-    return end - begin;
-}
-
+/* Offers the plane through the light and the edge where a lit and an unlit plane meet. It is worth
+ * the length of that edge. */
 static void offer_silhouette(plane_choice *choice, const lit_view *view, size_t lit, size_t unlit)
 {
-    const double worth = edge_length(view, lit, unlit);
+    polytope_edge edge;
+    if (!polytope_find_edge(&edge, view->planes, view->count, lit, unlit, 0))
+        return;
+    const double worth = edge.end - edge.begin;
+    if (!(worth > 0))
+        return;
+    /* The weights are divided by their sum, which must be far from underflow and overflow. */
     const double span = view->at_light[lit] - view->at_light[unlit];
-    if (!(worth > 0 && span > 0x1p-900 && span < 0x1p900))
+    if (!(span > 0x1p-900 && span < 0x1p900))
         return;
     const fcull_plane *p = &view->planes[lit], *q = &view->planes[unlit];
-    /* The first weight is raised by more than the divisions can lose. */
-    const double of_p = -view->at_light[unlit] / span * (1 + ROUNDING_ALLOWANCE);
-    const double of_q = view->at_light[lit] / span;
-    const vec3 normal =
-        vec3_add(vec3_scale(vec3_from(p->normal), of_p), vec3_scale(vec3_from(q->normal), of_q));
+    /* Raising the lit plane's weight keeps the light inside, however the divisions round. */
+    const double p_weight = -view->at_light[unlit] / span * (1 + ROUNDING_ALLOWANCE);
+    const double q_weight = view->at_light[lit] / span;
+    const vec3 normal = vec3_add(vec3_scale(vec3_from(p->normal), p_weight),
+                                 vec3_scale(vec3_from(q->normal), q_weight));
     const double length = vec3_length(normal);
-    if (length < SHORTEST_MIX)
+    if (length < MIN_NORMAL_LENGTH)
         return;
     const vec3 unit = vec3_unit(normal);
-    const double size = of_p * fabs(p->offset) + of_q * fabs(q->offset);
+    const double size = p_weight * fabs(p->offset) + q_weight * fabs(q->offset);
     offer(choice,
           (fcull_plane){.normal = {unit.v[0], unit.v[1], unit.v[2]},
-                        .offset = (of_p * p->offset + of_q * q->offset) / length,
+                        .offset = (p_weight * p->offset + q_weight * q->offset) / length,
                         .tolerance = ROUNDING_ALLOWANCE * size / length},
           worth);
 }
 
 void frustum_of_casters(fcull_frustum *casters, const fcull_frustum *viewer, light_source light)
 {
-    /* Only a direction that is too long or short to multiply safely is scaled, and exactly. */
+    /* A direction that is too long or short to multiply safely is scaled by a power of two, which
+     * does not turn it as normalising would. */
     const double size = vec3_max_abs(light.vector);
     if (light.directional && (size > 0x1p400 || size < 0x1p-400))
         light.vector = vec3_scale(light.vector, size > 1 ? 0x1p-700 : 0x1p700);

@@ -6,10 +6,10 @@
 
 typedef struct {
     bool directional;
-    vec3 vector; /* the way that the light travels, which is not zero; else where it is */
+    vec3 vector; /* the way that a directional light travels, not zero; else its position */
 } light_source;
 
-/* Keeps every object with a point on a ray of the light that goes on to a point inside the
+/* Makes a frustum that keeps every object with a point on a ray of the light that goes on into the
  * viewer's planes. It has the viewer's eye and eye radius, every layer and no max_distance. */
 void frustum_of_casters(fcull_frustum *casters, const fcull_frustum *viewer, light_source light);
 

@@ -10,7 +10,7 @@ affine affine_compose(const affine *outer, const affine *inner)
 
 bool affine_invert(const affine *m, affine *inverse)
 {
-    /* Unit axes make the test for singularity blind to scale. */
+    /* Working with unit axes keeps a very large or small scale from seeming singular. */
     const vec3 unit[3] = {vec3_unit(m->axis[0]), vec3_unit(m->axis[1]), vec3_unit(m->axis[2])};
     const double volume = vec3_dot(unit[0], vec3_cross(unit[1], unit[2]));
     if (!(fabs(volume) > 0x1p-48))
@@ -27,6 +27,7 @@ bool affine_invert(const affine *m, affine *inverse)
 
 affine affine_from_trs(vec3 translation, const double rotation[4], vec3 scale)
 {
+    /* Dividing by the largest part first keeps the squares from overflowing. */
     const double largest = greater(vec3_max_abs(vec3_from(rotation)), fabs(rotation[3]));
     const double x = rotation[0] / largest, y = rotation[1] / largest, z = rotation[2] / largest,
                  w = rotation[3] / largest;
@@ -39,6 +40,20 @@ affine affine_from_trs(vec3 translation, const double rotation[4], vec3 scale)
     affine m = {.origin = translation};
     for (int axis = 0; axis < 3; axis++)
         m.axis[axis] = vec3_scale(turned[axis], scale.v[axis]);
+    return m;
+}
+
+affine affine_from_raw_trs(vec3 translation, const double rotation[4], vec3 scale)
+{
+    /* A quaternion with the imaginary part u turns v into v + w t + u x t, where t = 2 u x v. */
+    const vec3 imaginary = vec3_from(rotation);
+    affine m = affine_identity();
+    for (int k = 0; k < 3; k++) {
+        const vec3 twice = vec3_scale(vec3_cross(imaginary, m.axis[k]), 2);
+        const vec3 change = vec3_add(vec3_scale(twice, rotation[3]), vec3_cross(imaginary, twice));
+        m.axis[k] = vec3_scale(vec3_add(m.axis[k], change), scale.v[k]);
+    }
+    m.origin = translation;
     return m;
 }
 
@@ -74,15 +89,16 @@ bool matrix_is_affine(const double m[16])
            fabs(m[15] - 1) <= noise;
 }
 
-/* Of rows `row` and `row + 1` and columns `a` and `b`. */
+/* The 2x2 determinant of rows `row` and `row + 1` and columns `a` and `b`. */
 static double minor_of(const double m[16], int row, int a, int b)
 {
     return difference_of_products(m[4 * a + row], m[4 * b + row + 1], m[4 * b + row],
                                   m[4 * a + row + 1]);
 }
 
-/* A projection's z and w rows are nearly parallel. Expanding by pairs of rows keeps that
- * cancellation inside minors, which are computed without loss. */
+/* A projection's z and w rows are nearly parallel, so a plain determinant would cancel to noise.
+ * Laplace's expansion by pairs of rows keeps that cancellation inside 2x2 determinants, which are
+ * computed accurately. */
 bool matrix_is_singular(const double m[16])
 {
     static const int columns[6][4] = {{0, 1, 2, 3}, {0, 2, 3, 1}, {0, 3, 1, 2},

@@ -46,7 +46,7 @@ static inline aabb affine_box(const affine *m, const aabb *box)
     return aabb_around(affine_point(m, aabb_center(box)), affine_reach(m, aabb_half(box)));
 }
 
-/* `inner`, then `outer`. */
+/* The transform that applies `inner` and then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
 
 /* The inverse of a rotation or reflection about the origin. */
@@ -60,14 +60,46 @@ static inline affine affine_transpose(const affine *m)
     return transposed;
 }
 
-/* Returns false if `m` is singular. */
+/* Inverts any transform. Returns false if `m` is singular, or its inverse overflows. */
 bool affine_invert(const affine *m, affine *inverse);
 
-/* The quaternion is x, y, z, w, of any length but zero. */
+/* These two make the transform that scales, then rotates by the quaternion x, y, z, w, and then
+ * translates. They agree for a unit quaternion. The first normalises any other, which must not be
+ * zero. The second uses it as it stands, as glTF viewers do, so that it also stretches. */
 affine affine_from_trs(vec3 translation, const double rotation[4], vec3 scale);
+affine affine_from_raw_trs(vec3 translation, const double rotation[4], vec3 scale);
 
-/* Camera-to-world for a camera that looks down its -Z with +Y up. False if `sight` is zero or
- * parallel to `up`. */
+/* These two bound the factor by which `m` changes the length of any vector, by Gershgorin's theorem
+ * on the dot products of its axes. Both are tight when the axes are perpendicular. */
+
+/* An upper bound on that factor. HUGE_VAL if the numbers overflow. */
+static inline double affine_max_stretch(const affine *m)
+{
+    double largest = 0;
+    for (int k = 0; k < 3; k++) {
+        const vec3 row = vec3_abs(affine_pull_back(m, m->axis[k]));
+        const double sum = row.v[0] + row.v[1] + row.v[2];
+        largest = isnan(sum) ? HUGE_VAL : greater(largest, sum);
+    }
+    return sqrt(largest);
+}
+
+/* A lower bound on that factor, lowered further to allow for rounding. 0 if none can be had. */
+static inline double affine_min_stretch(const affine *m)
+{
+    const double xy = fabs(vec3_dot(m->axis[0], m->axis[1]));
+    const double yz = fabs(vec3_dot(m->axis[1], m->axis[2]));
+    const double zx = fabs(vec3_dot(m->axis[2], m->axis[0]));
+    const double just_under_one = 1 - 0x1p-40;
+    const double by_x = just_under_one * vec3_dot(m->axis[0], m->axis[0]) - xy - zx;
+    const double by_y = just_under_one * vec3_dot(m->axis[1], m->axis[1]) - xy - yz;
+    const double by_z = just_under_one * vec3_dot(m->axis[2], m->axis[2]) - yz - zx;
+    const double square = lesser(lesser(by_x, by_y), by_z);
+    return square > 0x1p-500 && square < 0x1p500 ? sqrt(square) : 0;
+}
+
+/* Makes the camera-to-world rotation and translation of a camera that looks down its own -Z, with
+ * its +Y toward `up`. Returns false if `sight` is zero or parallel to `up`. */
 bool affine_look(affine *pose, vec3 position, vec3 sight, vec3 up);
 
 affine affine_from_matrix(const double m[16]);

@@ -19,16 +19,17 @@ typedef struct {
 } camera_path;
 
 /* At every moment of a step the camera stands on the line between two neighbouring poses, and
- * faces within `slack` radians, roll included, of one of the two. All zeros is empty. */
+ * faces within `angle_error` radians, roll included, of one of the two. All zeros is empty. */
 typedef struct {
     affine *poses;
     size_t count, capacity;
-    double slack;     /* HUGE_VAL if it may face anywhere */
-    double turn;      /* at least all its turning, added up */
-    double magnitude; /* the largest coordinate that went into the poses */
+    double angle_error;    /* HUGE_VAL if it may face anywhere */
+    double turn;           /* an upper bound on all its turning, added up */
+    double max_coordinate; /* the largest coordinate that went into the poses */
 } pose_samples;
 
-/* Replaces what `sampled` held. False without memory. Free `poses` afterwards. */
-bool path_sample_step(pose_samples *sampled, const camera_path *path, size_t step);
+/* Samples one step of a path, replacing what `samples` held. Returns false without memory. Release
+ * `poses` afterwards. */
+bool path_sample_step(pose_samples *samples, const camera_path *path, size_t step);
 
 #endif

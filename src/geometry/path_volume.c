@@ -1,51 +1,52 @@
-/* Why nothing that is seen is lost. A plane's normal N is a free choice; all the proof is in its
- * offset. At any moment the frustum is P + R F, where F is the frustum in camera space, P lies
- * between two neighbouring sampled positions, and the rotation R is within `slack` of one of those
- * two samples, S (see motion.h). A turn by that angle moves a vector v by at most slack |v|, so
+/* Why nothing that is seen is lost. Any normal N will do for a plane, as long as its offset is
+ * right. At any moment the frustum is P + R F, where F is the frustum in camera space, the position
+ * P lies between two neighbouring samples, and the rotation R is within `angle_error` of the
+ * rotation S of one of them (see path_sampling.h). Turning by that angle moves a vector v by at
+ * most angle_error |v|, so
  *
- *     N . (P + R v) >= (the lesser N . P of the two) + N . S v - slack |v|.
+ *     N . (P + R v) >= (the lesser N . P of the two samples) + N . S v - angle_error |v|.
  *
- * F consists of means of its corners plus sums of its rays, and the left side is linear in v. So
- * if N . S r >= slack for every ray r, the least right side over all corners and samples bounds
- * every point that is ever seen, and the plane is put there. Otherwise it is dropped. Corners and
- * rays come from the lens's planes alone, so this is the same for perspective, orthographic,
- * off-centre, oblique and endless lenses.
+ * Each point v of F is a mean of its corners plus a sum of its rays, and the left side is linear in
+ * v. So if N . S r >= angle_error for every ray r, then the least right side over all corners and
+ * samples bounds every point that is ever seen, and the plane is put there. Otherwise the plane is
+ * dropped. Corners and rays come from the lens's planes alone, so this holds alike for perspective,
+ * orthographic, off-centre, oblique and endless lenses.
  *
- * Objects beside a corner. If no single plane excludes an object of width W, then its innermost
- * point by one plane is inside that plane and within W of being inside each of the others. Each
- * swept plane is modelled on one plane of the lens, and F above has the other planes moved out by
- * W. That costs only about W times the angle turned. No plane could do the same for every width,
- * since no half-space holds another that is turned against it.
+ * Objects beside a corner. A still camera keeps an object that no single plane excludes, even if it
+ * misses the frustum. Take such an object of width W, and its innermost point by one plane. That
+ * point is inside that plane, and within W of being inside each of the others. So each plane of a
+ * step is modelled on one plane of the lens, and its F has the other planes moved out by W. That
+ * moves the plane by only about W times the angle turned. No plane could do this for every width,
+ * since a half-space never holds another that is turned against it.
  *
- * Rounding. The slack is raised by CORNER_ERROR, which covers the corners, the rays, the lens's
- * own tolerances and the products with S. The tolerance covers the positions. */
+ * Rounding. The angle error is raised by CORNER_ERROR, which covers the corners, the rays, the
+ * lens's own tolerances and the products with S. The planes' tolerance covers the positions. */
 #include "geometry/path_volume.h"
 
+#include "base/memory.h"
 #include "geometry/region.h"
 
+/* The width W, as a share of how far the frustum reaches. */
 #define WIDTH_PER_REACH (1.0 / 20)
 
-/* In radians of turning: where more poses than one lend their normals, and where five do. */
+/* A step that turns less than SLIGHT_TURN radians takes its normals from one pose. Up to WIDE_TURN
+ * it takes them from three, and beyond that from five, which is all that a frustum has room for. */
 #define SLIGHT_TURN 0.002
 #define WIDE_TURN 0.3
 
-static bool is_far(const fcull_plane *plane)
-{
-    return plane->role == FCULL_PLANE_FAR;
-}
-
-/* With every plane but `fixed` moved out. */
+/* Finds the corners of the lens with every plane but the one numbered `fixed` moved out. */
 static void find_widened(corner_set *found, const path_lens *lens, double width, size_t fixed)
 {
-    fcull_plane moved[LENS_PLANES];
+    fcull_plane moved[MAX_LENS_PLANES];
     for (size_t i = 0; i < lens->plane_count; i++) {
         moved[i] = lens->planes[i];
-        moved[i].offset += i == fixed ? 0 : width;
+        if (i != fixed)
+            moved[i].offset += width;
     }
-    corners_find(found, moved, lens->plane_count);
+    polytope_find_corners(found, moved, lens->plane_count);
 }
 
-void path_lens_make(path_lens *lens, const fcull_frustum *local, double widest)
+void path_lens_make(path_lens *lens, const fcull_frustum *local, double max_width)
 {
     size_t count = 0;
     for (size_t i = 0; i < local->plane_count; i++) {
@@ -53,29 +54,32 @@ void path_lens_make(path_lens *lens, const fcull_frustum *local, double widest)
             lens->planes[count++] = local->planes[i];
     }
     lens->plane_count = count;
-    corners_find(&lens->unending, lens->planes,
-                 count && is_far(&lens->planes[count - 1]) ? count - 1 : count);
+    const bool has_far = count && lens->planes[count - 1].role == FCULL_PLANE_FAR;
+    polytope_find_corners(&lens->without_far, lens->planes, has_far ? count - 1 : count);
+
     corner_set whole;
-    corners_find(&whole, lens->planes, count);
-    const double width = lesser(WIDTH_PER_REACH * corners_reach(&whole), widest);
+    polytope_find_corners(&whole, lens->planes, count);
+    const double width = lesser(WIDTH_PER_REACH * corners_reach(&whole), max_width);
     for (size_t i = 0; i < count; i++)
         find_widened(&lens->widened[i], lens, width, i);
-    find_widened(&whole, lens, width, count);
+    const size_t no_plane = count;
+    find_widened(&whole, lens, width, no_plane);
     lens->reach = corners_reach(&whole);
 }
 
-/* Tilts a normal toward `axis` until it holds the frustum's edges throughout. An endless frustum
- * needs that, and a long one would otherwise push the plane far from the eye. */
-static vec3 tilted(vec3 normal, vec3 axis, const corner_set *edges, const pose_samples *samples)
+/* Tilts a normal toward `axis` until every ray of `shape` stays inside the plane at every sample.
+ * An endless frustum needs that, and a long one would otherwise push the plane far from the eye.
+ * Returns the normal unchanged if no tilt is enough. */
+static vec3 tilted(vec3 normal, vec3 axis, const corner_set *shape, const pose_samples *samples)
 {
-    const double slack = samples->slack + 2 * CORNER_ERROR;
+    const double angle_error = samples->angle_error + 2 * CORNER_ERROR;
     double tilt = 0;
     for (size_t i = 0; i < samples->count; i++) {
         const vec3 local_normal = affine_pull_back(&samples->poses[i], normal);
         const vec3 local_axis = affine_pull_back(&samples->poses[i], axis);
-        for (size_t r = 0; r < edges->ray_count; r++) {
-            const double shortfall = slack - vec3_dot(local_normal, edges->rays[r]);
-            const double gain = vec3_dot(local_axis, edges->rays[r]) - slack;
+        for (size_t r = 0; r < shape->ray_count; r++) {
+            const double shortfall = angle_error - vec3_dot(local_normal, shape->rays[r]);
+            const double gain = vec3_dot(local_axis, shape->rays[r]) - angle_error;
             if (shortfall <= 0)
                 continue;
             if (!(gain > 0))
@@ -84,79 +88,104 @@ static vec3 tilted(vec3 normal, vec3 axis, const corner_set *edges, const pose_s
         }
     }
     const vec3 sum = vec3_add(normal, vec3_scale(axis, tilt));
-    return vec3_max_abs(sum) > 0 && tilt < MAX_PATH_COORDINATE ? vec3_unit(sum) : normal;
+    if (vec3_max_abs(sum) > 0 && tilt < MAX_PATH_COORDINATE)
+        return vec3_unit(sum);
+    return normal;
 }
 
-/* The bound that the comment at the top derives; infinite if there is none. */
-static double lowest_along(vec3 normal, const corner_set *shape, const pose_samples *samples)
+/* The least N . P of sample `i` and its neighbours. */
+static double lowest_position(vec3 normal, const pose_samples *samples, size_t i)
 {
-    const double slack = samples->slack + CORNER_ERROR;
-    double leeway[MOST_CORNERS], lowest = HUGE_VAL;
+    const size_t first = i > 0 ? i - 1 : 0, last = min_size(i + 1, samples->count - 1);
+    double lowest = HUGE_VAL;
+    for (size_t k = first; k <= last; k++)
+        lowest = lesser(lowest, vec3_dot(normal, samples->poses[k].origin));
+    return lowest;
+}
+
+/* The least N . x of any point x that is ever seen, by the bound at the top of this file. Infinite
+ * if there is no bound. */
+static double lowest_seen(vec3 normal, const corner_set *shape, const pose_samples *samples)
+{
+    const double angle_error = samples->angle_error + CORNER_ERROR;
+    double corner_errors[MAX_LENS_CORNERS];
     for (size_t c = 0; c < shape->corner_count; c++)
-        leeway[c] = slack * vec3_length(shape->corners[c]);
+        corner_errors[c] = angle_error * vec3_length(shape->corners[c]);
+    double lowest = HUGE_VAL;
     for (size_t i = 0; i < samples->count; i++) {
         const vec3 local = affine_pull_back(&samples->poses[i], normal);
         for (size_t r = 0; r < shape->ray_count; r++) {
-            if (vec3_dot(local, shape->rays[r]) < slack)
+            if (vec3_dot(local, shape->rays[r]) < angle_error)
                 return -HUGE_VAL;
         }
-        double position = HUGE_VAL;
-        for (size_t near = i ? i - 1 : 0; near <= i + 1 && near < samples->count; near++)
-            position = lesser(position, vec3_dot(normal, samples->poses[near].origin));
+        const double position = lowest_position(normal, samples, i);
         for (size_t c = 0; c < shape->corner_count; c++)
-            lowest = lesser(lowest, position + vec3_dot(local, shape->corners[c]) - leeway[c]);
+            lowest =
+                lesser(lowest, position + vec3_dot(local, shape->corners[c]) - corner_errors[c]);
     }
     return lowest;
 }
 
-/* The middle of the view, halfway through the turn; zero if it has none. */
-static vec3 middle_axis(const corner_set *edges, const pose_samples *samples)
+/* The direction of the middle of the view, halfway through the samples. Zero if it has none. */
+static vec3 middle_axis(const corner_set *shape, const pose_samples *samples)
 {
     vec3 sum = {{0, 0, 0}};
-    for (size_t r = 0; r < edges->ray_count; r++)
-        sum = vec3_add(sum, edges->rays[r]);
-    return vec3_max_abs(sum) > 0
-               ? affine_direction(&samples->poses[samples->count / 2], vec3_unit(sum))
-               : sum;
+    for (size_t r = 0; r < shape->ray_count; r++)
+        sum = vec3_add(sum, shape->rays[r]);
+    if (vec3_max_abs(sum) == 0)
+        return sum;
+    return affine_direction(&samples->poses[samples->count / 2], vec3_unit(sum));
 }
 
-static void add_swept_planes(fcull_frustum *frustum, const path_lens *lens,
-                             const pose_samples *samples)
+/* Adds a plane for each plane of the lens, with the normal that it has at `pose`. */
+static void add_planes_of_pose(fcull_frustum *frustum, const path_lens *lens, const affine *pose,
+                               const pose_samples *samples)
 {
-    const size_t lenders = samples->turn < SLIGHT_TURN ? 1 : samples->turn < WIDE_TURN ? 3 : 5;
-    const vec3 axis = middle_axis(&lens->unending, samples);
-    for (size_t k = 0; k < lenders && k < samples->count; k++) {
-        const size_t spread = lenders < samples->count ? lenders : samples->count;
-        const affine *pose = &samples->poses[k ? k * (samples->count - 1) / (spread - 1) : 0];
-        for (size_t i = 0; i < lens->plane_count; i++) {
-            const fcull_plane *model = &lens->planes[i];
-            /* An oblique far plane may run to infinity too; any other has no ray to hold. */
-            const corner_set *edges = is_far(model) ? &lens->widened[i] : &lens->unending;
-            const vec3 normal =
-                tilted(affine_direction(pose, vec3_from(model->normal)), axis, edges, samples);
-            const double lowest = lowest_along(normal, &lens->widened[i], samples);
-            if (!isfinite(lowest))
-                continue;
-            fcull_plane *plane = frustum_add_plane(frustum, normal, -lowest, model->role);
-            plane->tolerance += ROUNDING_ALLOWANCE * samples->magnitude;
-            if (lenders > 1)
-                plane->name = NULL;
-        }
+    const vec3 axis = middle_axis(&lens->without_far, samples);
+    for (size_t i = 0; i < lens->plane_count; i++) {
+        const fcull_plane *model = &lens->planes[i];
+        /* The far plane cuts off the rays of the others. It is tilted only for its own rays, which
+         * it has if it is oblique enough to leave the frustum endless. */
+        const corner_set *rays =
+            model->role == FCULL_PLANE_FAR ? &lens->widened[i] : &lens->without_far;
+        const vec3 normal =
+            tilted(affine_direction(pose, vec3_from(model->normal)), axis, rays, samples);
+        const double lowest = lowest_seen(normal, &lens->widened[i], samples);
+        if (!isfinite(lowest))
+            continue;
+        fcull_plane *plane = frustum_add_plane(frustum, normal, -lowest, model->role);
+        plane->tolerance += ROUNDING_ALLOWANCE * samples->max_coordinate;
     }
+}
+
+static void add_planes(fcull_frustum *frustum, const path_lens *lens, const pose_samples *samples)
+{
+    add_planes_of_pose(frustum, lens, &samples->poses[0], samples);
+    if (samples->turn < SLIGHT_TURN)
+        return;
+    const size_t poses = min_size(samples->turn < WIDE_TURN ? 3 : 5, samples->count);
+    for (size_t k = 1; k < poses; k++) {
+        const size_t evenly_spaced = k * (samples->count - 1) / (poses - 1);
+        add_planes_of_pose(frustum, lens, &samples->poses[evenly_spaced], samples);
+    }
+    /* Several planes now share each role, so they are told apart by number. */
+    for (size_t i = 0; i < frustum->plane_count; i++)
+        frustum->planes[i].name = NULL;
 }
 
 void frustum_from_samples(fcull_frustum *frustum, const path_lens *lens,
                           const pose_samples *samples)
 {
-    const double rounding = ROUNDING_ALLOWANCE * samples->magnitude;
+    const double rounding = ROUNDING_ALLOWANCE * samples->max_coordinate;
+    const bool faces_anywhere = samples->angle_error == HUGE_VAL;
     aabb track = aabb_empty();
     for (size_t i = 0; i < samples->count; i++)
         aabb_include(&track, &(aabb){samples->poses[i].origin, samples->poses[i].origin});
-    if (samples->slack == HUGE_VAL) {
+    if (faces_anywhere) {
         frustum_from_region(frustum, &track, lens->reach + rounding);
     } else {
         frustum_init(frustum);
-        add_swept_planes(frustum, lens, samples);
+        add_planes(frustum, lens, samples);
     }
     const vec3 eye = aabb_center(&track);
     double radius = 0;
@@ -164,7 +193,7 @@ void frustum_from_samples(fcull_frustum *frustum, const path_lens *lens,
         radius = greater(radius, vec3_length(vec3_sub(samples->poses[i].origin, eye)));
     frustum_set_eye(frustum, eye);
     frustum->eye_radius = radius + rounding;
-    /* A wide turn sweeps out something round, which a ball fits better than planes do. */
-    if (samples->turn >= WIDE_TURN || samples->slack == HUGE_VAL)
+    /* A wide turn covers something round, which a ball fits better than planes do. */
+    if (samples->turn >= WIDE_TURN || faces_anywhere)
         frustum->max_distance = lens->reach + frustum->eye_radius;
 }

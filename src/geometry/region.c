@@ -10,10 +10,12 @@
 
 #include "base/memory.h"
 
+/* The width W, as a share of the distance. */
 #define WIDTH_PER_DISTANCE (1.0 / 20)
 
-/* Each stands for all its mirror images: 30 in all. The last component lies along the box's
- * thinnest axis. Levels are mostly flat, so the ring around that axis is the finest. */
+/* The outward directions of the sides. With their mirror images there are 30. The last component
+ * lies along the box's thinnest axis. Levels are mostly flat, so most sides face across that axis.
+ */
 static const double DIRECTIONS[][3] = {
     {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {7, 4, 0}, {4, 7, 0}, {1, 0, 1}, {0, 1, 1}, {1, 1, 1},
 };
@@ -32,27 +34,30 @@ static void add_side(fcull_frustum *frustum, const aabb *box, double distance, v
     plane->tolerance += ROUNDING_ALLOWANCE * aabb_max_abs(box) + ROUNDING_ALLOWANCE * distance;
 }
 
+/* Adds a side for a direction and for each of its mirror images. */
+static void add_mirrored_sides(fcull_frustum *frustum, const aabb *box, double distance,
+                               const double direction[3])
+{
+    const int thinnest = thinnest_axis(aabb_half(box));
+    for (int mirrors = 0; mirrors < 8; mirrors++) {
+        vec3 outward;
+        bool is_repeat = false; /* mirroring a zero gives a direction that came before */
+        for (int k = 0; k < 3; k++) {
+            const bool mirrored = mirrors >> k & 1;
+            outward.v[(thinnest + 1 + k) % 3] = mirrored ? -direction[k] : direction[k];
+            is_repeat |= mirrored && direction[k] == 0;
+        }
+        if (!is_repeat)
+            add_side(frustum, box, distance, vec3_unit(outward));
+    }
+}
+
 void frustum_from_region(fcull_frustum *frustum, const aabb *box, double distance)
 {
-    const vec3 half = aabb_half(box);
-    int thinnest = 1;
-    for (int axis = 0; axis < 3; axis++)
-        thinnest = half.v[axis] < half.v[thinnest] ? axis : thinnest;
     frustum_init(frustum);
-    for (size_t i = 0; i < COUNT_OF(DIRECTIONS); i++) {
-        for (int mirrors = 0; mirrors < 8; mirrors++) {
-            vec3 outward;
-            bool repeated = false;
-            for (int k = 0; k < 3; k++) {
-                const bool mirrored = mirrors >> k & 1;
-                outward.v[(thinnest + 1 + k) % 3] = mirrored ? -DIRECTIONS[i][k] : DIRECTIONS[i][k];
-                repeated |= mirrored && DIRECTIONS[i][k] == 0;
-            }
-            if (!repeated)
-                add_side(frustum, box, distance, vec3_unit(outward));
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(DIRECTIONS); i++)
+        add_mirrored_sides(frustum, box, distance, DIRECTIONS[i]);
     frustum_set_eye(frustum, aabb_center(box));
-    frustum->eye_radius = vec3_length(half) * (1 + ROUNDING_ALLOWANCE);
+    frustum->eye_radius = vec3_length(aabb_half(box)) * (1 + ROUNDING_ALLOWANCE);
     frustum->max_distance = distance + frustum->eye_radius;
 }

@@ -16,7 +16,7 @@ typedef struct {
     vec3 min, max;
 } aabb;
 
-/* One instruction each, which fmin and fmax are not. If either is NaN they return `b`. */
+/* Like fmin and fmax, but one instruction each. If either argument is NaN they return `b`. */
 static inline double lesser(double a, double b)
 {
     return a < b ? a : b;
@@ -32,8 +32,9 @@ static inline double clamp(double value, double low, double high)
     return lesser(greater(value, low), high);
 }
 
-/* The nearest integer, for less than 2^51 either way; else some integer at least that far out.
- * Unlike a cast it is defined for every value, so it needs no clamp before it. */
+/* Rounds to the nearest integer, in two's complement. Adding 1.5 * 2^52 leaves that integer in a
+ * double's low bits. A value beyond 2^51 either way gives some integer at least that far out, so
+ * unlike a cast this needs no clamp before it. */
 static inline uint64_t nearest_integer_bits(double value)
 {
     const union {
@@ -73,7 +74,7 @@ static inline double vec3_dot(vec3 a, vec3 b)
     return a.v[0] * b.v[0] + a.v[1] * b.v[1] + a.v[2] * b.v[2];
 }
 
-/* The largest coordinate, whatever its sign. */
+/* The largest absolute value of a coordinate. */
 static inline double vec3_max_abs(vec3 a)
 {
     return greater(greater(fabs(a.v[0]), fabs(a.v[1])), fabs(a.v[2]));
@@ -86,7 +87,18 @@ static inline int vec3_largest_axis(vec3 a)
     return a.v[2] > a.v[of_x_and_y] ? 2 : of_x_and_y;
 }
 
-/* Right even where the squares would overflow or vanish. */
+/* The axis along which a box of this size is thinnest. Y wins a tie, since it is most often up. */
+static inline int thinnest_axis(vec3 size)
+{
+    int thinnest = 1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (size.v[axis] < size.v[thinnest])
+            thinnest = axis;
+    }
+    return thinnest;
+}
+
+/* The length, even where the squares would overflow or underflow. */
 static inline double vec3_length(vec3 a)
 {
     const double square = vec3_dot(a, a);
@@ -122,6 +134,7 @@ static inline aabb aabb_empty(void)
     return (aabb){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
 }
 
+/* Grows `box` to hold `other`. */
 static inline void aabb_include(aabb *box, const aabb *other)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -130,6 +143,7 @@ static inline void aabb_include(aabb *box, const aabb *other)
     }
 }
 
+/* Whether `other` lies wholly inside `box`. Written without branches, for hot loops. */
 static inline bool aabb_holds(const aabb *box, const aabb *other)
 {
     bool holds = true;
@@ -144,7 +158,8 @@ static inline aabb aabb_around(vec3 center, vec3 half)
     return (aabb){vec3_sub(center, half), vec3_add(center, half)};
 }
 
-/* These two halve first, so that an endless box does not overflow. */
+/* The centre and the half extents. Halving comes first, so that an endless box does not overflow.
+ */
 static inline vec3 aabb_center(const aabb *box)
 {
     return vec3_add(vec3_scale(box->min, 0.5), vec3_scale(box->max, 0.5));
@@ -160,7 +175,7 @@ static inline double aabb_max_abs(const aabb *box)
     return greater(vec3_max_abs(box->min), vec3_max_abs(box->max));
 }
 
-/* 0 for a point inside. */
+/* The distance from a point to the box, which is 0 for a point inside. */
 static inline double aabb_distance(const aabb *box, vec3 point)
 {
     vec3 apart;

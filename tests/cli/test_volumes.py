@@ -326,7 +326,7 @@ class Casters(VolumeTest):
         del walk["perspective"]["aspect"]
         scene = self.scene([walk, sun("walk"), SLAB], [ball("a", 0, 90, -5)])
         self.assertEqual(self.visible(scene, "--camera", "slab"), {"slab": ["a"]})
-        self.assert_refused(["cull", scene, "--camera", "sun/1"], "sun/1", "--aspect")
+        self.assert_refused(["cull", scene, "--camera", "sun/1"], 'camera "sun"', "--aspect")
         self.assertEqual(self.visible(scene, "--camera", "sun/0", "--aspect", "1"), {"sun/0": ["a"]})
 
 

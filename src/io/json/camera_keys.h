@@ -1,8 +1,10 @@
-/* Where each key of a camera is kept. The reader and the writer both follow this table. */
+/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow,
+ * and checks for keys that would change the answer but are not read. */
 #ifndef FCULL_IO_JSON_CAMERA_KEYS_H
 #define FCULL_IO_JSON_CAMERA_KEYS_H
 
 #include "camera/camera.h"
+#include "io/json/keys.h"
 
 typedef enum {
     VALUE_NAME,
@@ -31,10 +33,11 @@ typedef struct {
 
 extern const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT];
 
-/* `holder` is a nested field's bit, or 0 for the camera itself. */
+/* Whether a field belongs in `holder`: a nested field's bit, or 0 for the camera itself. */
 static inline bool camera_key_is_in(camera_field field, uint64_t holder)
 {
-    return holder ? CAMERA_KEYS[field].within & holder : !CAMERA_KEYS[field].within;
+    const uint64_t within = CAMERA_KEYS[field].within;
+    return holder ? (within & holder) != 0 : within == 0;
 }
 
 /* How a role is spelt in plane_roles. */
@@ -42,5 +45,12 @@ static inline const char *plane_role_word(fcull_plane_role role)
 {
     return role == FCULL_PLANE_OTHER ? "other" : PLANE_ROLE_NAMES[role];
 }
+
+/* Fails if a lens, or the camera that holds it, shifts or zooms the picture in another tool's way.
+ */
+bool refuse_keys_near_lens(json_reader *reader, const cJSON *camera, const cJSON *lens);
+
+/* Fails if a waypoint, or a path's object of lists, has its own up or lens. */
+bool refuse_waypoint_keys(json_reader *reader, const cJSON *object);
 
 #endif

@@ -1,40 +1,47 @@
+/* Reads one camera of a JSON scene. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/memory.h"
+#include "camera/axes.h"
 #include "io/json/camera_keys.h"
 #include "io/json/elements.h"
 
-enum { FORM_COUNT = CAMERA_VIEW - CAMERA_PLANES };
+/* The keys that make an element a camera. */
+static const char *const FORM_KEYS[] = {"planes",      "view_projection", "projection",
+                                        "perspective", "orthographic",    "region",
+                                        "casters_for"};
 
-static const char *const *form_keys(const char *names[FORM_COUNT])
-{
-    for (size_t i = 0; i < FORM_COUNT; i++)
-        names[i] = CAMERA_KEYS[CAMERA_PLANES + i].name;
-    return names;
-}
-
-/* An object may have a "region" that is a word, and a table's rows have null in unused columns. */
 bool json_is_camera_key(const char *key, int value_start)
 {
-    const char *names[FORM_COUNT];
+    /* An object may have a "region" that is a word, so most forms count only as lists or objects.
+     */
     if (value_start == '[' || value_start == '{')
-        return key_find(key, form_keys(names), FORM_COUNT) >= 0;
-    return value_start != 'n' && key_is(key, CAMERA_KEYS[CAMERA_CASTERS_FOR].name);
+        return key_find(key, FORM_KEYS, COUNT_OF(FORM_KEYS)) >= 0;
+    /* Rows that come from a table have null in the columns that they do not use. */
+    const bool is_null = value_start == 'n';
+    return !is_null && key_is(key, CAMERA_KEYS[CAMERA_CASTERS_FOR].name);
 }
 
 const char *json_near_camera_key(const char *key)
 {
-    const char *names[FORM_COUNT];
-    return key_near_miss(key, form_keys(names), FORM_COUNT);
+    return key_near_miss(key, FORM_KEYS, COUNT_OF(FORM_KEYS));
 }
 
+/* [a, b, c, d], or {"normal", "constant"}. */
 static bool read_plane(json_reader *reader, const cJSON *item, double plane[4])
 {
     static const char *const keys[] = {"normal", "constant"};
-    const cJSON *found[COUNT_OF(keys)];
-    if (!json_member(item, keys[0]))
+    if (!cJSON_IsObject(item))
         return json_numbers(reader, item, "a plane", FINITE, 4, plane);
+    if (json_member(item, "w")) {
+        reader->culprit = item;
+        return fail(
+            reader->error,
+            "a plane keyed x, y, z, w is ambiguous, since engines differ on its signs; write "
+            "[x, y, z, w] if its normal points inward and w is added, or [-x, -y, -z, w] "
+            "for one of Unreal's frustum planes");
+    }
+    const cJSON *found[COUNT_OF(keys)];
     return json_members(reader, item, "a plane", keys, COUNT_OF(keys), found) &&
            json_numbers(reader, found[0], "a plane's normal", FINITE, 3, plane) &&
            json_number(reader, found[1], "a plane's constant", FINITE, &plane[3]);
@@ -73,34 +80,56 @@ static bool read_plane_roles(json_reader *reader, const cJSON *list, written_cam
     return true;
 }
 
-static bool read_waypoint(json_reader *reader, const cJSON *position, const cJSON *target,
-                          written_camera *written)
+static bool make_room_for_path(json_reader *reader, const cJSON *positions, const cJSON *targets,
+                               written_camera *written)
 {
-    waypoint *point = &written->path[written->waypoint_count++];
-    return (json_numbers(reader, position, "position", FINITE, 3, point->position.v) &&
-            json_numbers(reader, target, "target", FINITE, 3, point->target.v)) ||
-           fail_within(reader->error, "path[%zu]", written->waypoint_count - 1);
-}
-
-/* A list of {"position", "target"}, or {"positions": [...], "targets": [...]}. */
-static bool read_path(json_reader *reader, const cJSON *path, written_camera *written)
-{
-    static const char *const singular[] = {"position", "target"};
-    static const char *const plural[] = {"positions", "targets"};
-    const cJSON *lists[2] = {path, path}, *found[2];
-    if (cJSON_IsObject(path) && !json_members(reader, path, "path", plural, 2, lists))
-        return false;
-    const int count = cJSON_IsArray(lists[0]) ? cJSON_GetArraySize(lists[0]) : 0;
-    if (count < 2 || !cJSON_IsArray(lists[1]) || cJSON_GetArraySize(lists[1]) != count)
+    const int count = cJSON_IsArray(positions) ? cJSON_GetArraySize(positions) : 0;
+    if (count < 2 || !cJSON_IsArray(targets) || cJSON_GetArraySize(targets) != count)
         return fail(reader->error, "path needs two or more points, each with position and target");
     written->path = allocate_zeroed((size_t)count, sizeof *written->path);
-    if (!written->path)
-        return fail_memory(reader->error);
-    for (const cJSON *a = lists[0]->child, *b = lists[1]->child; a; a = a->next, b = b->next) {
-        found[0] = a;
-        found[1] = b;
-        if ((a == b && !json_members(reader, a, "a point of path", singular, 2, found)) ||
-            !read_waypoint(reader, found[0], found[1], written))
+    return written->path || fail_memory(reader->error);
+}
+
+static bool add_waypoint(json_reader *reader, const cJSON *position, const cJSON *target,
+                         written_camera *written)
+{
+    waypoint *point = &written->path[written->waypoint_count];
+    if (!json_numbers(reader, position, "position", FINITE, 3, point->position.v) ||
+        !json_numbers(reader, target, "target", FINITE, 3, point->target.v))
+        return fail_within(reader->error, "path[%zu]", written->waypoint_count);
+    written->waypoint_count++;
+    return true;
+}
+
+/* [{"position", "target"}, ...] */
+static bool read_waypoint_list(json_reader *reader, const cJSON *list, written_camera *written)
+{
+    static const char *const keys[] = {"position", "target"};
+    if (!make_room_for_path(reader, list, list, written))
+        return false;
+    for (const cJSON *point = list->child; point; point = point->next) {
+        const cJSON *found[COUNT_OF(keys)];
+        if (!refuse_waypoint_keys(reader, point))
+            return fail_within(reader->error, "path[%zu]", written->waypoint_count);
+        if (!json_members(reader, point, "a point of path", keys, COUNT_OF(keys), found) ||
+            !add_waypoint(reader, found[0], found[1], written))
+            return false;
+    }
+    return true;
+}
+
+/* {"positions": [...], "targets": [...]} */
+static bool read_waypoint_columns(json_reader *reader, const cJSON *object, written_camera *written)
+{
+    static const char *const keys[] = {"positions", "targets"};
+    const cJSON *lists[COUNT_OF(keys)];
+    if (!refuse_waypoint_keys(reader, object) ||
+        !json_members(reader, object, "path", keys, COUNT_OF(keys), lists) ||
+        !make_room_for_path(reader, lists[0], lists[1], written))
+        return false;
+    const cJSON *position = lists[0]->child, *target = lists[1]->child;
+    for (; position; position = position->next, target = target->next) {
+        if (!add_waypoint(reader, position, target, written))
             return false;
     }
     return true;
@@ -126,6 +155,7 @@ static bool read_count(json_reader *reader, const cJSON *item, const char *what,
     return true;
 }
 
+/* Reads the camera itself if `holder` is 0, and otherwise the nested field with that bit. */
 static bool read_fields(json_reader *reader, const cJSON *object, uint64_t holder,
                         written_camera *written);
 
@@ -165,16 +195,21 @@ static bool read_field(json_reader *reader, const cJSON *item, camera_field fiel
     case VALUE_PLANE_ROLES:
         return read_plane_roles(reader, item, written);
     case VALUE_PATH:
-        return read_path(reader, item, written);
+        if (cJSON_IsObject(item))
+            return read_waypoint_columns(reader, item, written);
+        return read_waypoint_list(reader, item, written);
     case VALUE_NESTED:
         break;
     }
+    if (field != CAMERA_REGION && !refuse_keys_near_lens(reader, reader->tree, item))
+        return false;
     return read_fields(reader, item, CAMERA_BIT(field), written);
 }
 
 static bool read_fields(json_reader *reader, const cJSON *object, uint64_t holder,
                         written_camera *written)
 {
+    /* A camera may have these two keys beside its fields. */
     enum { ID = CAMERA_FIELD_COUNT, LAYOUT, KEY_COUNT };
     const char *names[KEY_COUNT] = {NULL};
     const cJSON *found[KEY_COUNT];
@@ -206,15 +241,68 @@ static bool read_fields(json_reader *reader, const cJSON *object, uint64_t holde
     return true;
 }
 
-static bool check_unity_pose(json_reader *reader, const written_camera *written)
+static bool is_unreal_matrix(const cJSON *item)
 {
-    reader->culprit = json_member(reader->tree, "world");
-    if (json_is_unity_matrix(reader->culprit) && !camera_has(written, CAMERA_FORWARD))
-        return fail(reader->error,
-                    "Unity has two kinds of world matrix, so state \"forward\": \"+z\" for "
-                    "transform.localToWorldMatrix, \"-z\" for camera.cameraToWorldMatrix");
-    reader->culprit = reader->tree;
-    return true;
+    return json_member(item, "xPlane") != NULL;
+}
+
+/* Unity and Unreal each have matrices of two kinds, with different axes. Returns the advice for a
+ * camera whose matrix is in their spelling and does not say which kind it is, or NULL. */
+static const char *missing_forward(const cJSON *pose, const written_camera *written)
+{
+    if (camera_has(written, CAMERA_FORWARD))
+        return NULL;
+    if (camera_has(written, CAMERA_WORLD) && json_is_unity_matrix(pose))
+        return "Unity has two kinds of world matrix, so state \"forward\": \"+z\" for "
+               "transform.localToWorldMatrix, \"-z\" for camera.cameraToWorldMatrix";
+    const bool is_view_of_projection =
+        camera_has(written, CAMERA_VIEW) && camera_has(written, CAMERA_PROJECTION);
+    if (is_unreal_matrix(pose) && !is_view_of_projection)
+        return "Unreal has two kinds of camera matrix, so state \"forward\": \"+x\" for an "
+               "actor's or component's transform, \"+z\" for a view matrix or its inverse";
+    return NULL;
+}
+
+/* A file's `forward` is mostly meant for its world matrices, while an engine's view matrix has the
+ * axes of its projection already. So where the two disagree, the view's spelling must decide. */
+static bool settle_forward_of_file(json_reader *reader, const cJSON *view, written_camera *written)
+{
+    if (!camera_turns_projection(written) || camera_has_vision_axes(written))
+        return true;
+    if (json_is_unity_matrix(view) || is_unreal_matrix(view) ||
+        key_is(view->string, "worldToCameraMatrix")) {
+        written->given &= ~CAMERA_BIT(CAMERA_FORWARD);
+        return true;
+    }
+    return camera_mark_unusable(
+        written,
+        "the file's forward and up are not the axes that the projection works in, and view may "
+        "have either; state on the camera itself the forward and up that view has",
+        reader->error);
+}
+
+/* Settles the axes of a camera's matrix, where an engine's spelling has a bearing on them. */
+static bool settle_axes(json_reader *reader, written_camera *written)
+{
+    const bool has_view = camera_has(written, CAMERA_VIEW);
+    if (!camera_needs_pose(written) || !(has_view || camera_has(written, CAMERA_WORLD)))
+        return true;
+    const cJSON *pose = json_member(reader->tree, has_view ? "view" : "world");
+    const char *advice = missing_forward(pose, written);
+    if (advice)
+        return camera_mark_unusable(written, advice, reader->error);
+    /* An Unreal actor's up is +Z, where the default is +Y. */
+    if (is_unreal_matrix(pose) && written->forward.v[0] > 0 && !camera_has(written, CAMERA_UP)) {
+        written->given |= CAMERA_BIT(CAMERA_UP);
+        written->up = (vec3){{0, 0, 1}};
+    }
+    if (!has_view || !camera_has(written, CAMERA_PROJECTION) ||
+        !camera_has(written, CAMERA_FORWARD))
+        return true;
+    const cJSON *own_forward = json_member(reader->tree, "forward");
+    if (own_forward && !cJSON_IsNull(own_forward))
+        return true;
+    return settle_forward_of_file(reader, pose, written);
 }
 
 static bool note_source(json_reader *reader, size_t line, written_camera *written)
@@ -229,9 +317,11 @@ bool json_read_camera(json_reader *reader, const written_camera *defaults, size_
                       fcull_scene *scene)
 {
     written_camera written = *defaults;
-    if (read_fields(reader, reader->tree, 0, &written) && check_unity_pose(reader, &written) &&
-        note_source(reader, line, &written))
-        return scene_add_camera(scene, &written, reader->error);
-    camera_free(&written);
-    return false;
+    if (!read_fields(reader, reader->tree, 0, &written) || !settle_axes(reader, &written) ||
+        !note_source(reader, line, &written)) {
+        camera_free(&written);
+        return false;
+    }
+    reader->culprit = reader->tree;
+    return scene_add_camera(scene, &written, reader->error);
 }

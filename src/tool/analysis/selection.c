@@ -1,52 +1,103 @@
 #include "tool/analysis/selection.h"
 
 #include <fnmatch.h>
+#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "base/string_list.h"
 
-static bool mark_matches(const fcull_scene *scene, const char *pattern, uint32_t *marks,
-                         fcull_error *error)
+/* Aspects that differ by less than this share are the same, written with few digits. */
+#define SAME_ASPECT 0.005
+
+/* Marks every camera that answers to one of the patterns as a name, and notes in `used` which
+ * patterns did. One pass serves any number of them. */
+static void mark_names(const fcull_scene *scene, const string_set *patterns, bool *used,
+                       uint32_t *marks)
 {
-    const size_t count = fcull_camera_count(scene);
-    const fcull_text exact = text_of(pattern);
-    for (size_t i = 0; i < count; i++) {
-        if (text_equal(fcull_camera_name(scene, i), exact)) {
-            marks[i] = true;
-            return true;
+    for (size_t i = 0; i < fcull_camera_count(scene); i++) {
+        const fcull_camera_info info = fcull_camera_describe(scene, i);
+        const fcull_text names[] = {fcull_camera_name(scene, i), info.written_name, info.path_name,
+                                    info.written_group};
+        for (size_t k = 0; k < COUNT_OF(names); k++) {
+            if (!names[k].length)
+                continue;
+            const uint32_t pattern = string_set_find(patterns, names[k]);
+            if (pattern != STRING_ABSENT) {
+                used[pattern] = true;
+                marks[i] = true;
+            }
         }
     }
+}
+
+static bool mark_glob(const fcull_scene *scene, const char *pattern, uint32_t *marks,
+                      fcull_error *error)
+{
+    const size_t count = fcull_camera_count(scene);
+    /* Comparing the text before the first wildcard rules out most names cheaply. */
+    const size_t literal = strcspn(pattern, "*?[\\");
     bool matched = false;
     for (size_t i = 0; i < count; i++) {
-        char name[NAME_SIZE];
         const fcull_text text = fcull_camera_name(scene, i);
+        if (text.length < literal || memcmp(text.bytes, pattern, literal) != 0)
+            continue;
+        char name[NAME_SIZE];
         snprintf(name, sizeof name, "%.*s", TEXT_ARGS(text));
-        if (fnmatch(pattern, name, 0) == 0)
-            marks[i] = matched = true;
+        if (fnmatch(pattern, name, 0) == 0) {
+            marks[i] = true;
+            matched = true;
+        }
     }
+    if (matched)
+        return true;
     const fcull_text first = fcull_camera_name(scene, 0);
-    return matched || fail(error, "no camera matches \"%.200s\"; the first of %zu is \"%.*s\"",
-                           pattern, count, TEXT_BRIEF(first));
+    return fail(error, "no camera matches \"%.200s\"; the first of %zu is \"%.*s\"", pattern, count,
+                TEXT_BRIEF(first));
+}
+
+static bool mark_patterns(const fcull_scene *scene, const char *const *patterns, size_t count,
+                          uint32_t *marks, fcull_error *error)
+{
+    bool *used = allocate_zeroed(count, sizeof *used);
+    if (!used)
+        return fail_memory(error);
+    string_set distinct = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        uint32_t number;
+        ok = string_set_intern(&distinct, text_of(patterns[i]), &number, error);
+    }
+    if (ok)
+        mark_names(scene, &distinct, used, marks);
+    for (size_t i = 0; ok && i < count; i++) {
+        const uint32_t number = string_set_find(&distinct, text_of(patterns[i]));
+        if (!used[number])
+            ok = mark_glob(scene, patterns[i], marks, error);
+        used[number] = true;
+    }
+    string_set_free(&distinct);
+    release(used);
+    return ok;
 }
 
 bool selection_make(selection *chosen, const fcull_scene *scene, const char *const *patterns,
                     size_t pattern_count, fcull_error *error)
 {
     const size_t count = fcull_camera_count(scene);
-    *chosen = (selection){scene, allocate_zeroed(count, sizeof *chosen->cameras), 0};
+    *chosen =
+        (selection){.scene = scene, .cameras = allocate_zeroed(count, sizeof *chosen->cameras)};
     if (!chosen->cameras)
         return fail_memory(error);
     if (!count)
         return fail(error, "the scene has no camera; add a file that has one, as in "
                            "`level.glb cameras.json`");
-    for (size_t i = 0; i < pattern_count; i++) {
-        if (!mark_matches(scene, patterns[i], chosen->cameras, error))
-            return false;
-    }
+    /* The list first holds a mark for each camera. Filling it in never overtakes the marks. */
+    uint32_t *marks = chosen->cameras;
+    if (pattern_count && !mark_patterns(scene, patterns, pattern_count, marks, error))
+        return false;
     for (uint32_t i = 0; i < count; i++) {
-        if (pattern_count && !chosen->cameras[i])
+        if (pattern_count && !marks[i])
             continue;
         fcull_frustum frustum;
         if (!fcull_camera_frustum(scene, i, &frustum, error))
@@ -56,10 +107,31 @@ bool selection_make(selection *chosen, const fcull_scene *scene, const char *con
     return true;
 }
 
+void selection_warn_of_aspect(const selection *chosen, double aspect, warning_sink warnings)
+{
+    size_t count = 0, first = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        const double own = fcull_camera_describe(chosen->scene, chosen->cameras[i]).aspect;
+        if (own == 0 || fabs(own - aspect) <= SAME_ASPECT * aspect)
+            continue;
+        if (!count)
+            first = chosen->cameras[i];
+        count++;
+    }
+    if (!count)
+        return;
+    const fcull_text name = fcull_camera_name(chosen->scene, first);
+    warn_to(
+        warnings,
+        "--aspect %.4g does not apply to camera \"%.*s\", which has its own of %.4g (%zu in all)",
+        aspect, TEXT_BRIEF(name), fcull_camera_describe(chosen->scene, first).aspect, count);
+}
+
 void selection_shard(selection *chosen, size_t part, size_t parts)
 {
     const size_t begin = (size_t)((uint64_t)chosen->count * (part - 1) / parts);
-    chosen->count = (size_t)((uint64_t)chosen->count * part / parts) - begin;
+    const size_t end = (size_t)((uint64_t)chosen->count * part / parts);
+    chosen->count = end - begin;
     memmove(chosen->cameras, chosen->cameras + begin, chosen->count * sizeof *chosen->cameras);
 }
 

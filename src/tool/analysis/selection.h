@@ -2,6 +2,7 @@
 #ifndef FCULL_TOOL_ANALYSIS_SELECTION_H
 #define FCULL_TOOL_ANALYSIS_SELECTION_H
 
+#include "base/error.h"
 #include "scene/scene.h"
 
 /* Cameras in scene order, each of them usable. */
@@ -11,18 +12,25 @@ typedef struct {
     size_t count;
 } selection;
 
-/* Each pattern is an exact name, else a glob; none means all. It is an error if one matches
- * nothing, or a chosen camera lacks something. Free the selection whatever this returns. */
+/* Selects the cameras that match any pattern, or all of them if there is no pattern. A pattern
+ * matches every camera that has it as its name, its written name, its path's name or its group. If
+ * there is none, it is a glob on names. Fails if a pattern matches nothing, or a selected camera
+ * cannot be used. Free the selection whatever this returns. */
 bool selection_make(selection *chosen, const fcull_scene *scene, const char *const *patterns,
                     size_t pattern_count, fcull_error *error);
 
-/* Keeps the `part`-th, from 1, of `parts` consecutive runs. It may be empty. */
+/* Warns once if selected cameras have an aspect of their own that overrules --aspect. */
+void selection_warn_of_aspect(const selection *chosen, double aspect, warning_sink warnings);
+
+/* Cuts the selection into `parts` consecutive runs, and keeps the one numbered `part`, from 1. That
+ * may be empty. */
 void selection_shard(selection *chosen, size_t part, size_t parts);
 
 void selection_free(selection *chosen);
 
 static inline void selection_frustum(const selection *chosen, size_t i, fcull_frustum *frustum)
 {
+    /* It cannot fail, since selection_make has tried it. */
     (void)fcull_camera_frustum(chosen->scene, chosen->cameras[i], frustum, NULL);
 }
 

@@ -119,6 +119,21 @@ static bool select_cameras(const invocation *call, scene_job *job)
     return ok;
 }
 
+static bool check_aspect(const invocation *call, const scene_job *job)
+{
+    if (!option_text(call, &OPTION_ASPECT))
+        return true;
+    fcull_load_options options = {0};
+    if (!read_load_options(call, &options))
+        return false;
+    size_t warnings = 0;
+    const warning_sink sink = {.warn = count_warning, .context = &warnings};
+    selection_warn_of_aspect(&job->cameras, options.aspect, sink);
+    if (warnings && option_text(call, &OPTION_STRICT))
+        return fail(call->error, "--strict makes a warning an error");
+    return true;
+}
+
 static bool prepare(const invocation *call, unsigned needs, scene_job *job)
 {
     double shard[2];
@@ -126,7 +141,7 @@ static bool prepare(const invocation *call, unsigned needs, scene_job *job)
         return false;
     job->shard = (size_t)shard[0];
     if (needs & NEED_CAMERAS) {
-        if (!select_cameras(call, job))
+        if (!select_cameras(call, job) || !check_aspect(call, job))
             return false;
         selection_shard(&job->cameras, job->shard, (size_t)shard[1]);
     }
