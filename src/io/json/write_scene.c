@@ -29,6 +29,7 @@ static void write_camera_value(json_writer *json, const written_camera *written,
     case VALUE_DIRECTION:
         json_write_numbers(json, key, value, 3);
         break;
+    case VALUE_PAIR:
     case VALUE_DEPTH_RANGE:
         json_write_numbers(json, key, value, 2);
         break;
@@ -40,6 +41,12 @@ static void write_camera_value(json_writer *json, const written_camera *written,
         json_begin_list(json, key);
         for (size_t i = 0; i < written->plane_count; i++)
             json_write_numbers(json, NULL, &written->planes[4 * i], 4);
+        json_end_list(json);
+        break;
+    case VALUE_PLANE_ROLES:
+        json_begin_list(json, key);
+        for (size_t i = 0; i < written->plane_role_count; i++)
+            json_write_string(json, NULL, plane_role_word(written->plane_roles[i]));
         json_end_list(json);
         break;
     case VALUE_PATH:
@@ -75,8 +82,8 @@ static void write_cameras(json_writer *json, const fcull_scene *scene)
     if (file_has_up)
         json_write_numbers(json, "up", scene->up.v, 3);
     json_begin_list(json, "cameras");
-    for (size_t i = 0; i < scene->camera_count; i++) {
-        written_camera written = scene->cameras[i];
+    for (size_t i = 0; i < scene->cameras.written_count; i++) {
+        written_camera written = scene->cameras.written[i];
         /* A camera from another file must not take on this one's up. */
         if (file_has_up && !camera_has(&written, CAMERA_UP)) {
             written.given |= CAMERA_BIT(CAMERA_UP);
