@@ -107,7 +107,12 @@ static bool posed_frustum(const written_camera *written, fcull_frustum *frustum,
         return false;
     const affine pose_to_lens = affine_transpose(&lens_to_pose);
     *view = affine_compose(&pose_to_lens, &world_to_pose);
-    return frustum_place(frustum, view, pose_to_world.origin, error);
+    if (camera_has_target(written) || camera_has(written, CAMERA_PROJECTION))
+        return frustum_place(frustum, view, pose_to_world.origin, error);
+    /* A lens goes to pose space first and to the world second. One move would do, but it rounds
+     * differently, and the planes' last digits appear in reports that users have saved. */
+    return frustum_place(frustum, &pose_to_lens, lens_to_pose.origin, error) &&
+           frustum_place(frustum, &world_to_pose, pose_to_world.origin, error);
 }
 
 static bool region_frustum(const written_camera *written, fcull_frustum *frustum,
