@@ -118,6 +118,14 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
+/* Call it after anything that may have warned. */
+static bool check_strictness(const invocation *call, size_t warnings)
+{
+    if (warnings && option_text(call, &OPTION_STRICT))
+        return fail(call->error, "--strict makes a warning an error");
+    return true;
+}
+
 static bool load(invocation *call, scene_job *job)
 {
     size_t warnings = 0;
@@ -133,11 +141,7 @@ static bool load(invocation *call, scene_job *job)
                     call->command->name, call->command->name);
     job->threads = options.threads;
     job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
-    if (!job->scene)
-        return false;
-    if (warnings && option_text(call, &OPTION_STRICT))
-        return fail(call->error, "--strict makes a warning an error");
-    return true;
+    return job->scene && check_strictness(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -153,6 +157,18 @@ static bool select_cameras(const invocation *call, scene_job *job)
     const bool ok = selection_make(&job->cameras, job->scene, patterns, count, call->error);
     release(patterns);
     return ok;
+}
+
+static bool warn_of_overruled_aspect(const invocation *call, const scene_job *job)
+{
+    double aspect = 0;
+    if (!read_aspect(call, &aspect))
+        return false;
+    size_t warnings = 0;
+    if (aspect > 0)
+        selection_warn_of_aspect(&job->cameras, aspect,
+                                 (warning_sink){.warn = count_warning, .context = &warnings});
+    return check_strictness(call, warnings);
 }
 
 static fcull_index_options index_options(const scene_job *job, const char *strategy)
@@ -174,7 +190,7 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
     if (!job->isa || !load(call, job))
         return false;
     if (needs & NEED_CAMERAS) {
-        if (!select_cameras(call, job))
+        if (!select_cameras(call, job) || !warn_of_overruled_aspect(call, job))
             return false;
         selection_shard(&job->cameras, job->shard, shard_count);
     }
