@@ -1,254 +1,305 @@
 #include "io/gltf/accessors.h"
 
-#include <float.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/choice.h"
-#include "base/memory.h"
-#include "io/gltf/buffers.h"
+#include "io/gltf/extensions.h"
 
-typedef struct {
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "numbers are read as they are stored");
+
+static const struct {
     unsigned code, size;
-    enum { UNSIGNED, SIGNED, FLOATING } kind;
     double largest; /* which stands for 1 when normalized */
-} component_type;
-
-static const component_type COMPONENT_TYPES[] = {
-    {5120, 1, SIGNED, INT8_MAX},     {5121, 1, UNSIGNED, UINT8_MAX},  {5122, 2, SIGNED, INT16_MAX},
-    {5123, 2, UNSIGNED, UINT16_MAX}, {5125, 4, UNSIGNED, UINT32_MAX}, {5126, 4, FLOATING, 1},
+} COMPONENTS[COMPONENT_TYPE_COUNT] = {
+    [COMPONENT_INT8] = {.code = 5120, .size = 1, .largest = INT8_MAX},
+    [COMPONENT_UINT8] = {.code = 5121, .size = 1, .largest = UINT8_MAX},
+    [COMPONENT_INT16] = {.code = 5122, .size = 2, .largest = INT16_MAX},
+    [COMPONENT_UINT16] = {.code = 5123, .size = 2, .largest = UINT16_MAX},
+    [COMPONENT_UINT32] = {.code = 5125, .size = 4, .largest = UINT32_MAX},
+    [COMPONENT_FLOAT] = {.code = 5126, .size = 4, .largest = 1},
 };
 
 static const struct {
     const char *name;
-    size_t width;
+    uint8_t width;
 } ELEMENT_TYPES[] = {{"SCALAR", 1}, {"VEC2", 2}, {"VEC3", 3}, {"VEC4", 4}, {"MAT4", 16}};
 
-/* Elements in a buffer view. */
-typedef struct {
-    component_type component;
-    bool normalized;
-    size_t width;
-    uint64_t count;
-    const char *first; /* NULL if there is no view */
-    size_t stride;
-} run;
+/* Every element of an accessor without a buffer view. It is as long as the largest element. */
+static const char ZEROS[16 * sizeof(float)];
 
-typedef struct {
-    run dense, sparse_indices, sparse_values;
-} accessor;
-
-static bool read_component_type(gltf_file *file, const cJSON *json, component_type *type)
+size_t gltf_component_size(gltf_component component)
 {
-    const double code = cJSON_GetNumberValue(gltf_member(json, "componentType"));
-    for (size_t i = 0; i < COUNT_OF(COMPONENT_TYPES); i++) {
-        *type = COMPONENT_TYPES[i];
-        if (code == type->code)
+    return COMPONENTS[component].size;
+}
+
+double gltf_dequantise(const gltf_values *values, double stored)
+{
+    if (!values->normalized)
+        return stored;
+    return greater(stored / COMPONENTS[values->component].largest, -1);
+}
+
+double gltf_value(const gltf_values *values, size_t element, size_t k)
+{
+    const char *bytes = values->first + element * values->stride;
+    if (values->component == COMPONENT_FLOAT) {
+        float number;
+        memcpy(&number, bytes + k * sizeof number, sizeof number);
+        return (double)number;
+    }
+    const unsigned size = COMPONENTS[values->component].size;
+    const double largest = COMPONENTS[values->component].largest;
+    uint32_t bits = 0;
+    for (unsigned i = 0; i < size; i++)
+        bits |= (uint32_t)(unsigned char)bytes[k * size + i] << 8 * i;
+    /* Only a negative number of a signed type has bits above the type's largest value. */
+    const double stored = bits > largest ? bits - 2 * (largest + 1) : bits;
+    return gltf_dequantise(values, stored);
+}
+
+static bool read_component(gltf_file *file, const cJSON *json, gltf_values *values)
+{
+    uint64_t code = 0;
+    if (!gltf_size(file, json, "componentType", &code))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(COMPONENTS); i++) {
+        if (code == COMPONENTS[i].code) {
+            values->component = (uint8_t)i;
             return true;
+        }
     }
     return fail(file->error, "componentType is missing or unknown");
 }
 
-static bool read_count(gltf_file *file, const cJSON *json, void *count)
+static bool read_count(gltf_file *file, const cJSON *json, gltf_values *values)
 {
-    return gltf_require(file, json, "count") && gltf_size(file, json, "count", count);
+    return gltf_require(file, json, "count") && gltf_size(file, json, "count", &values->count);
 }
 
-static bool read_shape(gltf_file *file, const cJSON *json, run *shape)
+static bool read_place(gltf_file *file, const cJSON *json, gltf_run *run)
 {
-    const char *name = "";
-    if (!read_component_type(file, json, &shape->component) ||
-        !read_count(file, json, &shape->count) || !gltf_string(file, json, "type", &name))
+    run->view = GLTF_NONE;
+    run->offset = 0;
+    return gltf_index(file, json, "bufferView", GLTF_VIEWS, &run->view) &&
+           gltf_size(file, json, "byteOffset", &run->offset);
+}
+
+static bool read_sparse(gltf_file *file, const cJSON *json, gltf_accessor *accessor)
+{
+    gltf_sparse *sparse = allocate_zeroed(1, sizeof *sparse);
+    accessor->sparse = sparse;
+    if (!sparse)
+        return fail_memory(file->error);
+    const cJSON *indices = json_get(json, "indices"), *values = json_get(json, "values");
+    sparse->replacements = accessor->dense;
+    if (!read_count(file, json, &sparse->replacements.values) ||
+        !gltf_require(file, values, "bufferView") || !gltf_require(file, indices, "bufferView") ||
+        !read_place(file, values, &sparse->replacements) ||
+        !read_place(file, indices, &sparse->indices) ||
+        !read_component(file, indices, &sparse->indices.values))
         return false;
-    const int type = CHOOSE("type", name, ELEMENT_TYPES, file->error);
+    sparse->indices.values.width = 1;
+    sparse->indices.values.count = sparse->replacements.values.count;
+    const gltf_component type = sparse->indices.values.component;
+    if (type != COMPONENT_UINT8 && type != COMPONENT_UINT16 && type != COMPONENT_UINT32)
+        return fail(file->error, "indices must be unsigned");
+    return true;
+}
+
+/* Reads min or max. One that is not three numbers leaves the corner as it is, and so the box
+ * empty: it is only a hint, and no reason to refuse the file. */
+static void read_corner(const cJSON *list, vec3 *corner)
+{
+    if (!cJSON_IsArray(list) || cJSON_GetArraySize(list) != 3)
+        return;
+    int axis = 0;
+    for (const cJSON *item = list->child; item; item = item->next, axis++) {
+        if (cJSON_IsNumber(item))
+            corner->v[axis] = item->valuedouble;
+    }
+}
+
+static bool read_accessor(gltf_file *file, const cJSON *json, uint32_t index, void *context)
+{
+    (void)index;
+    gltf_accessor *accessor = context;
+    gltf_values *values = &accessor->dense.values;
+    const char *type_name = "";
+    if (!read_component(file, json, values) || !read_count(file, json, values) ||
+        !read_place(file, json, &accessor->dense) || !json_get_string(json, "type", &type_name, file->error))
+        return false;
+    const int type = CHOOSE("type", type_name, ELEMENT_TYPES, file->error);
     if (type < 0)
         return false;
-    shape->width = ELEMENT_TYPES[type].width;
-    shape->normalized =
-        cJSON_IsTrue(gltf_member(json, "normalized")) && shape->component.kind != FLOATING;
+    values->width = ELEMENT_TYPES[type].width;
+    const cJSON *normalized = json_get(json, "normalized");
+    if (normalized && values->component != COMPONENT_FLOAT &&
+        !json_as_flag(normalized, "normalized", &values->normalized, file->error))
+        return false;
+    read_corner(json_get(json, "min"), &accessor->stated.min);
+    read_corner(json_get(json, "max"), &accessor->stated.max);
+    accessor->is_unbounded = gltf_has_moving_extension(json);
+    const cJSON *sparse = json_get(json, "sparse");
+    if (sparse && !read_sparse(file, sparse, accessor))
+        return fail_within(file->error, "sparse");
     return true;
 }
 
-static bool check_width(gltf_file *file, const run *shape, size_t width)
+bool gltf_accessors_create(gltf_file *file)
 {
-    return shape->width == width ||
-           fail(file->error, "its type has %zu numbers where %zu are needed", shape->width, width);
+    file->accessors = allocate_zeroed(gltf_count(file, GLTF_ACCESSORS), sizeof(gltf_accessor *));
+    return file->accessors || fail_memory(file->error);
 }
 
-static bool locate(gltf_file *file, const cJSON *json, run *elements)
+void gltf_accessors_free(gltf_file *file)
 {
-    uint32_t index = 0;
-    uint64_t offset = 0;
-    gltf_view view;
-    if (!gltf_require(file, json, "bufferView") ||
-        !gltf_index(file, json, "bufferView", GLTF_VIEWS, &index) ||
-        !gltf_size(file, json, "byteOffset", &offset) || !gltf_view_open(file, index, &view))
-        return false;
-    const size_t size = elements->width * elements->component.size;
-    elements->stride = view.stride ? (size_t)view.stride : size;
-    if (elements->stride < size)
-        return fail(file->error, "the byteStride of bufferViews[%u] is less than an element",
-                    index);
-    const uint64_t span = elements->count ? (elements->count - 1) * elements->stride + size : 0;
-    if (offset + span > view.data.length)
-        return fail(file->error, "it runs past the end of bufferViews[%u]", index);
-    elements->first = view.data.bytes + offset;
-    return true;
-}
-
-static bool locate_sparse(gltf_file *file, const cJSON *json, accessor *found)
-{
-    run *indices = &found->sparse_indices, *values = &found->sparse_values;
-    *values = found->dense;
-    if (!read_count(file, json, &values->count))
-        return false;
-    *indices = (run){.width = 1, .count = values->count};
-    return read_component_type(file, gltf_member(json, "indices"), &indices->component) &&
-           (indices->component.kind == UNSIGNED || fail(file->error, "indices must be unsigned")) &&
-           locate(file, gltf_member(json, "indices"), indices) &&
-           locate(file, gltf_member(json, "values"), values);
-}
-
-static bool read_accessor(gltf_file *file, const cJSON *json, void *result)
-{
-    accessor *found = result;
-    *found = (accessor){0};
-    const cJSON *sparse = gltf_member(json, "sparse");
-    return read_shape(file, json, &found->dense) &&
-           (!gltf_member(json, "bufferView") || locate(file, json, &found->dense)) &&
-           (!sparse || locate_sparse(file, sparse, found) || fail_within(file->error, "sparse"));
-}
-
-static double dequantise(const run *shape, double stored)
-{
-    return shape->normalized ? greater(stored / shape->component.largest, -1) : stored;
-}
-
-static double number_at(const run *elements, size_t element, size_t k)
-{
-    const component_type *type = &elements->component;
-    const unsigned char *bytes =
-        (const unsigned char *)elements->first + element * elements->stride + k * type->size;
-    uint32_t bits = 0;
-    for (unsigned i = 0; i < type->size; i++)
-        bits |= (uint32_t)bytes[i] << 8 * i;
-    if (type->kind == FLOATING) {
-        float number;
-        memcpy(&number, &bits, sizeof number);
-        return (double)number;
+    for (size_t i = 0; file->accessors && i < gltf_count(file, GLTF_ACCESSORS); i++) {
+        gltf_accessor *accessor = file->accessors[i];
+        if (accessor && accessor->sparse) {
+            release(accessor->sparse->expanded);
+            release(accessor->sparse);
+        }
+        release(accessor);
     }
-    return dequantise(elements, bits > type->largest ? bits - 2 * (type->largest + 1) : bits);
+    release(file->accessors);
 }
 
-static void decode_element(const run *elements, size_t element, float *out)
+gltf_accessor *gltf_accessor_get(gltf_file *file, uint32_t index)
 {
-    for (size_t k = 0; k < elements->width; k++)
-        out[k] = (float)number_at(elements, element, k);
-}
-
-typedef struct {
-    size_t width;
-    gltf_values *values;
-} values_request;
-
-static bool read_values(gltf_file *file, const cJSON *json, void *result)
-{
-    const values_request *request = result;
-    const size_t width = request->width;
-    accessor found;
-    if (!read_accessor(file, json, &found) || !check_width(file, &found.dense, width) ||
-        !gltf_spend(file, found.dense.count + found.sparse_values.count, width * sizeof(double)))
-        return false;
-    const size_t count = (size_t)found.dense.count;
-    float *numbers = allocate_zeroed(count * width, sizeof *numbers);
-    if (!numbers)
-        return fail_memory(file->error);
-    *request->values = (gltf_values){numbers, count};
-    for (size_t i = 0; found.dense.first && i < count; i++)
-        decode_element(&found.dense, i, numbers + i * width);
-    for (size_t i = 0; i < found.sparse_values.count; i++) {
-        const size_t target = (size_t)number_at(&found.sparse_indices, i, 0);
-        if (target >= count)
-            return fail(file->error, "sparse index %zu is out of range", target);
-        decode_element(&found.sparse_values, i, numbers + target * width);
+    if (file->accessors[index])
+        return file->accessors[index];
+    gltf_accessor *accessor = allocate_bytes(sizeof *accessor);
+    if (!accessor) {
+        (void)fail_memory(file->error);
+        return NULL;
     }
-    for (size_t i = 0; i < count * width; i++) {
-        if (!isfinite(numbers[i]))
-            return fail(file->error, "element %zu is not finite", i / width);
-    }
-    return true;
+    *accessor = (gltf_accessor){.stated = aabb_empty(), .measured = aabb_empty()};
+    file->accessors[index] = accessor;
+    return gltf_read(file, GLTF_ACCESSORS, index, read_accessor, accessor) ? accessor : NULL;
 }
 
-static bool scan_box(gltf_file *file, const cJSON *json, aabb *box)
+static bool locate_run(gltf_file *file, gltf_run *run, gltf_absence *absence)
 {
-    gltf_values values = {0};
-    const bool ok = read_values(file, json, &(values_request){3, &values});
-    *box = aabb_empty();
-    for (size_t i = 0; ok && i < values.count; i++) {
-        const float *p = values.numbers + 3 * i;
-        const vec3 point = {{(double)p[0], (double)p[1], (double)p[2]}};
-        aabb_include(box, &(aabb){point, point});
-    }
-    release(values.numbers);
-    return ok;
-}
-
-/* False if they cannot be the stored values that they should be, as when an exporter has left
- * them out or has dequantised them. */
-static bool stated_box(const run *shape, const aabb *stated, aabb *box)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const double low = stated->min.v[axis], high = stated->max.v[axis];
-        if (low > high || greater(-low, high) > (double)FLT_MAX ||
-            (shape->component.kind != FLOATING && (low != floor(low) || high != floor(high))))
-            return false;
-        /* The vertices are the floats nearest to these decimals, which may lie just beyond. */
-        box->min.v[axis] = dequantise(shape, lesser(low, (double)(float)low));
-        box->max.v[axis] = dequantise(shape, greater(high, (double)(float)high));
-    }
-    return true;
-}
-
-typedef struct {
-    bool is_draco;
-    aabb *box;
-} box_request;
-
-static bool read_box(gltf_file *file, const cJSON *json, void *result)
-{
-    const box_request *request = result;
-    run shape = {0};
-    aabb stated = aabb_empty();
-    if (!read_shape(file, json, &shape) || !check_width(file, &shape, 3) ||
-        !gltf_numbers(file, json, "min", 3, stated.min.v) ||
-        !gltf_numbers(file, json, "max", 3, stated.max.v))
-        return false;
-    if (stated_box(&shape, &stated, request->box))
+    gltf_values *values = &run->values;
+    if (run->view == GLTF_NONE) {
+        values->first = ZEROS;
+        values->stride = 0;
         return true;
-    if (!request->is_draco || gltf_member(json, "bufferView"))
-        return scan_box(file, json, request->box);
-    const double largest = (double)FLT_MAX;
-    *request->box = aabb_around((vec3){{0}}, (vec3){{largest, largest, largest}});
+    }
+    gltf_view view;
+    if (!gltf_view_open(file, run->view, &view))
+        return false;
+    if (view.absence.cause) {
+        *absence = view.absence;
+        return true;
+    }
+    const size_t size = values->width * gltf_component_size(values->component);
+    values->stride = (uint16_t)(view.stride ? view.stride : size);
+    if (values->stride < size)
+        return fail(file->error, "the byteStride of bufferViews[%u] is less than an element",
+                    run->view);
+    const uint64_t span = values->count ? (values->count - 1) * values->stride + size : 0;
+    if (run->offset + span > view.data.length)
+        return fail(file->error, "it runs past the end of bufferViews[%u]", run->view);
+    values->first = view.data.bytes + run->offset;
     return true;
 }
 
-bool gltf_accessor_count(gltf_file *file, uint32_t index, uint64_t *count)
+static bool locate_runs(gltf_file *file, gltf_accessor *accessor, size_t width)
 {
-    return gltf_read(file, GLTF_ACCESSORS, index, read_count, count);
+    if (accessor->dense.values.width != width)
+        return fail(file->error, "its type has %u numbers where %zu are needed",
+                    accessor->dense.values.width, width);
+    if (accessor->is_located)
+        return true;
+    accessor->is_located = true;
+    if (!locate_run(file, &accessor->dense, &accessor->absence))
+        return false;
+    if (!accessor->sparse)
+        return true;
+    return locate_run(file, &accessor->sparse->indices, &accessor->absence) &&
+           locate_run(file, &accessor->sparse->replacements, &accessor->absence);
 }
 
-bool gltf_accessor_check(gltf_file *file, uint32_t index)
+gltf_accessor *gltf_accessor_locate(gltf_file *file, uint32_t index, size_t width)
 {
-    accessor found;
-    return gltf_read(file, GLTF_ACCESSORS, index, read_accessor, &found);
+    gltf_accessor *accessor = gltf_accessor_get(file, index);
+    if (accessor && !locate_runs(file, accessor, width)) {
+        error_prefix(file->error, "accessors[%u]", index);
+        return NULL;
+    }
+    return accessor;
+}
+
+static void copy_element(const gltf_values *values, size_t element, float *out)
+{
+    for (size_t k = 0; k < values->width; k++)
+        out[k] = (float)gltf_value(values, element, k);
+}
+
+static bool apply_sparse(gltf_file *file, const gltf_values *dense, gltf_sparse *sparse)
+{
+    const gltf_values *replacements = &sparse->replacements.values;
+    const size_t width = dense->width;
+    if (!gltf_budget_spend(file, dense->count + replacements->count, width * sizeof(double)))
+        return false;
+    sparse->expanded = allocate((size_t)dense->count, width * sizeof(float));
+    if (!sparse->expanded)
+        return fail_memory(file->error);
+    for (size_t i = 0; i < dense->count; i++)
+        copy_element(dense, i, sparse->expanded + i * width);
+    for (size_t i = 0; i < replacements->count; i++) {
+        const size_t target = (size_t)gltf_value(&sparse->indices.values, i, 0);
+        if (target >= dense->count)
+            return fail(file->error, "sparse index %zu is out of range", target);
+        copy_element(replacements, i, sparse->expanded + target * width);
+    }
+    return true;
+}
+
+bool gltf_accessor_expand(gltf_file *file, uint32_t index, gltf_values *values)
+{
+    gltf_accessor *accessor = file->accessors[index];
+    gltf_sparse *sparse = accessor->sparse;
+    *values = accessor->dense.values;
+    if (!sparse)
+        return true;
+    if (!sparse->expanded && !apply_sparse(file, values, sparse))
+        return fail_within(file->error, "accessors[%u]", index);
+    values->first = (const char *)sparse->expanded;
+    values->stride = (uint16_t)(values->width * sizeof(float));
+    values->component = COMPONENT_FLOAT;
+    values->normalized = false;
+    return true;
+}
+
+static bool check_finite(gltf_file *file, const gltf_values *values)
+{
+    if (values->component != COMPONENT_FLOAT || values->first == ZEROS)
+        return true;
+    if (!gltf_budget_spend(file, values->count, values->width * sizeof(double)))
+        return false;
+    for (size_t i = 0; i < values->count; i++) {
+        for (size_t k = 0; k < values->width; k++) {
+            if (!isfinite(gltf_value(values, i, k)))
+                return fail(file->error, "element %zu is not finite", i);
+        }
+    }
+    return true;
 }
 
 bool gltf_accessor_values(gltf_file *file, uint32_t index, size_t width, gltf_values *values)
 {
-    return gltf_read(file, GLTF_ACCESSORS, index, read_values, &(values_request){width, values});
-}
-
-bool gltf_accessor_box(gltf_file *file, uint32_t index, bool is_draco, aabb *box)
-{
-    return gltf_read(file, GLTF_ACCESSORS, index, read_box, &(box_request){is_draco, box});
+    gltf_accessor *accessor = gltf_accessor_locate(file, index, width);
+    if (!accessor)
+        return false;
+    if (accessor->absence.cause)
+        return fail(file->error, "accessors[%u]: %s", index, accessor->absence.cause);
+    if (!gltf_accessor_expand(file, index, values))
+        return false;
+    if (!accessor->is_checked && !check_finite(file, values))
+        return fail_within(file->error, "accessors[%u]", index);
+    accessor->is_checked = true;
+    file->all_unbounded |= accessor->is_unbounded;
+    return true;
 }

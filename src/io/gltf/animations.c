@@ -1,243 +1,307 @@
-#include <stdlib.h>
-
+/* Animations, reduced to the range of each property that they drive. */
 #include "base/choice.h"
-#include "base/memory.h"
 #include "io/gltf/accessors.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
 
-/* What a channel drives: some numbers, a rotation, or (all zeros) nothing that bounds need. */
-typedef struct {
-    size_t width;         /* numbers per keyframe */
-    size_t element_width; /* numbers per element of the output accessor */
-    range *numbers;
-    gltf_motion *rotation;
-} driven;
+typedef enum { CUBIC_SPLINE, LINEAR, STEP } interpolation;
 
 typedef struct {
-    bool cubic;
+    interpolation interpolation;
+    uint32_t input, output; /* accessors */
+} sampler;
+
+/* What a channel drives. It is all zeros if bounds do not depend on that. */
+typedef struct {
+    size_t width;              /* numbers in each keyframe */
+    size_t element_width;      /* numbers in each element of the output accessor */
+    value_range *ranges;       /* one for each number, unless it is a rotation */
+    gltf_trs_ranges *rotation; /* if it is one */
+} channel_target;
+
+/* A sampler's keyframes, as one channel reads them. */
+typedef struct {
+    bool is_cubic;
     size_t width, key_count;
-    gltf_values times, output; /* the times only if cubic */
+    gltf_values times; /* only if it is cubic */
+    gltf_values output;
 } curve;
 
-/* A curve lies in the convex hull of its points: its keyframes and, if it is cubic, the two Bezier
- * control points between each pair. */
-static size_t point_count(const curve *path)
+/* Number `k` of the output's group `group`, where each group has the curve's width. */
+static double output_number(const curve *keys, size_t group, size_t k)
 {
-    return path->cubic && path->key_count ? 3 * path->key_count - 2 : path->key_count;
+    if (keys->output.width == 1)
+        return gltf_value(&keys->output, group * keys->width + k, 0);
+    return gltf_value(&keys->output, group, k);
 }
 
-static double coordinate(const curve *path, size_t point, size_t k)
+/* A curve lies in the convex hull of its control points. Those are its keyframes and, if it is
+ * cubic, the two Bezier points between each pair of them. */
+static size_t control_point_count(const curve *keys)
 {
-    const float *numbers = path->output.numbers + k;
-    if (!path->cubic)
-        return (double)numbers[point * path->width];
-    /* A keyframe is stored as in-tangent, value and out-tangent, which are points too. */
-    const size_t key = (point + 1) / 3;
-    const double value = (double)numbers[(3 * key + 1) * path->width];
-    if (point % 3 == 0)
+    if (keys->is_cubic && keys->key_count)
+        return 3 * keys->key_count - 2;
+    return keys->key_count;
+}
+
+/* Number `k` of a control point. */
+static double control_point(const curve *keys, size_t point, size_t k)
+{
+    if (!keys->is_cubic)
+        return output_number(keys, point, k);
+    /* Each keyframe is three groups: in-tangent, value and out-tangent. The first in-tangent shapes
+     * nothing, so point p comes from group p + 1. */
+    const size_t group = point + 1, key = group / 3;
+    const double value = output_number(keys, 3 * key + 1, k);
+    if (group % 3 == 1)
         return value;
-    const float *times = path->times.numbers;
-    const double span = (double)times[point % 3 == 1 ? key + 1 : key - 1] - (double)times[key];
-    return value + span / 3 * (double)numbers[(point + 1) * path->width];
+    const size_t neighbour = group % 3 == 2 ? key + 1 : key - 1;
+    const double span = gltf_value(&keys->times, neighbour, 0) - gltf_value(&keys->times, key, 0);
+    return value + span / 3 * output_number(keys, group, k);
 }
 
-static void include_rotations(const curve *path, gltf_motion *travel)
+static void include_numbers(const curve *keys, value_range *ranges)
 {
+    for (size_t point = 0; point < control_point_count(keys); point++) {
+        for (size_t k = 0; k < keys->width; k++)
+            range_include(&ranges[k], control_point(keys, point, k));
+    }
+}
+
+/* Splits each quaternion into its parts along the rest rotation and across it. The part across, as
+ * a share of the whole, is the sine of half the angle between the two rotations. */
+static void include_rotations(const curve *keys, gltf_trs_ranges *ranges)
+{
+    const double *rest = ranges->rest_rotation;
     double previous_along = 0;
-    for (size_t point = 0; point < point_count(path); point++) {
-        double q[4], square = 0, along = 0, across = 0;
+    for (size_t point = 0; point < control_point_count(keys); point++) {
+        double q[4], length_squared = 0, along = 0, across_squared = 0;
         for (size_t k = 0; k < 4; k++) {
-            q[k] = coordinate(path, point, k);
-            square += q[k] * q[k];
-            along += q[k] * travel->rotation[k];
+            q[k] = control_point(keys, point, k);
+            length_squared += q[k] * q[k];
+            along += q[k] * rest[k];
         }
         for (size_t k = 0; k < 4; k++)
-            across += (q[k] - along * travel->rotation[k]) * (q[k] - along * travel->rotation[k]);
-        /* A spline from q to -q goes the long way round, where a slerp would stay put. */
-        const bool unbounded = square == 0 || (path->cubic && along * previous_along < 0);
-        travel->turn = greater(travel->turn, unbounded ? 1 : sqrt(across / square));
-        if (!path->cubic) /* splines are normalised as they are played */
-            travel->flaw = greater(travel->flaw, fabs(square - 1));
+            across_squared += (q[k] - along * rest[k]) * (q[k] - along * rest[k]);
+        /* q and -q are one rotation, but a spline from one to the other makes a whole turn. */
+        const bool turns_fully = keys->is_cubic && along * previous_along < 0;
+        const double half_sine =
+            turns_fully || length_squared == 0 ? 1 : sqrt(across_squared / length_squared);
+        ranges->max_half_sine = greater(ranges->max_half_sine, half_sine);
+        if (!keys->is_cubic) /* splines are normalised as they are played */
+            ranges->max_norm_error = greater(ranges->max_norm_error, fabs(length_squared - 1));
         previous_along = along;
     }
 }
 
-static bool read_curve(gltf_file *file, const cJSON *sampler, const driven *target, curve *path)
+static bool open_curve(gltf_file *file, const sampler *source, const channel_target *target,
+                       curve *keys)
 {
-    static const char *const interpolations[] = {"CUBICSPLINE", "LINEAR", "STEP"};
-    const char *name = "LINEAR";
-    uint32_t input = 0, output = 0;
-    if (!gltf_string(file, sampler, "interpolation", &name) ||
-        !gltf_require(file, sampler, "input") || !gltf_require(file, sampler, "output") ||
-        !gltf_index(file, sampler, "input", GLTF_ACCESSORS, &input) ||
-        !gltf_index(file, sampler, "output", GLTF_ACCESSORS, &output))
+    *keys = (curve){.is_cubic = source->interpolation == CUBIC_SPLINE, .width = target->width};
+    if (keys->is_cubic && !gltf_accessor_values(file, source->input, 1, &keys->times))
         return false;
-    const int interpolation = CHOOSE("interpolation", name, interpolations, file->error);
-    path->cubic = interpolation == 0;
-    if (interpolation < 0 || (path->cubic && !gltf_accessor_values(file, input, 1, &path->times)) ||
-        !gltf_accessor_values(file, output, target->element_width, &path->output))
+    if (!gltf_accessor_values(file, source->output, target->element_width, &keys->output) ||
+        !gltf_budget_spend(file, keys->output.count, target->element_width * sizeof(double)))
         return false;
-    const size_t numbers = path->output.count * target->element_width;
-    const size_t per_key = (path->cubic ? 3 : 1) * path->width;
-    path->key_count = numbers / per_key;
-    return (numbers % per_key == 0 && (!path->cubic || path->key_count == path->times.count)) ||
-           fail(file->error, "its sampler's output does not have %zu numbers for each keyframe",
-                per_key);
+    const size_t numbers = (size_t)keys->output.count * target->element_width;
+    const size_t per_key = (keys->is_cubic ? 3 : 1) * keys->width;
+    keys->key_count = numbers / per_key;
+    if (numbers % per_key != 0 || (keys->is_cubic && keys->key_count != keys->times.count))
+        return fail(file->error, "its sampler's output does not have %zu numbers for each keyframe",
+                    per_key);
+    return true;
 }
 
-static bool include_sampler(gltf_file *file, const cJSON *sampler, const driven *target)
+/* `property` is "weights" or "weights/N", and `weights` are those of `mesh` or of a node with it. */
+static bool target_weights(gltf_file *file, const char *property, const gltf_mesh *mesh,
+                           gltf_weights *weights, channel_target *target)
 {
-    curve path = {.width = target->width};
-    const bool ok = read_curve(file, sampler, target, &path);
-    if (ok && target->rotation)
-        include_rotations(&path, target->rotation);
-    for (size_t point = 0; ok && target->numbers && point < point_count(&path); point++) {
-        for (size_t k = 0; k < path.width; k++)
-            range_include(&target->numbers[k], coordinate(&path, point, k));
+    const size_t count = mesh->target_count;
+    if (!weights->animated) {
+        if (!gltf_budget_spend(file, count, sizeof *weights->animated))
+            return false;
+        weights->animated = allocate(count, sizeof *weights->animated);
+        if (!weights->animated)
+            return fail_memory(file->error);
+        for (size_t i = 0; i < count; i++)
+            weights->animated[i] = EMPTY_RANGE;
     }
-    release(path.times.numbers);
-    release(path.output.numbers);
-    return ok;
-}
-
-/* Passes over `prefix` and an index below `count`, if the text starts with them. */
-static bool take_index(const char **text, const char *prefix, size_t count, uint32_t *index)
-{
-    if (strncmp(*text, prefix, strlen(prefix)) != 0)
-        return false;
-    const char *digits = *text + strlen(prefix);
-    char *end;
-    const unsigned long value = strtoul(digits, &end, 10);
-    if (end == digits || value >= count || (*end && *end != '/'))
-        return false;
-    *index = (uint32_t)value;
-    *text = end + (*end == '/');
-    return true;
-}
-
-/* `property` is "weights" or "weights/N". */
-static bool find_weights(gltf_file *file, const char *property, const gltf_mesh *mesh,
-                         range *weights, driven *target)
-{
-    uint32_t one;
+    *target = (channel_target){.width = count, .element_width = 1, .ranges = weights->animated};
     if (strcmp(property, "weights") == 0)
-        *target = (driven){mesh->target_count, 1, weights, NULL};
-    else if (take_index(&property, "weights/", mesh->target_count, &one))
-        *target = (driven){1, 1, weights + one, NULL};
-    else
-        return fail(file->error, "the mesh has no \"%.100s\"", property);
-    return true;
-}
-
-static bool is_weights(const char *property)
-{
-    return strncmp(property, "weights", strlen("weights")) == 0;
-}
-
-static bool find_in_node(gltf_model *model, uint32_t index, const char *property, driven *target)
-{
-    gltf_node *node = &model->nodes[index];
-    if (is_weights(property))
-        return !node_has_role(node, ROLE_OBJECT) ||
-               (gltf_node_start_weights(model, node) &&
-                find_weights(&model->file, property, &model->meshes[node->carries[ROLE_OBJECT]],
-                             node->weights, target));
-    if (strncmp(property, "extensions/", strlen("extensions/")) == 0 ||
-        strncmp(property, "extras/", strlen("extras/")) == 0)
         return true;
-    static const char *const parts[] = {"translation", "rotation", "scale"};
-    const int part = CHOOSE("animated property", property, parts, model->file.error);
-    if (part < 0 || !gltf_node_start_motion(model, index))
-        return false;
-    gltf_motion *travel = node->motion;
-    const driven targets[] = {
-        {3, 3, travel->translation, NULL}, {4, 4, NULL, travel}, {3, 3, travel->scale, NULL}};
-    *target = targets[part];
-    travel->reshaped |= part > 0;
+    uint32_t one;
+    if (!gltf_pointer_take(&property, "weights/", count, &one))
+        return fail(file->error, "the mesh has no \"%.100s\"", property);
+    target->width = 1;
+    target->ranges += one;
     return true;
 }
 
-/* KHR_animation_pointer. */
-static bool follow_pointer(gltf_model *model, const char *pointer, driven *target)
+static bool target_node_weights(gltf_model *model, uint32_t index, const char *property,
+                                channel_target *target)
+{
+    const gltf_node *node = &model->nodes[index];
+    if (!node_has_role(node, ROLE_OBJECT))
+        return true;
+    gltf_node_details *details = gltf_node_add_details(model, index);
+    if (!details)
+        return false;
+    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
+    return target_weights(&model->file, property, mesh, &details->weights, target);
+}
+
+static bool target_node(gltf_model *model, uint32_t index, const char *property,
+                        channel_target *target)
+{
+    enum { TRANSLATION, ROTATION, SCALE };
+    static const char *const parts[] = {
+        [TRANSLATION] = "translation", [ROTATION] = "rotation", [SCALE] = "scale"};
+    if (has_prefix(property, "weights"))
+        return target_node_weights(model, index, property, target);
+    if (has_prefix(property, "extensions/") || has_prefix(property, "extras/"))
+        return true;
+    const int part = CHOOSE("animated property", property, parts, model->file.error);
+    if (part < 0)
+        return false;
+    gltf_trs_ranges *ranges = gltf_node_add_animation(model, index);
+    if (!ranges)
+        return false;
+    if (part == ROTATION)
+        *target = (channel_target){.width = 4, .element_width = 4, .rotation = ranges};
+    else if (part == SCALE)
+        *target = (channel_target){.width = 3, .element_width = 3, .ranges = ranges->scale};
+    else
+        *target = (channel_target){.width = 3, .element_width = 3, .ranges = ranges->translation};
+    ranges->turns_or_scales |= part != TRANSLATION;
+    return true;
+}
+
+/* Finds the target of KHR_animation_pointer. Cameras and lights are only marked as animated. */
+static bool target_pointer(gltf_model *model, const char *pointer, channel_target *target)
 {
     gltf_file *file = &model->file;
     uint32_t i;
-    if (take_index(&pointer, "/nodes/", gltf_count(file, GLTF_NODES), &i))
-        return find_in_node(model, i, pointer, target);
-    if (take_index(&pointer, "/meshes/", gltf_count(file, GLTF_MESHES), &i)) {
-        gltf_mesh *mesh = &model->meshes[i];
-        if (!mesh->is_read || !is_weights(pointer))
-            return true;
-        mesh->weights_animated = true;
-        return find_weights(file, pointer, mesh, mesh->weights, target);
-    }
-    if (take_index(&pointer, "/cameras/", gltf_count(file, GLTF_CAMERAS), &i)) {
-        model->lens_animated[i] = true;
-    } else if (take_index(&pointer, "/extensions/KHR_lights_punctual/lights/",
-                          gltf_count(file, GLTF_LIGHTS), &i)) {
-        model->lights[i].range_animated |= strcmp(pointer, "range") == 0;
-        model->lights[i].cone_animated |= strcmp(pointer, "spot/outerConeAngle") == 0;
-    } else if (strncmp(pointer, "/nodes/", strlen("/nodes/")) == 0) {
+    if (gltf_pointer_take(&pointer, "/nodes/", gltf_count(file, GLTF_NODES), &i))
+        return target_node(model, i, pointer, target);
+    if (has_prefix(pointer, "/nodes/"))
         return fail(file->error, "the pointer \"%.100s\" is out of range", pointer);
+    if (gltf_pointer_take(&pointer, "/meshes/", gltf_count(file, GLTF_MESHES), &i)) {
+        gltf_mesh *mesh = &model->meshes[i];
+        if (mesh->is_read && has_prefix(pointer, "weights"))
+            return target_weights(file, pointer, mesh, &mesh->weights, target);
+    } else if (gltf_pointer_take(&pointer, "/cameras/", gltf_count(file, GLTF_CAMERAS), &i)) {
+        model->cameras[i].is_animated = true;
+    } else if (gltf_pointer_take(&pointer, GLTF_LIGHTS_POINTER, gltf_count(file, GLTF_LIGHTS), &i)) {
+        model->lights[i].range_is_animated |= strcmp(pointer, "range") == 0;
+        model->lights[i].cone_is_animated |= strcmp(pointer, "spot/outerConeAngle") == 0;
     }
     return true;
 }
 
-static bool find_target(gltf_model *model, const cJSON *json, driven *target)
+static bool read_target(gltf_model *model, const cJSON *json, channel_target *target)
 {
     gltf_file *file = &model->file;
+    const cJSON *extension = gltf_extension(json, "KHR_animation_pointer");
     const char *property = "", *pointer = NULL;
     uint32_t node = GLTF_NONE;
-    if (!gltf_string(file, gltf_extension(json, "KHR_animation_pointer"), "pointer", &pointer) ||
-        !gltf_string(file, json, "path", &property) ||
+    if (!json_get_string(extension, "pointer", &pointer, file->error) ||
+        !json_get_string(json, "path", &property, file->error) ||
         !gltf_index(file, json, "node", GLTF_NODES, &node))
         return false;
     if (pointer)
-        return follow_pointer(model, pointer, target);
-    return node == GLTF_NONE || find_in_node(model, node, property, target);
+        return target_pointer(model, pointer, target);
+    if (node != GLTF_NONE)
+        return target_node(model, node, property, target);
+    return true;
 }
 
-static bool read_channel(gltf_model *model, const cJSON *json, const cJSON *const *samplers,
-                         size_t sampler_count)
+/* An animation's samplers. Each is read when a channel first needs it. */
+typedef struct {
+    struct sampler_slot {
+        const cJSON *unread; /* NULL once it is read */
+        sampler sampler;
+    } *slots;
+    size_t count;
+} sampler_list;
+
+static bool read_sampler(gltf_file *file, const cJSON *json, sampler *result)
+{
+    static const char *const interpolations[] = {
+        [CUBIC_SPLINE] = "CUBICSPLINE", [LINEAR] = "LINEAR", [STEP] = "STEP"};
+    const char *name = "LINEAR";
+    if (!json_get_string(json, "interpolation", &name, file->error) ||
+        !gltf_require(file, json, "input") || !gltf_require(file, json, "output") ||
+        !gltf_index(file, json, "input", GLTF_ACCESSORS, &result->input) ||
+        !gltf_index(file, json, "output", GLTF_ACCESSORS, &result->output))
+        return false;
+    const int chosen = CHOOSE("interpolation", name, interpolations, file->error);
+    if (chosen < 0)
+        return false;
+    result->interpolation = (interpolation)chosen;
+    return true;
+}
+
+static bool read_channel(gltf_model *model, const cJSON *json, const sampler_list *samplers)
 {
     gltf_file *file = &model->file;
-    driven target = {0};
+    channel_target target = {0};
     uint64_t index = 0;
     if (!gltf_require(file, json, "sampler") || !gltf_size(file, json, "sampler", &index) ||
-        !find_target(model, gltf_member(json, "target"), &target))
+        !read_target(model, json_get(json, "target"), &target))
         return false;
-    if (index >= sampler_count)
-        return fail(file->error, "its sampler is out of range: there are %zu", sampler_count);
-    /* Each channel that shares a sampler searches its members again. */
-    return !target.width ||
-           (gltf_spend(file, (uint64_t)cJSON_GetArraySize(samplers[index]), sizeof(cJSON)) &&
-            include_sampler(file, samplers[index], &target));
+    if (index >= samplers->count)
+        return fail(file->error, "its sampler is out of range: there are %zu", samplers->count);
+    if (!target.width)
+        return true;
+    struct sampler_slot *slot = &samplers->slots[index];
+    if (slot->unread && !read_sampler(file, slot->unread, &slot->sampler))
+        return false;
+    slot->unread = NULL;
+    curve keys;
+    if (!open_curve(file, &slot->sampler, &target, &keys))
+        return false;
+    if (target.rotation)
+        include_rotations(&keys, target.rotation);
+    else
+        include_numbers(&keys, target.ranges);
+    return true;
 }
 
-static bool read_animation(gltf_file *file, const cJSON *json, void *model)
+static bool read_channels(gltf_model *model, const cJSON *channels, const sampler_list *samplers)
 {
-    const cJSON *channels = NULL, *sampler_list = NULL, *item;
-    if (!gltf_array(file, json, "channels", &channels) ||
-        !gltf_array(file, json, "samplers", &sampler_list))
-        return false;
-    const cJSON **samplers = allocate((size_t)cJSON_GetArraySize(sampler_list), sizeof *samplers);
-    if (!samplers)
-        return fail_memory(file->error);
-    size_t sampler_count = 0, i = 0;
-    cJSON_ArrayForEach (item, sampler_list) {
-        samplers[sampler_count++] = item;
+    const cJSON *channel;
+    size_t i = 0;
+    cJSON_ArrayForEach (channel, channels) {
+        if (!read_channel(model, channel, samplers))
+            return fail_within(model->file.error, "channels[%zu]", i);
+        i++;
     }
-    bool ok = true;
-    for (item = channels ? channels->child : NULL; ok && item; item = item->next, i++)
-        ok = read_channel(model, item, samplers, sampler_count) ||
-             fail_within(file->error, "channels[%zu]", i);
-    release(samplers);
+    return true;
+}
+
+static bool read_animation(gltf_file *file, const cJSON *json, uint32_t index, void *context)
+{
+    (void)index;
+    const cJSON *channels = NULL, *written_samplers = NULL, *item;
+    if (!json_get_list(json, "channels", &channels, file->error) ||
+        !json_get_list(json, "samplers", &written_samplers, file->error))
+        return false;
+    file->all_unbounded |= gltf_has_moving_extension(json);
+    sampler_list samplers = {0};
+    samplers.slots = allocate((size_t)cJSON_GetArraySize(written_samplers), sizeof *samplers.slots);
+    if (!samplers.slots)
+        return fail_memory(file->error);
+    cJSON_ArrayForEach (item, written_samplers) {
+        samplers.slots[samplers.count++] = (struct sampler_slot){.unread = item};
+    }
+    const bool ok = read_channels(context, channels, &samplers);
+    release(samplers.slots);
     return ok;
 }
 
 bool gltf_animations_read(gltf_model *model)
 {
-    for (size_t i = 0; i < gltf_count(&model->file, GLTF_ANIMATIONS); i++) {
+    for (uint32_t i = 0; i < gltf_count(&model->file, GLTF_ANIMATIONS); i++) {
         if (!gltf_read(&model->file, GLTF_ANIMATIONS, i, read_animation, model))
             return false;
     }

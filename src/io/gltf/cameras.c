@@ -1,193 +1,178 @@
-/* Cameras, and the cameras that stand for lights. */
-#include <float.h>
+/* Cameras: reading their lenses, and adding one to the scene for each node with a camera or light. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "base/choice.h"
-#include "base/memory.h"
+#include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
-#include "text/escape.h"
 
-#define BIT(field) CAMERA_BIT(CAMERA_##field)
-
-typedef struct {
-    const gltf_model *model;
-    const gltf_node *node;
-    written_camera written;
-} camera_making;
-
-/* Without scale. The line of sight is kept exactly, and up as nearly as a shear allows. */
-static bool rigid_pose(const affine *world, affine *pose)
+static bool read_required(gltf_file *file, const cJSON *json, const char *key, double *number)
 {
-    return affine_look(pose, world->origin, vec3_scale(world->axis[2], -1), world->axis[1]) &&
-           all_finite(world->origin.v, 3);
+    return gltf_require(file, json, key) &&
+           json_get_number(json, key, FITS_FLOAT, number, file->error);
 }
 
-static bool read_perspective(gltf_file *file, const cJSON *json, written_camera *written)
+/* Godot writes one size as both xmag and ymag, and leaves the width to the window. */
+static bool is_from_godot(const gltf_file *file)
 {
-    double radians = 0;
-    if (!gltf_require(file, json, "yfov") || !gltf_number(file, json, "yfov", &radians) ||
-        !gltf_number(file, json, "aspectRatio", &written->aspect))
-        return false;
-    written->fov_degrees = radians / RADIANS_PER_DEGREE;
-    written->given |= BIT(PERSPECTIVE) | BIT(FOV_Y) | (written->aspect != 0 ? BIT(ASPECT) : 0);
-    return true;
+    const cJSON *generator = json_get(json_get(file->header, "asset"), "generator");
+    return cJSON_IsString(generator) && strcasestr(generator->valuestring, "godot");
 }
 
-static bool read_orthographic(gltf_file *file, const cJSON *json, written_camera *written)
+static bool read_lens(gltf_file *file, const cJSON *json, gltf_camera *camera)
 {
-    double x = 0, y = 0;
-    if (!gltf_require(file, json, "xmag") || !gltf_number(file, json, "xmag", &x) ||
-        !gltf_require(file, json, "ymag") || !gltf_number(file, json, "ymag", &y))
-        return false;
-    written->width = 2 * fabs(x);
-    written->height = 2 * fabs(y);
-    written->given |= BIT(ORTHOGRAPHIC) | BIT(WIDTH) | BIT(HEIGHT);
-    return true;
-}
-
-static bool read_camera(gltf_file *file, const cJSON *json, void *result)
-{
-    static const struct {
-        const char *name;
-        bool (*read)(gltf_file *file, const cJSON *json, written_camera *written);
-    } types[] = {{"perspective", read_perspective}, {"orthographic", read_orthographic}};
-    camera_making *making = result;
-    written_camera *written = &making->written;
+    static const char *const types[] = {"perspective", "orthographic"};
     const char *name = "";
-    const int type =
-        gltf_string(file, json, "type", &name) ? CHOOSE("type", name, types, file->error) : -1;
+    if (!json_get_string(json, "type", &name, file->error))
+        return false;
+    const int type = CHOOSE("type", name, types, file->error);
     if (type < 0)
         return false;
-    const cJSON *optics = gltf_member(json, types[type].name);
-    if (!types[type].read(file, optics, written) || !gltf_require(file, optics, "znear") ||
-        !gltf_number(file, optics, "znear", &written->near) ||
-        !gltf_number(file, optics, "zfar", &written->far))
+    camera->is_perspective = type == 0;
+    const cJSON *lens = json_get(json, types[type]);
+    if (!json_get_number(lens, "znear", FITS_FLOAT, &camera->znear, file->error) ||
+        !json_get_number(lens, "zfar", ENDLESS, &camera->zfar, file->error))
         return false;
+    /* Exporters write a zfar of 0 for none, but an orthographic volume may really end there. */
+    camera->has_far = camera->zfar != 0 || (camera->znear < 0 && json_get(lens, "zfar"));
+    if (camera->is_perspective)
+        return read_required(file, lens, "yfov", &camera->yfov) &&
+               json_get_number(lens, "aspectRatio", FITS_FLOAT, &camera->aspect, file->error);
+    if (!read_required(file, lens, "xmag", &camera->xmag) ||
+        !read_required(file, lens, "ymag", &camera->ymag))
+        return false;
+    camera->has_open_width = camera->xmag == camera->ymag && is_from_godot(file);
+    return true;
+}
+
+/* A bad lens is recorded and not refused, since the job may not select the camera. */
+static bool read_camera(gltf_file *file, const cJSON *json, uint32_t index, void *context)
+{
+    gltf_model *model = context;
+    gltf_camera *camera = &model->cameras[index];
+    camera->is_read = true;
+    camera->is_unbounded |= gltf_has_moving_extension(json);
+    if (!gltf_name_read(model, json, &camera->name))
+        return false;
+    if (read_lens(file, json, camera))
+        return true;
+    error_prefix(file->error, "cameras[%u]", index);
+    camera->fault = text_copy(text_of(file->error->message));
+    return camera->fault || fail_memory(file->error);
+}
+
+bool gltf_cameras_read(gltf_model *model)
+{
+    for (size_t i = 0; i < model->node_count; i++) {
+        const gltf_node *node = &model->nodes[i];
+        const uint32_t camera = node->carries[ROLE_CAMERA], light = node->carries[ROLE_LIGHT];
+        const bool needs_camera = node_has_role(node, ROLE_CAMERA) && !model->cameras[camera].is_read;
+        if (needs_camera && !gltf_read(&model->file, GLTF_CAMERAS, camera, read_camera, model))
+            return false;
+        if (node_has_role(node, ROLE_LIGHT) && !gltf_light_read(model, light))
+            return false;
+    }
+    return true;
+}
+
+static void write_lens(const gltf_camera *camera, written_camera *written)
+{
+    if (camera->is_perspective) {
+        written->fov_degrees = camera->yfov / RADIANS_PER_DEGREE;
+        written->aspect = camera->aspect;
+        written->given |= CAMERA_BIT(CAMERA_PERSPECTIVE) | CAMERA_BIT(CAMERA_FOV_Y);
+        if (camera->aspect != 0)
+            written->given |= CAMERA_BIT(CAMERA_ASPECT);
+    } else {
+        written->height = 2 * fabs(camera->ymag);
+        written->given |= CAMERA_BIT(CAMERA_ORTHOGRAPHIC) | CAMERA_BIT(CAMERA_HEIGHT);
+        if (!camera->has_open_width) {
+            written->width = 2 * fabs(camera->xmag);
+            written->given |= CAMERA_BIT(CAMERA_WIDTH);
+        }
+    }
+    written->near = camera->znear;
+    written->far = camera->zfar;
+    written->given |= CAMERA_BIT(CAMERA_NEAR);
+    if (camera->has_far)
+        written->given |= CAMERA_BIT(CAMERA_FAR);
+}
+
+static bool write_camera(const gltf_model *model, const gltf_node *node, written_camera *written)
+{
+    fcull_error *error = model->file.error;
+    const gltf_camera *camera = &model->cameras[node->carries[ROLE_CAMERA]];
+    if (camera->fault)
+        return camera_mark_unusable(written, camera->fault, error);
+    if (node->is_unbounded || camera->is_unbounded || model->file.all_unbounded)
+        return gltf_write_endless_volume(written, error);
     affine pose;
-    if (!rigid_pose(&making->node->rest, &pose))
-        return fail(file->error, "the node's scale leaves the camera no direction");
+    if (!gltf_rigid_pose(&node->world, &pose))
+        return camera_mark_unusable(written, "the node's scale leaves the camera no direction", error);
     affine_to_matrix(&pose, written->pose);
-    written->given |= BIT(WORLD) | BIT(NEAR) | (gltf_member(optics, "zfar") ? BIT(FAR) : 0);
+    written->given |= CAMERA_BIT(CAMERA_WORLD);
+    write_lens(camera, written);
     return true;
 }
 
-enum { MOST_LIGHT_PLANES = 11 };
-
-/* Keeps what is up to `reach` behind the plane through the light, wherever the light goes. */
-static void add_plane(written_camera *written, const sweep *moves, vec3 normal, double reach)
+/* Sets the camera's source and name. A camera without an id is left to be known by its number. */
+static bool write_labels(const gltf_model *model, size_t index, node_role role,
+                         written_camera *written)
 {
-    double *plane = written->planes + 4 * written->plane_count++;
-    memcpy(plane, normal.v, sizeof normal.v);
-    plane[3] = lesser(
-        reach + vec3_dot(vec3_abs(normal), moves->slack) - vec3_dot(normal, written->eye), DBL_MAX);
-}
-
-/* The pyramid around the cone, which at its widest is a half-space. */
-static void add_cone(written_camera *written, const sweep *moves, double angle)
-{
-    affine pose;
-    if (moves->spread != 0 || !(angle > 0 && angle <= M_PI_2) || !rigid_pose(&moves->middle, &pose))
-        return;
-    add_plane(written, moves, vec3_scale(pose.axis[2], -1), 0);
-    for (int side = 0; side < 4; side++) {
-        vec3 normal = {{0, 0, -sin(angle)}};
-        normal.v[side / 2] = side % 2 ? -cos(angle) : cos(angle);
-        add_plane(written, moves, affine_direction(&pose, normal), 0);
-    }
-}
-
-static void add_range(written_camera *written, const sweep *moves, double reach)
-{
-    for (int side = 0; side < 6; side++) {
-        vec3 normal = {{0}};
-        normal.v[side / 2] = side % 2 ? -1 : 1;
-        add_plane(written, moves, normal, reach);
-    }
-    written->max_distance = lesser(reach + vec3_length(moves->slack), DBL_MAX);
-    written->given |= BIT(MAX_DISTANCE);
-}
-
-static bool read_light(gltf_file *file, const cJSON *json, void *result)
-{
-    camera_making *making = result;
-    written_camera *written = &making->written;
-    const gltf_light *light = &making->model->lights[making->node->carries[ROLE_LIGHT]];
-    const char *type = "";
-    double reach = 0, angle = M_PI_4;
-    if (!gltf_string(file, json, "type", &type) || !gltf_number(file, json, "range", &reach) ||
-        !gltf_number(file, gltf_member(json, "spot"), "outerConeAngle", &angle))
-        return false;
-    written->planes = allocate(MOST_LIGHT_PLANES, 4 * sizeof *written->planes);
-    if (!written->planes)
-        return fail_memory(file->error);
-    /* Levels of detail are chosen from the viewer, so any of them may cast this light's shadow. */
-    written->eye_radius = DBL_MAX;
-    written->given |= BIT(PLANES) | BIT(EYE) | BIT(EYE_RADIUS);
-    const sweep moves = node_sweep(making->node);
-    const bool is_spot = strcmp(type, "spot") == 0;
-    if ((is_spot || strcmp(type, "point") == 0) && all_finite(moves.middle.origin.v, 3) &&
-        all_finite(moves.slack.v, 3)) {
-        written->eye = moves.middle.origin;
-        if (is_spot && !light->cone_animated)
-            add_cone(written, &moves, angle);
-        if (reach > 0 && !light->range_animated)
-            add_range(written, &moves, reach);
-    }
-    if (!written->plane_count) {
-        static const double everything[4] = {0, 1, 0, DBL_MAX};
-        memcpy(written->planes, everything, sizeof everything);
-        written->plane_count = 1;
-    }
-    return true;
-}
-
-static bool label(const gltf_model *model, size_t index, node_role role, written_camera *written)
-{
-    const fcull_text id = string_at(&model->names.list, model->nodes[index].id[role]);
+    const gltf_node *node = &model->nodes[index];
+    const fcull_text id = string_at(&model->names.list, node->id[role]);
     char text[MAX_NAME_LENGTH];
-    snprintf(text, sizeof text, "%s: nodes[%zu]", model->file.json.name, index);
+    snprintf(text, sizeof text, "%s: nodes[%u]", model->file.json.name, node->source);
     written->source = text_copy(text_of(text));
-    if (role == ROLE_LIGHT && !id.length)
-        snprintf(text, sizeof text, "light:%zu", index);
+    if (!written->source)
+        return fail_memory(model->file.error);
+    if (role == ROLE_CAMERA && !id.length)
+        return true;
+    if (role == ROLE_CAMERA)
+        snprintf(text, sizeof text, "%.*s", TEXT_ARGS(id));
+    else if (id.length)
+        snprintf(text, sizeof text, "light:%.*s", TEXT_ARGS(id));
     else
-        snprintf(text, sizeof text, "%s%.*s", role == ROLE_LIGHT ? "light:" : "", TEXT_ARGS(id));
-    written->name = *text ? text_copy(text_of(text)) : NULL;
-    written->given |= *text ? BIT(NAME) : 0;
-    return (written->source && (written->name || !*text)) || fail_memory(model->file.error);
+        snprintf(text, sizeof text, "light:%zu", index);
+    written->name = text_copy(text_of(text));
+    written->given |= CAMERA_BIT(CAMERA_NAME);
+    return written->name || fail_memory(model->file.error);
 }
 
-static bool add_all(gltf_model *model, node_role role, fcull_scene *scene)
+static bool add_cameras_for(gltf_model *model, node_role role, fcull_scene *scene)
 {
-    gltf_file *file = &model->file;
-    for (size_t i = 0; i < gltf_count(file, GLTF_NODES); i++) {
-        camera_making making = {.model = model, .node = &model->nodes[i]};
-        if (!node_has_role(making.node, role))
+    for (size_t i = 0; i < model->node_count; i++) {
+        const gltf_node *node = &model->nodes[i];
+        if (!node_has_role(node, role))
             continue;
-        const bool ok = gltf_read(file, role == ROLE_CAMERA ? GLTF_CAMERAS : GLTF_LIGHTS,
-                                  making.node->carries[role],
-                                  role == ROLE_CAMERA ? read_camera : read_light, &making) &&
-                        label(model, i, role, &making.written) &&
-                        scene_add_camera(scene, &making.written, file->error);
-        camera_free(&making.written);
+        written_camera written = {0};
+        bool ok = role == ROLE_CAMERA ? write_camera(model, node, &written)
+                                      : gltf_write_light_volume(model, node, &written);
+        ok = ok && write_labels(model, i, role, &written);
+        ok = ok && scene_add_camera(scene, &written, model->file.error);
+        camera_free(&written);
         if (!ok)
-            return fail_within(file->error, "nodes[%zu]", i);
+            return fail_within(model->file.error, "nodes[%u]", node->source);
     }
     return true;
 }
 
 static void warn_of_animated_cameras(const gltf_model *model)
 {
-    size_t count = 0, first = 0;
-    for (size_t i = 0; i < gltf_count(&model->file, GLTF_NODES); i++) {
+    size_t count = 0;
+    uint32_t first = 0;
+    for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
-        if (node_has_role(node, ROLE_CAMERA) &&
-            (node->moves || model->lens_animated[node->carries[ROLE_CAMERA]]) && !count++)
-            first = i;
+        if (!node_has_role(node, ROLE_CAMERA))
+            continue;
+        if (!node->poses && !model->cameras[node->carries[ROLE_CAMERA]].is_animated)
+            continue;
+        if (!count)
+            first = node->source;
+        count++;
     }
     if (count)
-        load_warn(model->options,
-                  "%s: nodes[%zu]: the camera is animated, and is culled for only as it is at rest "
+        load_warn(model->file.options,
+                  "%s: nodes[%u]: the camera is animated, and is culled for only as it is at rest "
                   "(%zu in all)",
                   model->file.json.name, first, count);
 }
@@ -195,5 +180,5 @@ static void warn_of_animated_cameras(const gltf_model *model)
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene)
 {
     warn_of_animated_cameras(model);
-    return add_all(model, ROLE_CAMERA, scene) && add_all(model, ROLE_LIGHT, scene);
+    return add_cameras_for(model, ROLE_CAMERA, scene) && add_cameras_for(model, ROLE_LIGHT, scene);
 }

@@ -1,67 +1,66 @@
-/* Ids come from names alone wherever those tell nodes apart, so that they survive a reordering. */
+/* Ids for objects, cameras and lights. They come from names alone wherever those tell nodes apart,
+ * so that they survive a reordering of the nodes. */
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "io/gltf/model.h"
 
-/* A path with a prefix or an instance number stays within MAX_NAME_LENGTH. */
-enum { LONGEST_NAME = 1000, LONGEST_PATH = 4000, MOST_ANCESTORS = 64 };
+/* These keep a path within MAX_NAME_LENGTH, even with a prefix or an instance number. */
+enum { MAX_NAME_BYTES = 1000, MAX_PATH_BYTES = 4000, MAX_PATH_ANCESTORS = 64 };
 
 bool gltf_name_read(gltf_model *model, const cJSON *json, uint32_t *name)
 {
-    const char *written = cJSON_GetStringValue(gltf_member(json, "name"));
-    char text[LONGEST_NAME + 1];
+    const cJSON *item = json_get(json, "name");
+    const char *written = cJSON_GetStringValue(item);
     *name = 0;
+    /* A name that is not a string counts as none, but two different names are refused. */
+    if (cJSON_IsInvalid(item))
+        return json_as_string(item, "name", &written, model->file.error);
     if (!written)
         return true;
-    snprintf(text, sizeof text, "%s", written);
+    char text[MAX_NAME_BYTES + 1];
+    const size_t length = strnlen(written, MAX_NAME_BYTES);
+    memcpy(text, written, length);
+    text[length] = '\0';
     text_make_printable(text);
     return string_set_intern(&model->names, text_of(text), name, model->file.error);
 }
 
-/* How many nodes have each name or id: 0, 1, or 2 for several. */
+enum { SEVERAL = 2 };
+
+/* How many nodes use one string, counting no higher than SEVERAL. */
 typedef struct {
-    uint8_t *in_scene, *in_role, *as_id;
-} tallies;
+    uint8_t in_scene; /* as their name, among all nodes of the scene */
+    uint8_t in_role;  /* as their name, among those with the role */
+    uint8_t as_id;
+} string_uses;
 
-static void tally(uint8_t *count)
+static void count_use(uint8_t *count)
 {
-    *count = *count ? 2 : 1;
+    if (*count < SEVERAL)
+        ++*count;
 }
 
-typedef struct {
-    gltf_model *model;
-    uint32_t *name;
-} name_request;
-
-static bool read_carried_name(gltf_file *file, const cJSON *json, void *result)
+/* The name of the node's mesh, camera or light. */
+static uint32_t carried_name(const gltf_model *model, const gltf_node *node, node_role role)
 {
-    (void)file;
-    const name_request *request = result;
-    return gltf_name_read(request->model, json, request->name);
+    const uint32_t index = node->carries[role];
+    if (role == ROLE_OBJECT)
+        return model->meshes[index].name;
+    if (role == ROLE_CAMERA)
+        return model->cameras[index].name;
+    return model->lights[index].name;
 }
 
-/* The node's name, else that of what it carries. */
-static bool last_name(gltf_model *model, const gltf_node *node, node_role role, uint32_t *name)
+/* Sets the node's id to a path of names, from the nearest ancestor whose name is unique. The path
+ * ends in the node's name, or else in that of what it carries. It is written backwards. */
+static bool choose_path(gltf_model *model, gltf_node *node, node_role role, const string_uses *uses)
 {
-    if (node->name || role == ROLE_OBJECT) {
-        *name = node->name ? node->name : model->meshes[node->carries[role]].name;
-        return true;
-    }
-    return gltf_read(&model->file, role == ROLE_CAMERA ? GLTF_CAMERAS : GLTF_LIGHTS,
-                     node->carries[role], read_carried_name, &(name_request){model, name});
-}
-
-/* The names from the nearest ancestor whose name is its alone, down to `name`. */
-static bool path_id(gltf_model *model, gltf_node *node, node_role role, const tallies *counts)
-{
-    uint32_t name;
-    if (!last_name(model, node, role, &name))
-        return false;
-    char path[LONGEST_PATH], *const end = path + sizeof path, *start = end;
+    char path[MAX_PATH_BYTES];
+    char *const end = path + sizeof path;
+    char *start = end;
     const gltf_node *at = node;
-    for (int climbed = 0;; climbed++) {
+    uint32_t name = node->name ? node->name : carried_name(model, node, role);
+    for (int climbed = 0; climbed <= MAX_PATH_ANCESTORS; climbed++) {
         const fcull_text part = string_at(&model->names.list, name);
         if (part.length >= (size_t)(start - path))
             break;
@@ -69,39 +68,40 @@ static bool path_id(gltf_model *model, gltf_node *node, node_role role, const ta
             *--start = '/';
         start -= part.length;
         memcpy(start, part.bytes, part.length);
-        if (at->parent == GLTF_NONE || climbed == MOST_ANCESTORS ||
-            (climbed && name && counts->in_scene[name] == 1))
+        const bool is_unique_ancestor = at != node && name && uses[name].in_scene == 1;
+        if (is_unique_ancestor || at->parent == GLTF_NONE)
             break;
         at = &model->nodes[at->parent];
         name = at->name;
     }
     const fcull_text id = {start, (size_t)(end - start)};
-    return gltf_spend(&model->file, id.length, 1) &&
+    return gltf_budget_spend(&model->file, id.length, 1) &&
            string_set_intern(&model->names, id, &node->id[role], model->file.error);
 }
 
-static bool choose_for_role(gltf_model *model, node_role role, const tallies *counts)
+static bool choose_for_role(gltf_model *model, node_role role, string_uses *uses)
 {
-    gltf_node *const begin = model->nodes, *const end =
-                                               begin + gltf_count(&model->file, GLTF_NODES);
-    for (const gltf_node *node = begin; node < end; node++) {
+    for (size_t i = 0; i < model->node_count; i++) {
+        const gltf_node *node = &model->nodes[i];
         if (node->in_scene)
-            tally(&counts->in_scene[node->name]);
+            count_use(&uses[node->name].in_scene);
         if (node_has_role(node, role))
-            tally(&counts->in_role[node->name]);
+            count_use(&uses[node->name].in_role);
     }
-    for (gltf_node *node = begin; node < end; node++) {
+    for (size_t i = 0; i < model->node_count; i++) {
+        gltf_node *node = &model->nodes[i];
         if (!node_has_role(node, role))
             continue;
-        if (node->name && counts->in_role[node->name] == 1)
+        if (node->name && uses[node->name].in_role == 1)
             node->id[role] = node->name;
-        else if (!path_id(model, node, role, counts))
+        else if (!choose_path(model, node, role, uses))
             return false;
-        tally(&counts->as_id[node->id[role]]);
+        count_use(&uses[node->id[role]].as_id);
     }
-    /* A borrowed name that tells nothing apart is no better than a number. */
-    for (gltf_node *node = begin; node < end; node++) {
-        if (!node->name && counts->as_id[node->id[role]] > 1)
+    /* An unnamed node whose path is not unique gets no id, and so is known by its number. */
+    for (size_t i = 0; i < model->node_count; i++) {
+        gltf_node *node = &model->nodes[i];
+        if (!node->name && uses[node->id[role]].as_id == SEVERAL)
             node->id[role] = 0;
     }
     return true;
@@ -109,15 +109,16 @@ static bool choose_for_role(gltf_model *model, node_role role, const tallies *co
 
 bool gltf_ids_choose(gltf_model *model)
 {
-    bool ok = true;
-    for (node_role role = 0; ok && role < ROLE_COUNT; role++) {
-        /* Each node may add the name of what it carries, and a path. */
-        const size_t most = model->names.list.count + 2 * gltf_count(&model->file, GLTF_NODES);
-        uint8_t *counts = allocate_zeroed(most, 3);
-        ok = counts ? choose_for_role(model, role,
-                                      &(tallies){counts, counts + most, counts + 2 * most})
-                    : fail_memory(model->file.error);
-        release(counts);
+    for (node_role role = 0; role < ROLE_COUNT; role++) {
+        /* Each node may add one path to the strings. */
+        string_uses *uses =
+            allocate_zeroed(model->names.list.count + model->node_count, sizeof *uses);
+        if (!uses)
+            return fail_memory(model->file.error);
+        const bool ok = choose_for_role(model, role, uses);
+        release(uses);
+        if (!ok)
+            return false;
     }
-    return ok;
+    return true;
 }

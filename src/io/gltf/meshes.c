@@ -1,155 +1,266 @@
-#include "io/gltf/accessors.h"
+/* Meshes: their primitives, their boxes, and their morph targets. */
+#include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
+#include "io/gltf/positions.h"
 
 enum { MODE_TRIANGLES = 4, MODE_TRIANGLE_STRIP, MODE_TRIANGLE_FAN };
 
-static bool count_triangles(gltf_file *file, const cJSON *primitive, uint32_t positions,
-                            double *triangles)
+bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights)
 {
-    uint64_t mode = MODE_TRIANGLES, corners = 0;
-    uint32_t accessor = positions;
-    if (!gltf_size(file, primitive, "mode", &mode) ||
-        !gltf_index(file, primitive, "indices", GLTF_ACCESSORS, &accessor) ||
-        !gltf_accessor_count(file, accessor, &corners))
+    const cJSON *list = NULL;
+    if (!json_get_list(json, "weights", &list, file->error))
         return false;
-    if (mode == MODE_TRIANGLES)
-        *triangles += floor((double)corners / 3);
-    else if (mode == MODE_TRIANGLE_STRIP || mode == MODE_TRIANGLE_FAN)
-        *triangles += greater((double)corners - 2, 0);
+    if (!list)
+        return true;
+    weights->rest_count = (size_t)cJSON_GetArraySize(list);
+    weights->rest = allocate(weights->rest_count, sizeof *weights->rest);
+    if (!weights->rest)
+        return fail_memory(file->error);
+    return json_as_numbers(list, "weights", FITS_FLOAT, weights->rest_count, weights->rest,
+                           file->error);
+}
+
+static bool has_moving_material(const gltf_model *model, const cJSON *json)
+{
+    const double index = cJSON_GetNumberValue(json_get(json, "material"));
+    if (index >= 0 && index < (double)gltf_count(&model->file, GLTF_MATERIALS))
+        return model->material_moves[(size_t)index];
+    return false;
+}
+
+/* Whether the primitive's material, or that of any of its variants, can displace vertices. */
+static bool is_displaced(const gltf_model *model, const cJSON *primitive)
+{
+    if (!model->material_moves)
+        return false;
+    const cJSON *variants = gltf_extension(primitive, "KHR_materials_variants");
+    const cJSON *mappings = json_get(variants, "mappings"), *mapping;
+    cJSON_ArrayForEach (mapping, mappings) {
+        if (has_moving_material(model, mapping))
+            return true;
+    }
+    return has_moving_material(model, primitive);
+}
+
+static bool read_targets(gltf_file *file, const cJSON *json, size_t count, gltf_primitive *primitive)
+{
+    const cJSON *targets = NULL, *target;
+    if (!json_get_list(json, "targets", &targets, file->error))
+        return false;
+    if (!targets)
+        return true;
+    if (!gltf_budget_spend(file, count, sizeof(aabb)))
+        return false;
+    primitive->target_positions = allocate(count, sizeof *primitive->target_positions);
+    if (!primitive->target_positions)
+        return fail_memory(file->error);
+    for (size_t i = 0; i < count; i++)
+        primitive->target_positions[i] = GLTF_NONE;
+    uint32_t *positions = primitive->target_positions;
+    cJSON_ArrayForEach (target, targets) {
+        if (!gltf_index(file, target, "POSITION", GLTF_ACCESSORS, positions++))
+            return false;
+    }
     return true;
 }
 
-/* `attributes` may have no positions, and then `accessor` is GLTF_NONE. */
-static bool include_positions(gltf_file *file, const cJSON *attributes, bool is_draco,
-                              uint32_t *accessor, aabb *box)
+static bool count_triangles(gltf_file *file, const gltf_primitive *primitive, double *triangles)
 {
-    aabb own = aabb_empty();
-    *accessor = GLTF_NONE;
-    if (!gltf_index(file, attributes, "POSITION", GLTF_ACCESSORS, accessor) ||
-        (*accessor != GLTF_NONE && !gltf_accessor_box(file, *accessor, is_draco, &own)))
+    const bool is_indexed = primitive->indices != GLTF_NONE;
+    const gltf_accessor *accessor =
+        gltf_accessor_get(file, is_indexed ? primitive->indices : primitive->positions);
+    if (!accessor)
         return false;
-    aabb_include(box, &own);
+    const double corners = (double)accessor->dense.values.count;
+    if (primitive->mode == MODE_TRIANGLES)
+        *triangles += floor(corners / 3);
+    else if (primitive->mode == MODE_TRIANGLE_STRIP || primitive->mode == MODE_TRIANGLE_FAN)
+        *triangles += greater(corners - 2, 0);
     return true;
 }
 
-static bool read_primitive(gltf_file *file, const cJSON *json, gltf_mesh *mesh)
+typedef struct {
+    gltf_model *model;
+    position_queue queue;
+} mesh_reader;
+
+static bool queue_positions(mesh_reader *reader, const gltf_mesh *mesh,
+                            const gltf_primitive *primitive)
 {
-    const cJSON *attributes = gltf_member(json, "attributes"), *targets = NULL, *target;
-    const bool is_draco = gltf_extension(json, "KHR_draco_mesh_compression");
-    uint32_t positions, offsets;
-    if (!include_positions(file, attributes, is_draco, &positions, &mesh->box) ||
-        !gltf_array(file, json, "targets", &targets))
+    gltf_file *file = &reader->model->file;
+    if (!gltf_positions_add(file, &reader->queue, primitive->positions))
+        return false;
+    for (size_t i = 0; primitive->target_positions && i < mesh->target_count; i++) {
+        const uint32_t offsets = primitive->target_positions[i];
+        if (offsets != GLTF_NONE && !gltf_positions_add(file, &reader->queue, offsets))
+            return false;
+    }
+    return true;
+}
+
+static bool read_primitive(mesh_reader *reader, const cJSON *json, gltf_mesh *mesh)
+{
+    gltf_file *file = &reader->model->file;
+    const cJSON *attributes = json_get(json, "attributes");
+    uint32_t positions = GLTF_NONE;
+    if (!gltf_index(file, attributes, "POSITION", GLTF_ACCESSORS, &positions))
         return false;
     if (positions == GLTF_NONE)
         return true;
-    mesh->has_unskinned |= !gltf_member(attributes, "JOINTS_0");
-    aabb *box = mesh->targets;
-    cJSON_ArrayForEach (target, targets) {
-        if (!include_positions(file, target, false, &offsets, box++))
-            return false;
-    }
-    return count_triangles(file, json, positions, &mesh->triangles);
-}
-
-/* Weights that the list lacks are 0, and those past the last target count for nothing. */
-static bool read_weights(gltf_file *file, const cJSON *json, size_t count, range *weights)
-{
-    const cJSON *list = NULL;
-    if (!gltf_array(file, json, "weights", &list))
+    gltf_primitive *primitive = &mesh->primitives[mesh->primitive_count++];
+    *primitive = (gltf_primitive){
+        .positions = positions,
+        .indices = GLTF_NONE,
+        .is_draco = gltf_extension(json, "KHR_draco_mesh_compression"),
+    };
+    uint64_t mode = MODE_TRIANGLES;
+    if (!json_get_count(json, "mode", UINT8_MAX, &mode, file->error) ||
+        !gltf_index(file, json, "indices", GLTF_ACCESSORS, &primitive->indices) ||
+        !read_targets(file, json, mesh->target_count, primitive))
         return false;
-    const cJSON *item = list ? list->child : NULL;
-    for (size_t i = 0; i < count; i++, item = item ? item->next : NULL) {
-        double weight = 0;
-        if (item && !gltf_number_item(file, item, "weights", &weight))
-            return false;
-        weights[i] = (range){weight, weight};
-    }
-    return true;
+    primitive->mode = (uint8_t)mode;
+    if (!json_get(attributes, "JOINTS_0"))
+        mesh->has_unskinned = true;
+    if (gltf_has_moving_extension(json) || is_displaced(reader->model, json))
+        mesh->is_unbounded = true;
+    return queue_positions(reader, mesh, primitive) &&
+           count_triangles(file, primitive, &mesh->triangles);
 }
 
-static bool read_mesh(gltf_file *file, const cJSON *json, void *result)
+static bool read_mesh(gltf_file *file, const cJSON *json, uint32_t index, void *context)
 {
-    const model_element *element = result;
-    gltf_mesh *mesh = &element->model->meshes[element->index];
+    mesh_reader *reader = context;
+    gltf_mesh *mesh = &reader->model->meshes[index];
     const cJSON *primitives = NULL, *primitive;
     mesh->is_read = true;
-    mesh->box = aabb_empty();
-    if (!gltf_name_read(element->model, json, &mesh->name) ||
-        !gltf_array(file, json, "primitives", &primitives))
+    mesh->is_unbounded |= gltf_has_moving_extension(json);
+    if (!gltf_name_read(reader->model, json, &mesh->name) ||
+        !gltf_weights_read(file, json, &mesh->weights) ||
+        !json_get_list(json, "primitives", &primitives, file->error))
         return false;
+    size_t count = 0;
     cJSON_ArrayForEach (primitive, primitives) {
-        const int targets = cJSON_GetArraySize(gltf_member(primitive, "targets"));
+        const int targets = cJSON_GetArraySize(json_get(primitive, "targets"));
         mesh->target_count = max_size(mesh->target_count, (size_t)targets);
+        count++;
     }
-    if (mesh->target_count) {
-        /* Each starts as the zero offset, which is all that a primitive without the target has. */
-        mesh->targets = allocate_zeroed(mesh->target_count, sizeof *mesh->targets);
-        mesh->weights = allocate(mesh->target_count, sizeof *mesh->weights);
-        if (!mesh->targets || !mesh->weights)
-            return fail_memory(file->error);
-    }
+    if (!count)
+        return true;
+    mesh->primitives = allocate_bytes(count * sizeof *mesh->primitives);
+    if (!mesh->primitives)
+        return fail_memory(file->error);
     size_t i = 0;
     cJSON_ArrayForEach (primitive, primitives) {
-        if (!read_primitive(file, primitive, mesh))
+        if (!read_primitive(reader, primitive, mesh))
             return fail_within(file->error, "primitives[%zu]", i);
         i++;
     }
-    return read_weights(file, json, mesh->target_count, mesh->weights);
-}
-
-bool gltf_node_start_weights(gltf_model *model, gltf_node *node)
-{
-    const size_t count = model->meshes[node->carries[ROLE_OBJECT]].target_count;
-    if (node->weights)
-        return true;
-    if (!gltf_spend(&model->file, count, sizeof *node->weights))
-        return false;
-    node->weights = allocate(count, sizeof *node->weights);
-    if (!node->weights)
-        return fail_memory(model->file.error);
-    for (size_t i = 0; i < count; i++)
-        node->weights[i] = EMPTY_RANGE;
     return true;
 }
 
-static bool read_node_weights(gltf_file *file, const cJSON *json, void *result)
+static void include_positions(gltf_mesh *mesh, const gltf_accessor *accessor, position_use use,
+                              aabb *box)
 {
-    const model_element *element = result;
-    gltf_node *node = &element->model->nodes[element->index];
-    const gltf_mesh *mesh = &element->model->meshes[node->carries[ROLE_OBJECT]];
-    return gltf_node_start_weights(element->model, node) &&
-           read_weights(file, json, mesh->target_count, node->weights);
+    const aabb own = gltf_positions_box(accessor, use);
+    aabb_include(box, &own);
+    mesh->is_unbounded |= accessor->is_unbounded;
+}
+
+/* Joins the boxes of the mesh's accessors, which must have been measured. */
+static bool find_boxes(gltf_file *file, gltf_mesh *mesh)
+{
+    mesh->box = aabb_empty();
+    if (mesh->target_count) {
+        /* Each starts as the zero offset, which is what a primitive without the target has. */
+        mesh->target_boxes = allocate_zeroed(mesh->target_count, sizeof *mesh->target_boxes);
+        if (!mesh->target_boxes)
+            return fail_memory(file->error);
+    }
+    for (size_t p = 0; p < mesh->primitive_count; p++) {
+        const gltf_primitive *primitive = &mesh->primitives[p];
+        include_positions(mesh, file->accessors[primitive->positions],
+                          primitive->is_draco ? POSITIONS_DRACO : POSITIONS_PLAIN, &mesh->box);
+        for (size_t i = 0; primitive->target_positions && i < mesh->target_count; i++) {
+            const uint32_t offsets = primitive->target_positions[i];
+            if (offsets != GLTF_NONE)
+                include_positions(mesh, file->accessors[offsets], POSITIONS_OFFSETS,
+                                  &mesh->target_boxes[i]);
+        }
+    }
+    return true;
+}
+
+static bool read_scene_meshes(mesh_reader *reader)
+{
+    gltf_model *model = reader->model;
+    for (size_t i = 0; i < model->node_count; i++) {
+        const gltf_node *node = &model->nodes[i];
+        const uint32_t mesh = node->carries[ROLE_OBJECT];
+        if (!node_has_role(node, ROLE_OBJECT) || model->meshes[mesh].is_read)
+            continue;
+        if (!gltf_read(&model->file, GLTF_MESHES, mesh, read_mesh, reader))
+            return false;
+    }
+    return true;
 }
 
 bool gltf_meshes_read(gltf_model *model)
 {
-    for (uint32_t i = 0; i < gltf_count(&model->file, GLTF_NODES); i++) {
-        const gltf_node *node = &model->nodes[i];
-        if (!node_has_role(node, ROLE_OBJECT))
-            continue;
-        const uint32_t mesh = node->carries[ROLE_OBJECT];
-        if ((!model->meshes[mesh].is_read &&
-             !gltf_read_into(model, GLTF_MESHES, mesh, read_mesh)) ||
-            (node->has_own_weights && !gltf_read_into(model, GLTF_NODES, i, read_node_weights)))
-            return false;
+    gltf_file *file = &model->file;
+    mesh_reader reader = {.model = model};
+    bool ok = read_scene_meshes(&reader) && gltf_positions_measure(file, &reader.queue);
+    gltf_positions_free(&reader.queue);
+    for (size_t i = 0; ok && i < gltf_count(file, GLTF_MESHES); i++)
+        ok = find_boxes(file, &model->meshes[i]);
+    return ok;
+}
+
+static double rest_weight(const gltf_weights *weights, size_t target)
+{
+    return target < weights->rest_count ? weights->rest[target] : 0;
+}
+
+static void include_animated(value_range *range, const gltf_weights *weights, size_t target)
+{
+    if (weights->animated) {
+        range->low = lesser(range->low, weights->animated[target].low);
+        range->high = greater(range->high, weights->animated[target].high);
     }
-    return true;
+}
+
+/* The weights that a morph target may have on a node, whose own weights override its mesh's. */
+static value_range weight_range(const gltf_weights *of_node, const gltf_weights *of_mesh,
+                                size_t target)
+{
+    value_range range = EMPTY_RANGE;
+    include_animated(&range, of_node, target);
+    include_animated(&range, of_mesh, target);
+    range_include(&range, rest_weight(of_node->rest ? of_node : of_mesh, target));
+    /* A target that no animation changes is there for a program to drive. */
+    if (range.low == range.high) {
+        range_include(&range, 0);
+        range_include(&range, 1);
+    }
+    return range;
 }
 
 bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box)
 {
+    static const gltf_weights no_weights;
     const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
-    if (!gltf_spend(&model->file, mesh->target_count, sizeof *mesh->targets))
-        return false;
     *box = mesh->box;
+    if (!mesh->target_count)
+        return true;
+    if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof *mesh->target_boxes))
+        return false;
+    const gltf_node_details *details = node_details(model, node);
+    const gltf_weights *own_weights = details ? &details->weights : &no_weights;
     for (size_t i = 0; i < mesh->target_count; i++) {
-        range weight = node->weights ? node->weights[i] : EMPTY_RANGE;
-        if (!node->has_own_weights || mesh->weights_animated) {
-            range_include(&weight, mesh->weights[i].low);
-            range_include(&weight, mesh->weights[i].high);
-        }
+        const value_range weight = weight_range(own_weights, &mesh->weights, i);
+        /* A target's box holds zero, so two of the four products give each extreme. */
         for (int axis = 0; axis < 3; axis++) {
-            const double low = mesh->targets[i].min.v[axis], high = mesh->targets[i].max.v[axis];
+            const double low = mesh->target_boxes[i].min.v[axis];
+            const double high = mesh->target_boxes[i].max.v[axis];
             box->min.v[axis] += lesser(weight.high * low, weight.low * high);
             box->max.v[axis] += greater(weight.high * high, weight.low * low);
         }

@@ -4,7 +4,8 @@
 
 #include "base/choice.h"
 
-/* The library asserts on a count or stride that does not suit, so each row says what does. */
+/* The strides that a mode or filter takes. The library asserts on any other, so they are checked
+ * first. */
 typedef struct {
     unsigned least, most, multiple;
 } stride_rule;
@@ -36,34 +37,41 @@ static bool stride_suits(uint64_t stride, stride_rule rule)
     return stride >= rule.least && stride <= rule.most && stride % rule.multiple == 0;
 }
 
-bool gltf_meshopt_decode(gltf_file *file, const cJSON *json, fcull_text packed, char **decoded,
-                         size_t *size)
+bool meshopt_format_read(gltf_file *file, const cJSON *json, meshopt_format *format)
 {
-    const char *mode_name = "", *filter_name = "NONE";
-    uint64_t count = 0, stride = 0;
-    if (!gltf_string(file, json, "mode", &mode_name) ||
-        !gltf_string(file, json, "filter", &filter_name) ||
-        !gltf_size(file, json, "count", &count) || !gltf_size(file, json, "byteStride", &stride))
+    *format = (meshopt_format){.mode = "", .filter = "NONE"};
+    if (!json_get_string(json, "mode", &format->mode, file->error) ||
+        !json_get_string(json, "filter", &format->filter, file->error) ||
+        !gltf_size(file, json, "count", &format->count) ||
+        !gltf_size(file, json, "byteStride", &format->stride))
         return false;
-    const int mode = CHOOSE("meshopt mode", mode_name, MODES, file->error);
-    const int filter = mode < 0 ? -1 : CHOOSE("meshopt filter", filter_name, FILTERS, file->error);
+    if (!format->count || !format->stride)
+        return fail(file->error, "meshopt data needs a count and a byteStride");
+    return true;
+}
+
+bool meshopt_view_decode(const meshopt_format *format, fcull_text packed, char **decoded,
+                         fcull_error *error)
+{
+    const int mode = CHOOSE("meshopt mode", format->mode, MODES, error);
+    if (mode < 0)
+        return false;
+    const int filter = CHOOSE("meshopt filter", format->filter, FILTERS, error);
     if (filter < 0)
         return false;
-    if (!count || count % MODES[mode].count_multiple || !stride_suits(stride, MODES[mode].stride) ||
+    const size_t count = (size_t)format->count, stride = (size_t)format->stride;
+    if (count % MODES[mode].count_multiple || !stride_suits(stride, MODES[mode].stride) ||
         !stride_suits(stride, FILTERS[filter].stride))
-        return fail(file->error, "count or byteStride does not suit meshopt mode %s with filter %s",
-                    mode_name, filter_name);
-    if (!gltf_spend(file, count, (size_t)stride))
-        return false;
-    *size = (size_t)(count * stride);
-    *decoded = allocate(*size, 1);
+        return fail(error, "count or byteStride does not suit meshopt mode %s with filter %s",
+                    format->mode, format->filter);
+    *decoded = allocate(count, stride);
     if (!*decoded)
-        return fail_memory(file->error);
-    if (MODES[mode].decode(*decoded, (size_t)count, (size_t)stride,
-                           (const unsigned char *)packed.bytes, packed.length) != 0)
-        return fail(file->error, "the meshopt data is damaged, or newer than the installed "
-                                 "meshoptimizer library");
+        return fail_memory(error);
+    const unsigned char *bytes = (const unsigned char *)packed.bytes;
+    if (MODES[mode].decode(*decoded, count, stride, bytes, packed.length) != 0)
+        return fail(error, "the meshopt data is damaged, or newer than the installed "
+                           "meshoptimizer library");
     if (FILTERS[filter].apply)
-        FILTERS[filter].apply(*decoded, (size_t)count, (size_t)stride);
+        FILTERS[filter].apply(*decoded, count, stride);
     return true;
 }

@@ -1,5 +1,5 @@
-/* What is kept of a glTF file's elements, and the steps that fill it in. read.c runs them in the
- * order given here. */
+/* What is kept of a glTF file's elements, and the steps that fill it in. read.c runs the steps in
+ * the order that they are declared in. An absent index is GLTF_NONE, and an absent part NULL. */
 #ifndef FCULL_IO_GLTF_MODEL_H
 #define FCULL_IO_GLTF_MODEL_H
 
@@ -7,59 +7,99 @@
 #include "io/gltf/pose_bounds.h"
 #include "scene/scene.h"
 
-/* The values that a number takes. */
+/* The values that a number takes. It is empty if `low` exceeds `high`. */
 typedef struct {
     double low, high;
-} range;
+} value_range;
 
-#define EMPTY_RANGE ((range){HUGE_VAL, -HUGE_VAL})
+#define EMPTY_RANGE ((value_range){HUGE_VAL, -HUGE_VAL})
 
-static inline void range_include(range *values, double value)
+static inline void range_include(value_range *range, double value)
 {
-    *values = (range){lesser(values->low, value), greater(values->high, value)};
+    range->low = lesser(range->low, value);
+    range->high = greater(range->high, value);
 }
 
+/* Only a primitive with positions is kept. Its members are indices of accessors, unless named. */
 typedef struct {
+    uint32_t positions, indices;
+    uint32_t *target_positions; /* one for each morph target of the mesh */
+    uint8_t mode;               /* as glTF numbers them */
+    bool is_draco;
+} gltf_primitive;
+
+/* The weights of morph targets, as a mesh or a node gives them. */
+typedef struct {
+    double *rest; /* NULL if it states none; targets past the last have weight 0 */
+    size_t rest_count;
+    value_range *animated; /* one for each target; NULL if no animation drives any */
+} gltf_weights;
+
+typedef struct {
+    gltf_primitive *primitives;
+    size_t primitive_count;
+    size_t target_count;
+    gltf_weights weights;
+    aabb box;           /* empty if it has no vertices */
+    aabb *target_boxes; /* around each morph target's offsets */
+    double triangles;
+    uint32_t name;
     bool is_read;
     bool has_unskinned; /* some primitive has no joints */
-    bool weights_animated;
-    uint32_t name;
-    double triangles;
-    aabb box; /* empty if it has no vertices */
-    size_t target_count;
-    aabb *targets; /* around each morph target's offsets */
-    range *weights;
+    bool is_unbounded;  /* an extension may move its vertices */
 } gltf_mesh;
+
+typedef struct {
+    vec3 translation, scale;
+    double rotation[4];
+} gltf_trs;
 
 /* The values that an animated node's own translation, rotation and scale take. */
 typedef struct {
-    range translation[3], scale[3];
-    double rotation[4];        /* at rest, and of unit length */
-    double turn;               /* the sine of half the greatest angle from there */
-    double flaw;               /* how far a quaternion's squared length is from 1 */
-    bool has_matrix, reshaped; /* reshaped: rotation or scale is animated */
-} gltf_motion;
+    value_range translation[3], scale[3];
+    double rest_rotation[4]; /* of unit length */
+    double max_half_sine;    /* the sine of half the greatest angle from the rest rotation */
+    double max_norm_error;   /* how far a quaternion's squared length is from 1 */
+    bool turns_or_scales;
+} gltf_trs_ranges;
+
+/* EXT_mesh_gpu_instancing: indices of accessors. */
+typedef struct {
+    uint32_t translation, rotation, scale;
+    uint32_t any_attribute; /* gives the count, even if the other three are absent */
+} gltf_instancing;
+
+/* The parts that few nodes have. */
+typedef struct {
+    gltf_instancing instancing;
+    gltf_weights weights;
+    gltf_trs_ranges *animation;
+    uint32_t *levels; /* MSFT_lod: the nodes of its lower levels of detail */
+    size_t level_count;
+} gltf_node_details;
 
 typedef enum { ROLE_OBJECT, ROLE_CAMERA, ROLE_LIGHT, ROLE_COUNT } node_role;
 
 typedef struct {
-    uint32_t translation, rotation, scale; /* accessors */
-    uint32_t counted_by;                   /* any of its attributes */
-    uint64_t count;
-} gltf_instances;
-
-/* An absent index is GLTF_NONE, and an absent part NULL. */
-typedef struct {
-    affine rest; /* local as read; in the world after gltf_nodes_place */
+    /* A file may have millions of nodes, so these share their memory. gltf_nodes_place replaces
+     * the local transform with the one in the world. */
+    union {
+        gltf_trs trs;  /* local, unless it has a matrix */
+        affine matrix; /* local */
+        affine world;  /* at rest */
+    };
+    pose_bounds *poses; /* in the world, if it can be anywhere but at rest */
+    gltf_node_details *details;
+    uint32_t source; /* the node of the file that this is, or is a copy of */
     uint32_t parent, skin;
     uint32_t name;
     uint32_t carries[ROLE_COUNT]; /* its mesh, camera and light */
     uint32_t id[ROLE_COUNT];
-    bool in_scene, has_own_weights;
-    gltf_instances *instances;
-    range *weights; /* besides its mesh's, or in their place if it has its own */
-    gltf_motion *motion;
-    sweep *moves; /* in the world, if it or an ancestor is animated */
+    bool has_matrix : 1;
+    bool in_scene : 1;
+    bool is_level : 1;     /* a lower level of detail, whose `parent` is the first level */
+    bool has_copies : 1;   /* it is in the scene more than once */
+    bool is_unbounded : 1; /* an extension may move it; later also set on its descendants */
 } gltf_node;
 
 typedef struct {
@@ -70,22 +110,42 @@ typedef struct {
 typedef struct {
     gltf_joint *joints; /* NULL until it is read */
     size_t count;
+    bool is_unbounded; /* a joint may be anywhere */
 } gltf_skin;
 
+/* A camera of the file, before a node poses it. */
 typedef struct {
-    bool range_animated, cone_animated;
+    bool is_read, is_animated;
+    bool is_unbounded; /* an extension may change it */
+    bool is_perspective, has_far;
+    bool has_open_width; /* it is orthographic, and its xmag means nothing */
+    uint32_t name;
+    char *fault; /* why it cannot be used, or NULL */
+    double yfov, aspect, xmag, ymag, znear, zfar; /* the aspect is 0 if it is open */
+} gltf_camera;
+
+typedef struct {
+    bool is_read, range_is_animated, cone_is_animated;
+    bool has_position, has_cone;
+    uint32_t name;
+    double range, cone_angle; /* the range is 0 if it has none */
 } gltf_light;
 
 typedef struct {
     gltf_file file;
-    const fcull_load_options *options;
-    string_set names; /* what names and ids are numbers in; the first is empty */
+    string_set names; /* names and ids are numbers in this set; number 0 is the empty one */
+    vec3 origin;      /* CESIUM_RTC: where the scene's origin lies in the world */
+
+    /* The file's nodes, then a copy for each further place that one of them is drawn in. */
     gltf_node *nodes;
-    uint32_t *parents_first; /* every node */
+    size_t node_count, node_capacity;
+    uint32_t *parents_first; /* the index of every node */
+
     gltf_mesh *meshes;
     gltf_skin *skins;
+    gltf_camera *cameras;
     gltf_light *lights;
-    bool *lens_animated; /* for each camera */
+    bool *material_moves; /* for each material; NULL if no extension in use can move anything */
 } gltf_model;
 
 static inline bool node_has_role(const gltf_node *node, node_role role)
@@ -93,61 +153,90 @@ static inline bool node_has_role(const gltf_node *node, node_role role)
     return node->in_scene && node->carries[role] != GLTF_NONE;
 }
 
-static inline sweep node_sweep(const gltf_node *node)
+/* The details of a node or of its copy, or NULL. */
+static inline const gltf_node_details *node_details(const gltf_model *model, const gltf_node *node)
 {
-    return node->moves ? *node->moves : sweep_of(&node->rest);
+    return model->nodes[node->source].details;
 }
 
-/* extensions.c: refuses a version or required extension under which bounds could be wrong. */
-bool gltf_check_support(gltf_model *model);
+/* Every transform that a placed node has in the world. */
+static inline pose_bounds node_poses(const gltf_node *node)
+{
+    return node->poses ? *node->poses : pose_bounds_of(&node->world);
+}
 
-/* nodes.c: reads every node, checks that they form trees, and marks the default scene. */
+/* The pose of a camera or light without its scale. The line of sight is kept exactly, and up as
+ * nearly as a shear allows. False if the scale leaves it no direction. */
+static inline bool gltf_rigid_pose(const affine *world, affine *pose)
+{
+    return all_finite(world->origin.v, 3) &&
+           affine_look(pose, world->origin, vec3_scale(world->axis[2], -1), world->axis[1]);
+}
+
+/* The steps. */
+
+/* header.c: refuses a version or a required extension under which bounds could be wrong. */
+bool gltf_header_check(gltf_file *file);
+
+/* nodes.c: reads every node. */
 bool gltf_nodes_read(gltf_model *model);
 
-/* Gives the node a motion that holds its rest pose, unless it has one. */
-bool gltf_node_start_motion(gltf_model *model, uint32_t index);
+/* header.c: applies the top-level extensions, and finds the materials that move vertices. */
+bool gltf_header_apply(gltf_model *model);
 
-/* Translation, rotation and scale as renderers compose them, without normalising the rotation. */
-affine gltf_compose_trs(vec3 translation, const double rotation[4], vec3 scale);
+/* hierarchy.c: checks that the nodes form trees, and finds those of the default scene. */
+bool gltf_hierarchy_build(gltf_model *model);
 
-/* meshes.c: reads the meshes of the default scene, and its nodes' own morph weights. */
+/* meshes.c: reads and measures the meshes of the default scene. */
 bool gltf_meshes_read(gltf_model *model);
 
-/* Gives a node with a mesh empty ranges of weights, unless it has some. */
-bool gltf_node_start_weights(gltf_model *model, gltf_node *node);
+/* cameras.c: reads the cameras and lights of the default scene. */
+bool gltf_cameras_read(gltf_model *model);
 
-/* The local box of a node's mesh under every weight that it takes. */
-bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box);
-
-/* animations.c: widens motions and weights to hold every animation. */
+/* animations.c: finds the range of everything that an animation drives. */
 bool gltf_animations_read(gltf_model *model);
 
-/* nodes.c: takes rest poses and motions to world space. */
+/* nodes.c: takes every node's transform, and the bounds on its poses, to world space. */
 bool gltf_nodes_place(gltf_model *model);
 
 /* ids.c: gives each node an id for each of its roles. */
 bool gltf_ids_choose(gltf_model *model);
 
-/* An element's name, made fit to be part of an id. */
-bool gltf_name_read(gltf_model *model, const cJSON *json, uint32_t *name);
-
-/* skins.c: the world box of a mesh with this local box, in every pose of the skin. */
-bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world);
-
 /* objects.c and cameras.c: add to the scene. */
 bool gltf_objects_add(gltf_model *model, object_table *objects);
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
 
-/* For a gltf_reader that needs more than the file. */
-typedef struct {
-    gltf_model *model;
-    uint32_t index;
-} model_element;
+/* What the steps share. */
 
-static inline bool gltf_read_into(gltf_model *model, gltf_list list, uint32_t index,
-                                  gltf_reader *read)
-{
-    return gltf_read(&model->file, list, index, read, &(model_element){model, index});
-}
+/* ids.c: reads an element's name, made fit to be part of an id. */
+bool gltf_name_read(gltf_model *model, const cJSON *json, uint32_t *name);
+
+/* lights.c: reads a light, unless it has been read. */
+bool gltf_light_read(gltf_model *model, uint32_t index);
+
+/* lights.c: makes `written` a camera that keeps whatever a node's light reaches. */
+bool gltf_write_light_volume(const gltf_model *model, const gltf_node *node,
+                             written_camera *written);
+
+/* lights.c: makes `written` a camera that keeps everything. */
+bool gltf_write_endless_volume(written_camera *written, fcull_error *error);
+
+/* meshes.c: reads the `weights` of a mesh or a node. */
+bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights);
+
+/* meshes.c: the local box of a node's mesh under every morph weight that it may have. */
+bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box);
+
+/* nodes.c: a node's details, which are made if it has none. NULL without memory. */
+gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
+
+/* nodes.c: a node's animated ranges, which start as its rest pose. NULL without memory. */
+gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index);
+
+/* Translation, rotation and scale as renderers compose them, without normalising the rotation. */
+affine gltf_compose_trs(const gltf_trs *trs);
+
+/* skins.c: the world box of a mesh with this local box, in every pose of the skin. */
+bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world);
 
 #endif

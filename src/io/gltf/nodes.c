@@ -1,257 +1,328 @@
-#include <stdlib.h>
-
-#include "base/memory.h"
+/* Nodes: reading them, and placing them in the world. */
+#include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
 
-affine gltf_compose_trs(vec3 translation, const double rotation[4], vec3 scale)
+affine gltf_compose_trs(const gltf_trs *trs)
 {
+    const double *rotation = trs->rotation;
     const vec3 imaginary = vec3_from(rotation);
     affine m = affine_identity();
     for (int k = 0; k < 3; k++) {
         const vec3 twice = vec3_scale(vec3_cross(imaginary, m.axis[k]), 2);
         const vec3 change = vec3_add(vec3_scale(twice, rotation[3]), vec3_cross(imaginary, twice));
-        m.axis[k] = vec3_scale(vec3_add(m.axis[k], change), scale.v[k]);
+        m.axis[k] = vec3_scale(vec3_add(m.axis[k], change), trs->scale.v[k]);
     }
-    m.origin = translation;
+    m.origin = trs->translation;
     return m;
 }
 
-typedef struct {
-    vec3 translation, scale;
-    double rotation[4];
-} trs;
-
-static bool read_trs(gltf_file *file, const cJSON *json, trs *parts)
+static affine local_transform(const gltf_node *node)
 {
-    *parts = (trs){.scale = {{1, 1, 1}}, .rotation = {0, 0, 0, 1}};
-    return gltf_numbers(file, json, "translation", 3, parts->translation.v) &&
-           gltf_numbers(file, json, "rotation", 4, parts->rotation) &&
-           gltf_numbers(file, json, "scale", 3, parts->scale.v);
+    return node->has_matrix ? node->matrix : gltf_compose_trs(&node->trs);
 }
 
-/* Some exporters write an identity matrix beside the parts that they mean. */
-static bool is_identity(const double m[16])
+static bool affines_equal(const affine *a, const affine *b)
 {
-    bool same = true;
-    for (int i = 0; i < 16; i++)
-        same &= m[i] == (i % 5 == 0);
-    return same;
+    bool equal = true;
+    for (int axis = 0; axis < 3; axis++) {
+        equal &= a->origin.v[axis] == b->origin.v[axis];
+        for (int k = 0; k < 3; k++)
+            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
+    }
+    return equal;
 }
 
-static bool read_transform(gltf_file *file, const cJSON *json, trs *parts, bool *has_matrix,
-                           affine *local)
+static bool is_identity(const affine *transform)
 {
-    double m[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
-    if (!read_trs(file, json, parts) || !gltf_numbers(file, json, "matrix", 16, m))
+    const affine identity = affine_identity();
+    return affines_equal(transform, &identity);
+}
+
+gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index)
+{
+    gltf_node *node = &model->nodes[index];
+    if (node->details)
+        return node->details;
+    node->details = allocate_bytes(sizeof *node->details);
+    if (!node->details) {
+        (void)fail_memory(model->file.error);
+        return NULL;
+    }
+    *node->details = (gltf_node_details){.instancing = {.translation = GLTF_NONE,
+                                                        .rotation = GLTF_NONE,
+                                                        .scale = GLTF_NONE,
+                                                        .any_attribute = GLTF_NONE}};
+    return node->details;
+}
+
+static bool read_transform(const cJSON *json, gltf_node *node, fcull_error *error)
+{
+    gltf_trs *trs = &node->trs;
+    *trs = (gltf_trs){.scale = {{1, 1, 1}}, .rotation = {0, 0, 0, 1}};
+    if (!json_get_numbers(json, "translation", FITS_FLOAT, 3, trs->translation.v, error) ||
+        !json_get_numbers(json, "rotation", FITS_FLOAT, 4, trs->rotation, error) ||
+        !json_get_numbers(json, "scale", FITS_FLOAT, 3, trs->scale.v, error))
         return false;
-    if (!matrix_is_affine(m))
-        return fail(file->error, "matrix must be column-major, with 0, 0, 0, 1 as its last row");
-    *has_matrix = !is_identity(m);
-    *local = *has_matrix ? affine_from_matrix(m)
-                         : gltf_compose_trs(parts->translation, parts->rotation, parts->scale);
+    const cJSON *written = json_get(json, "matrix");
+    if (!written)
+        return true;
+    double numbers[16];
+    if (!json_as_numbers(written, "matrix", FITS_FLOAT, 16, numbers, error))
+        return false;
+    if (!matrix_is_affine(numbers))
+        return fail(error, "matrix must be column-major, with 0, 0, 0, 1 as its last row");
+    /* Some exporters write an identity matrix beside the parts that they mean. */
+    const affine matrix = affine_from_matrix(numbers);
+    node->has_matrix = !is_identity(&matrix);
+    if (node->has_matrix)
+        node->matrix = matrix;
     return true;
 }
 
-static bool read_instances(gltf_file *file, const cJSON *json, gltf_node *node)
+static bool read_instancing(gltf_file *file, const cJSON *attributes, gltf_instancing *instancing)
 {
-    const cJSON *attributes =
-        gltf_member(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
-    if (!attributes || !attributes->child)
+    if (!attributes)
         return true;
-    gltf_instances *found = node->instances = allocate(1, sizeof *found);
-    if (!found)
+    if (!json_as_object(attributes, "attributes", file->error))
+        return false;
+    if (!attributes->child)
+        return true;
+    return gltf_index(file, attributes, "TRANSLATION", GLTF_ACCESSORS, &instancing->translation) &&
+           gltf_index(file, attributes, "ROTATION", GLTF_ACCESSORS, &instancing->rotation) &&
+           gltf_index(file, attributes, "SCALE", GLTF_ACCESSORS, &instancing->scale) &&
+           gltf_as_index(file, attributes->child, "attribute", GLTF_ACCESSORS,
+                         &instancing->any_attribute);
+}
+
+static bool read_levels(gltf_file *file, const cJSON *ids, gltf_node_details *details)
+{
+    if (!ids)
+        return true;
+    if (!json_as_list(ids, "ids", file->error))
+        return false;
+    details->levels = allocate((size_t)cJSON_GetArraySize(ids), sizeof *details->levels);
+    if (!details->levels)
         return fail_memory(file->error);
-    *found = (gltf_instances){GLTF_NONE, GLTF_NONE, GLTF_NONE, GLTF_NONE, 0};
-    return gltf_index(file, attributes, "TRANSLATION", GLTF_ACCESSORS, &found->translation) &&
-           gltf_index(file, attributes, "ROTATION", GLTF_ACCESSORS, &found->rotation) &&
-           gltf_index(file, attributes, "SCALE", GLTF_ACCESSORS, &found->scale) &&
-           gltf_index_item(file, attributes->child, "attribute", GLTF_ACCESSORS,
-                           &found->counted_by);
+    for (const cJSON *item = ids->child; item; item = item->next) {
+        uint32_t *level = &details->levels[details->level_count++];
+        if (!gltf_as_index(file, item, "level of detail", GLTF_NODES, level))
+            return false;
+    }
+    return true;
+}
+
+static bool read_details(gltf_model *model, const cJSON *json, uint32_t index)
+{
+    gltf_file *file = &model->file;
+    const cJSON *extensions = json_get(json, "extensions");
+    if (!extensions && !json_get(json, "weights"))
+        return true;
+    gltf_node *node = &model->nodes[index];
+    node->is_unbounded = gltf_has_moving_extension(json);
+    const cJSON *light = json_get(extensions, "KHR_lights_punctual");
+    if (file->options->lights &&
+        !gltf_index(file, light, "light", GLTF_LIGHTS, &node->carries[ROLE_LIGHT]))
+        return false;
+
+    const cJSON *attributes = json_get(json_get(extensions, "EXT_mesh_gpu_instancing"), "attributes");
+    const cJSON *level_ids = json_get(json_get(extensions, "MSFT_lod"), "ids");
+    if (!attributes && !level_ids && !json_get(json, "weights"))
+        return true;
+    gltf_node_details *details = gltf_node_add_details(model, index);
+    if (!details)
+        return false;
+    return read_instancing(file, attributes, &details->instancing) &&
+           read_levels(file, level_ids, details) &&
+           gltf_weights_read(file, json, &details->weights);
 }
 
 static bool adopt_children(gltf_model *model, const cJSON *json, uint32_t parent)
 {
     gltf_file *file = &model->file;
     const cJSON *children = NULL, *item;
-    if (!gltf_array(file, json, "children", &children))
+    if (!json_get_list(json, "children", &children, file->error))
         return false;
     cJSON_ArrayForEach (item, children) {
         uint32_t child;
-        if (!gltf_index_item(file, item, "child", GLTF_NODES, &child))
+        if (!gltf_as_index(file, item, "child", GLTF_NODES, &child))
             return false;
-        if (model->nodes[child].parent != GLTF_NONE)
-            return fail(file->error, "child %u already has a parent, nodes[%u]", child,
-                        model->nodes[child].parent);
+        const uint32_t earlier = model->nodes[child].parent;
+        if (earlier != GLTF_NONE && earlier != parent)
+            return fail(file->error, "child %u already has a parent, nodes[%u]", child, earlier);
         model->nodes[child].parent = parent;
     }
     return true;
 }
 
-static bool read_node(gltf_file *file, const cJSON *json, void *result)
+static bool read_node(gltf_file *file, const cJSON *json, uint32_t index, void *context)
 {
-    const model_element *element = result;
-    gltf_model *model = element->model;
-    gltf_node *node = &model->nodes[element->index];
-    const cJSON *light =
-        model->options->lights ? gltf_extension(json, "KHR_lights_punctual") : NULL;
-    trs parts;
-    bool has_matrix;
-    node->has_own_weights = gltf_member(json, "weights");
-    return read_transform(file, json, &parts, &has_matrix, &node->rest) &&
-           gltf_name_read(model, json, &node->name) &&
+    gltf_model *model = context;
+    gltf_node *node = &model->nodes[index];
+    return read_transform(json, node, file->error) && gltf_name_read(model, json, &node->name) &&
            gltf_index(file, json, "mesh", GLTF_MESHES, &node->carries[ROLE_OBJECT]) &&
            gltf_index(file, json, "camera", GLTF_CAMERAS, &node->carries[ROLE_CAMERA]) &&
-           gltf_index(file, light, "light", GLTF_LIGHTS, &node->carries[ROLE_LIGHT]) &&
            gltf_index(file, json, "skin", GLTF_SKINS, &node->skin) &&
-           read_instances(file, json, node) && adopt_children(model, json, element->index);
-}
-
-/* Climbs from each node to one that is listed already, and lists the climb in reverse. `climb_of`
- * holds, counting from 1, the climb that first reached each node. */
-static bool order_parents_first(gltf_model *model, uint32_t *climb_of)
-{
-    uint32_t *order = model->parents_first;
-    size_t listed = 0;
-    for (uint32_t start = 0; start < gltf_count(&model->file, GLTF_NODES); start++) {
-        uint32_t at = start;
-        for (; at != GLTF_NONE && !climb_of[at]; at = model->nodes[at].parent, listed++)
-            climb_of[at] = start + 1;
-        if (at != GLTF_NONE && climb_of[at] == start + 1)
-            return fail(model->file.error, "nodes[%u]: it is its own ancestor, in a cycle", at);
-        size_t place = listed;
-        for (uint32_t passed = start; passed != at; passed = model->nodes[passed].parent)
-            order[--place] = passed;
-    }
-    return true;
-}
-
-static bool read_scene(gltf_file *file, const cJSON *json, void *result)
-{
-    gltf_node *nodes = result;
-    const cJSON *roots = NULL, *item;
-    if (!gltf_array(file, json, "nodes", &roots))
-        return false;
-    cJSON_ArrayForEach (item, roots) {
-        uint32_t root;
-        if (!gltf_index_item(file, item, "node", GLTF_NODES, &root))
-            return false;
-        if (nodes[root].parent != GLTF_NONE)
-            return fail(file->error, "node %u is not a root: it is a child of nodes[%u]", root,
-                        nodes[root].parent);
-        nodes[root].in_scene = true;
-    }
-    return true;
-}
-
-static bool mark_default_scene(gltf_model *model)
-{
-    gltf_file *file = &model->file;
-    if (!gltf_count(file, GLTF_SCENES)) {
-        load_warn(model->options, "%s: the file has no scenes, so it adds nothing",
-                  file->json.name);
-        return true;
-    }
-    uint32_t scene = 0;
-    if (!gltf_index(file, file->header, "scene", GLTF_SCENES, &scene) ||
-        !gltf_read(file, GLTF_SCENES, scene, read_scene, model->nodes))
-        return false;
-    for (size_t i = 0; i < gltf_count(file, GLTF_NODES); i++) {
-        gltf_node *node = &model->nodes[model->parents_first[i]];
-        node->in_scene |= node->parent != GLTF_NONE && model->nodes[node->parent].in_scene;
-    }
-    return true;
+           read_details(model, json, index) && adopt_children(model, json, index);
 }
 
 bool gltf_nodes_read(gltf_model *model)
 {
     const size_t count = gltf_count(&model->file, GLTF_NODES);
-    for (size_t i = 0; i < count; i++)
-        model->nodes[i] = (gltf_node){
-            .parent = GLTF_NONE, .skin = GLTF_NONE, .carries = {GLTF_NONE, GLTF_NONE, GLTF_NONE}};
+    if (!RESERVE(model->nodes, model->node_capacity, count))
+        return fail_memory(model->file.error);
+    model->node_count = count;
+    for (uint32_t i = 0; i < count; i++)
+        model->nodes[i] = (gltf_node){.source = i,
+                                      .parent = GLTF_NONE,
+                                      .skin = GLTF_NONE,
+                                      .carries = {GLTF_NONE, GLTF_NONE, GLTF_NONE}};
     for (uint32_t i = 0; i < count; i++) {
-        if (!gltf_read_into(model, GLTF_NODES, i, read_node))
+        if (!gltf_read(&model->file, GLTF_NODES, i, read_node, model))
             return false;
     }
-    uint32_t *climb_of = allocate_zeroed(count, sizeof *climb_of);
-    const bool ok =
-        climb_of ? order_parents_first(model, climb_of) : fail_memory(model->file.error);
-    release(climb_of);
-    return ok && mark_default_scene(model);
-}
-
-static bool read_rest_motion(gltf_file *file, const cJSON *json, void *result)
-{
-    gltf_motion *travel = result;
-    trs parts;
-    affine local;
-    if (!read_transform(file, json, &parts, &travel->has_matrix, &local))
-        return false;
-    for (int k = 0; k < 3; k++) {
-        const double scale = travel->has_matrix ? sweep_of(&local).stretch : parts.scale.v[k];
-        travel->translation[k] = (range){local.origin.v[k], local.origin.v[k]};
-        travel->scale[k] = (range){scale, scale};
-    }
-    const double length = hypot(vec3_length(vec3_from(parts.rotation)), parts.rotation[3]);
-    for (int k = 0; k < 4; k++)
-        travel->rotation[k] = length > 0 ? parts.rotation[k] / length : k == 3;
-    travel->flaw = fabs(length * length - 1);
     return true;
 }
 
-bool gltf_node_start_motion(gltf_model *model, uint32_t index)
+/* The ranges that hold only the node's rest pose. A matrix is not taken apart: it counts as an
+ * unknown rotation with a uniform scale of its greatest stretch. */
+static gltf_trs_ranges rest_ranges(const gltf_node *node)
 {
-    gltf_node *node = &model->nodes[index];
-    if (node->motion)
-        return true;
-    node->motion = allocate_zeroed(1, sizeof *node->motion);
-    return node->motion ? gltf_read(&model->file, GLTF_NODES, index, read_rest_motion, node->motion)
-                        : fail_memory(model->file.error);
-}
-
-static aabb box_of_ranges(const range values[3])
-{
-    return (aabb){{{values[0].low, values[1].low, values[2].low}},
-                  {{values[0].high, values[1].high, values[2].high}}};
-}
-
-static sweep local_sweep(const gltf_node *node)
-{
-    const gltf_motion *travel = node->motion;
-    sweep local = sweep_of(&node->rest);
-    if (!travel)
-        return local;
-    if (travel->reshaped) {
-        const aabb scale = box_of_ranges(travel->scale);
-        /* Under 30 degrees between quaternions, an arc between two stays as close as they are.
-         * The rotation within a matrix is not worked out, so it may be any. */
-        const double chord = travel->turn < 0.5 && !travel->has_matrix ? 2 * travel->turn : 2;
-        /* A quaternion of squared length s is composed as I + s (R - I). */
-        const double distortion = 2 * travel->flaw;
-        local.middle = gltf_compose_trs((vec3){{0}}, travel->rotation, aabb_center(&scale));
-        local.stretch = (1 + distortion) * aabb_max_abs(&scale);
-        local.spread =
-            (chord + distortion) * aabb_max_abs(&scale) + vec3_max_abs(aabb_half(&scale));
+    gltf_trs rest = {.rotation = {0, 0, 0, 1}};
+    if (node->has_matrix) {
+        const double stretch = affine_max_stretch(&node->matrix);
+        rest.translation = node->matrix.origin;
+        rest.scale = (vec3){{stretch, stretch, stretch}};
+    } else {
+        rest = node->trs;
     }
-    const aabb translation = box_of_ranges(travel->translation);
-    local.middle.origin = aabb_center(&translation);
-    local.slack = aabb_half(&translation);
-    return local;
+    const double length = hypot(vec3_length(vec3_from(rest.rotation)), rest.rotation[3]);
+    gltf_trs_ranges ranges = {
+        .rest_rotation = {0, 0, 0, 1},
+        .max_half_sine = node->has_matrix ? 1 : 0,
+        .max_norm_error = fabs(length * length - 1),
+    };
+    for (int k = 0; k < 3; k++) {
+        ranges.translation[k] = (value_range){rest.translation.v[k], rest.translation.v[k]};
+        ranges.scale[k] = (value_range){rest.scale.v[k], rest.scale.v[k]};
+    }
+    for (int k = 0; k < 4 && length > 0; k++)
+        ranges.rest_rotation[k] = rest.rotation[k] / length;
+    return ranges;
+}
+
+gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index)
+{
+    gltf_node_details *details = gltf_node_add_details(model, index);
+    if (!details)
+        return NULL;
+    if (details->animation)
+        return details->animation;
+    details->animation = allocate_bytes(sizeof *details->animation);
+    if (!details->animation) {
+        (void)fail_memory(model->file.error);
+        return NULL;
+    }
+    *details->animation = rest_ranges(&model->nodes[index]);
+    return details->animation;
+}
+
+static aabb box_of_ranges(const value_range ranges[3])
+{
+    return (aabb){{{ranges[0].low, ranges[1].low, ranges[2].low}},
+                  {{ranges[0].high, ranges[1].high, ranges[2].high}}};
+}
+
+/* Bounds on a node's local transform, which is `rest` unless `ranges` animate it. */
+static pose_bounds local_poses(const affine *rest, const gltf_trs_ranges *ranges)
+{
+    pose_bounds poses = pose_bounds_of(rest);
+    if (!ranges)
+        return poses;
+    if (ranges->turns_or_scales) {
+        const aabb scale = box_of_ranges(ranges->scale);
+        gltf_trs center = {.scale = aabb_center(&scale)};
+        memcpy(center.rotation, ranges->rest_rotation, sizeof center.rotation);
+        /* A rotation by the angle a moves a unit vector by up to 2 sin(a/2). While every keyframe
+         * is within 60 degrees of rest, so are the arcs between them; past that, allow any turn. */
+        const double turning = ranges->max_half_sine < 0.5 ? 2 * ranges->max_half_sine : 2;
+        /* A quaternion of squared length s composes to I + s (R - I), where R is its rotation. */
+        const double distortion = 2 * ranges->max_norm_error;
+        poses.center = gltf_compose_trs(&center);
+        poses.max_stretch = (1 + distortion) * aabb_max_abs(&scale);
+        poses.max_deviation =
+            (turning + distortion) * aabb_max_abs(&scale) + vec3_max_abs(aabb_half(&scale));
+    }
+    const aabb translation = box_of_ranges(ranges->translation);
+    poses.center.origin = aabb_center(&translation);
+    poses.max_shift = aabb_half(&translation);
+    return poses;
+}
+
+static bool set_poses(gltf_model *model, gltf_node *node, pose_bounds poses)
+{
+    if (!node->poses)
+        node->poses = allocate_bytes(sizeof *node->poses);
+    if (!node->poses)
+        return fail_memory(model->file.error);
+    *node->poses = poses;
+    return true;
+}
+
+static const gltf_trs_ranges *animation_of(const gltf_model *model, const gltf_node *node)
+{
+    const gltf_node_details *details = node_details(model, node);
+    return details ? details->animation : NULL;
+}
+
+static bool place_under(gltf_model *model, gltf_node *node, const gltf_node *parent)
+{
+    const affine local = local_transform(node);
+    const gltf_trs_ranges *animation = animation_of(model, node);
+    node->world = affine_compose(&parent->world, &local);
+    if (!animation && !parent->poses)
+        return true;
+    const pose_bounds outer = node_poses(parent), inner = local_poses(&local, animation);
+    return set_poses(model, node, pose_bounds_compose(&outer, &inner));
+}
+
+static const gltf_node *parent_of(const gltf_model *model, const gltf_node *node,
+                                  const gltf_node *scene)
+{
+    return node->parent == GLTF_NONE ? scene : &model->nodes[node->parent];
+}
+
+/* MSFT_lod does not say whether a lower level has its own transform or that of the first level. One
+ * without a transform is put where the first level is. Any other is bounded in both places. */
+static bool place_level(gltf_model *model, gltf_node *node, const gltf_node *scene)
+{
+    const gltf_node *first = &model->nodes[node->parent];
+    const affine local = local_transform(node);
+    if (is_identity(&local) && !animation_of(model, node))
+        return place_under(model, node, first);
+    const gltf_node *highest = first;
+    while (highest->is_level)
+        highest = &model->nodes[highest->parent];
+    if (!place_under(model, node, parent_of(model, highest, scene)))
+        return false;
+    if (!first->poses && affines_equal(&node->world, &first->world))
+        return true;
+    const pose_bounds own = node_poses(node), other = node_poses(first);
+    return set_poses(model, node, pose_bounds_union(&own, &other));
 }
 
 bool gltf_nodes_place(gltf_model *model)
 {
-    const gltf_node world = {.rest = affine_identity()};
-    for (size_t i = 0; i < gltf_count(&model->file, GLTF_NODES); i++) {
+    gltf_node scene = {.world = affine_identity()};
+    scene.world.origin = model->origin;
+    for (size_t i = 0; i < model->node_count; i++) {
         gltf_node *node = &model->nodes[model->parents_first[i]];
-        const gltf_node *parent = node->parent == GLTF_NONE ? &world : &model->nodes[node->parent];
-        if (node->motion || parent->moves) {
-            const sweep outer = node_sweep(parent), inner = local_sweep(node);
-            node->moves = allocate(1, sizeof *node->moves);
-            if (!node->moves)
-                return fail_memory(model->file.error);
-            *node->moves = sweep_compose(&outer, &inner);
-        }
-        node->rest = affine_compose(&parent->rest, &node->rest);
+        const gltf_node *parent = parent_of(model, node, &scene);
+        if (parent->is_unbounded)
+            node->is_unbounded = true;
+        const bool ok =
+            node->is_level ? place_level(model, node, &scene) : place_under(model, node, parent);
+        if (!ok)
+            return false;
     }
     return true;
 }

@@ -1,58 +1,97 @@
+/* Makes an object of each node with a mesh, or of each of its instances. */
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
 #include "io/gltf/accessors.h"
 #include "io/gltf/model.h"
-#include "text/escape.h"
 
-enum { INSTANCE_PARTS = 3, WORK_PER_OBJECT = 256 };
+/* About the memory that an object takes in the scene and its index, without its id and asset. */
+enum { BUDGET_PER_OBJECT = 256 };
 
-static bool count_instances(gltf_file *file, gltf_instances *instances)
+/* The transforms of a node's instances. A part that is absent has no `first`. */
+typedef struct {
+    uint64_t count;
+    gltf_values translation, rotation, scale;
+} instance_list;
+
+static const gltf_instancing *instancing_of(const gltf_model *model, const gltf_node *node)
 {
-    const uint32_t parts[INSTANCE_PARTS] = {instances->translation, instances->rotation,
-                                            instances->scale};
-    if (!gltf_accessor_count(file, instances->counted_by, &instances->count))
-        return false;
-    for (int k = 0; k < INSTANCE_PARTS; k++) {
-        uint64_t count = 0;
-        if (parts[k] == GLTF_NONE)
-            continue;
-        if (!gltf_accessor_count(file, parts[k], &count) || !gltf_accessor_check(file, parts[k]))
-            return false;
-        if (count != instances->count)
-            return fail(file->error, "its instancing attributes differ in count");
-    }
-    return instances->count <= MAX_OBJECTS ||
-           fail(file->error, "more than the limit of %d objects", MAX_OBJECTS);
+    const gltf_node_details *details = node_details(model, node);
+    if (!details || details->instancing.any_attribute == GLTF_NONE)
+        return NULL;
+    return &details->instancing;
 }
 
-/* Before any object is made, so that too many are refused at once. By then every buffer of
- * instances is open, and has earned its allowance. */
+static bool open_attribute(gltf_file *file, uint32_t accessor, size_t width, uint64_t count,
+                           gltf_values *values)
+{
+    if (accessor == GLTF_NONE)
+        return true;
+    if (!gltf_accessor_values(file, accessor, width, values))
+        return false;
+    if (values->count != count)
+        return fail(file->error, "its instancing attributes differ in count");
+    return true;
+}
+
+static bool open_instances(gltf_file *file, const gltf_instancing *instancing, instance_list *list)
+{
+    const gltf_accessor *any = gltf_accessor_get(file, instancing->any_attribute);
+    if (!any)
+        return false;
+    *list = (instance_list){.count = any->dense.values.count};
+    if (list->count > MAX_OBJECTS)
+        return fail(file->error, "more than the limit of %d objects", MAX_OBJECTS);
+    return open_attribute(file, instancing->translation, 3, list->count, &list->translation) &&
+           open_attribute(file, instancing->rotation, 4, list->count, &list->rotation) &&
+           open_attribute(file, instancing->scale, 3, list->count, &list->scale);
+}
+
+/* Copies an element to `out`, unless the attribute is absent. */
+static void copy_attribute(const gltf_values *values, size_t i, double *out)
+{
+    for (size_t k = 0; values->first && k < values->width; k++)
+        out[k] = gltf_value(values, i, k);
+}
+
+static affine instance_transform(const instance_list *list, size_t i)
+{
+    gltf_trs trs = {.scale = {{1, 1, 1}}, .rotation = {0, 0, 0, 1}};
+    copy_attribute(&list->translation, i, trs.translation.v);
+    copy_attribute(&list->rotation, i, trs.rotation);
+    copy_attribute(&list->scale, i, trs.scale.v);
+    return gltf_compose_trs(&trs);
+}
+
+/* Counts the objects before any is made, so that too many are refused at once. */
 static bool reserve_objects(gltf_model *model, object_table *objects)
 {
     gltf_file *file = &model->file;
-    uint64_t total = 0, work = 0;
-    for (size_t i = 0; i < gltf_count(file, GLTF_NODES) && total <= MAX_OBJECTS; i++) {
+    const string_list *names = &model->names.list;
+    uint64_t total = 0, bytes = 0;
+    for (size_t i = 0; i < model->node_count && total <= MAX_OBJECTS; i++) {
         const gltf_node *node = &model->nodes[i];
         if (!node_has_role(node, ROLE_OBJECT))
             continue;
-        if (node->instances && !count_instances(file, node->instances))
-            return fail_within(file->error, "nodes[%zu]", i);
-        const uint64_t count = node->instances ? node->instances->count : 1;
-        const string_list *names = &model->names.list;
-        total += count;
-        work += count * (WORK_PER_OBJECT + string_at(names, node->id[ROLE_OBJECT]).length +
-                         string_at(names, model->meshes[node->carries[ROLE_OBJECT]].name).length);
+        const gltf_instancing *instancing = instancing_of(model, node);
+        instance_list instances = {.count = 1};
+        if (instancing && !open_instances(file, instancing, &instances))
+            return fail_within(file->error, "nodes[%u]", node->source);
+        const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
+        const size_t text_bytes =
+            string_at(names, node->id[ROLE_OBJECT]).length + string_at(names, mesh->name).length;
+        total += instances.count;
+        bytes += instances.count * (BUDGET_PER_OBJECT + text_bytes);
     }
-    return gltf_spend(file, work, 1) && objects_reserve(objects, (size_t)total, file->error);
+    return gltf_budget_spend(file, bytes, 1) &&
+           objects_reserve(objects, (size_t)total, file->error);
 }
 
 /* What the objects of one node share. */
 typedef struct {
     const gltf_node *node;
     const gltf_mesh *mesh;
-    aabb local;   /* morphed */
+    bool is_instanced, is_empty, is_unbounded;
+    aabb local;   /* under every morph weight */
     aabb skinned; /* in the world, if the node has a skin */
     object_record object;
 } node_objects;
@@ -63,114 +102,126 @@ static bool affine_is_finite(const affine *m)
            all_finite(m->axis[2].v, 3) && all_finite(m->origin.v, 3);
 }
 
-/* A still object keeps its oriented box; any other gets a world box around all its poses. */
-static void set_bounds(node_objects *made, const affine *instance)
+static void include_poses(aabb *world, const pose_bounds *poses, const affine *instance,
+                          const aabb *box)
 {
-    const gltf_node *node = made->node;
-    object_record *object = &made->object;
-    const bool has_skin = node->skin != GLTF_NONE;
-    const affine placed = affine_compose(&node->rest, instance);
-    if (!has_skin && !node->moves && affine_is_finite(&placed)) {
-        object->kind = OBJECT_BOX | OBJECT_TRANSFORM;
-        object->box = made->local;
-        object->transform = placed;
-        return;
-    }
-    const sweep moves = node_sweep(node);
-    object->kind = OBJECT_BOX;
-    object->box = has_skin ? made->skinned : aabb_empty();
-    if (!has_skin || made->mesh->has_unskinned || node->instances) {
-        const aabb rigid = sweep_box(&moves, instance, &made->local);
-        aabb_include(&object->box, &rigid);
-    }
-    /* The specification leaves instances of a skin open, so every reading is allowed for. */
-    if (has_skin && node->instances) {
-        const affine identity = affine_identity();
-        const sweep still = sweep_of(&identity);
-        const aabb alone = sweep_box(&still, instance, &made->skinned);
-        const aabb under_node = sweep_box(&moves, instance, &made->skinned);
-        aabb_include(&object->box, &alone);
-        aabb_include(&object->box, &under_node);
-    }
+    const aabb image = pose_bounds_box(poses, instance, box);
+    aabb_include(world, &image);
 }
 
-static bool add_object(node_objects *made, const affine *instance, object_table *objects,
+/* The world box around an object in all its poses. */
+static aabb box_of_all_poses(const node_objects *shared, const affine *instance)
+{
+    const pose_bounds poses = node_poses(shared->node);
+    if (shared->node->skin == GLTF_NONE)
+        return pose_bounds_box(&poses, instance, &shared->local);
+    aabb box = shared->skinned;
+    if (shared->mesh->has_unskinned || shared->is_instanced)
+        include_poses(&box, &poses, instance, &shared->local);
+    /* The specification does not say how a skin is instanced, so allow for the instance's transform
+     * both with the node's and without it. */
+    if (shared->is_instanced) {
+        const affine identity = affine_identity();
+        const pose_bounds unmoved = pose_bounds_of(&identity);
+        include_poses(&box, &unmoved, instance, &shared->skinned);
+        include_poses(&box, &poses, instance, &shared->skinned);
+    }
+    return box;
+}
+
+/* A still object keeps its oriented box; any other gets a world box around all its poses. */
+static bool add_object(node_objects *shared, const affine *instance, object_table *objects,
                        fcull_error *error)
 {
-    if (made->object.kind != OBJECT_EMPTY)
-        set_bounds(made, instance);
-    return objects_add(objects, &made->object, error);
-}
-
-static bool read_part(gltf_file *file, uint32_t accessor, size_t width, gltf_values *part)
-{
-    return accessor == GLTF_NONE || gltf_accessor_values(file, accessor, width, part);
-}
-
-static void take_part(const gltf_values *part, size_t i, size_t width, double *out)
-{
-    for (size_t k = 0; part->numbers && k < width; k++)
-        out[k] = (double)part->numbers[i * width + k];
-}
-
-static bool add_instances(gltf_file *file, node_objects *made, object_table *objects)
-{
-    const gltf_instances *instances = made->node->instances;
-    const fcull_text id = made->object.id;
-    gltf_values translations = {0}, rotations = {0}, scales = {0};
-    bool ok = read_part(file, instances->translation, 3, &translations) &&
-              read_part(file, instances->rotation, 4, &rotations) &&
-              read_part(file, instances->scale, 3, &scales);
-    char numbered[MAX_NAME_LENGTH];
-    for (size_t i = 0; ok && i < instances->count; i++) {
-        vec3 translation = {{0}}, scale = {{1, 1, 1}};
-        double rotation[4] = {0, 0, 0, 1};
-        take_part(&translations, i, 3, translation.v);
-        take_part(&rotations, i, 4, rotation);
-        take_part(&scales, i, 3, scale.v);
-        const affine instance = gltf_compose_trs(translation, rotation, scale);
-        snprintf(numbered, sizeof numbered, "%.*s#%zu", TEXT_ARGS(id), i);
-        made->object.id = id.length ? text_of(numbered) : id;
-        ok = add_object(made, &instance, objects, file->error);
+    const gltf_node *node = shared->node;
+    object_record *object = &shared->object;
+    const affine transform = affine_compose(&node->world, instance);
+    if (shared->is_empty) {
+        object->kind = OBJECT_EMPTY;
+    } else if (node->skin == GLTF_NONE && !node->poses && affine_is_finite(&transform)) {
+        object->kind = OBJECT_BOX | OBJECT_TRANSFORM;
+        object->box = shared->local;
+        object->transform = transform;
+    } else {
+        object->kind = OBJECT_BOX;
+        object->box = box_of_all_poses(shared, instance);
     }
-    made->object.id = id;
-    release(translations.numbers);
-    release(rotations.numbers);
-    release(scales.numbers);
+    if (shared->is_unbounded && !shared->is_empty)
+        object->kind |= OBJECT_ALWAYS_VISIBLE;
+    return objects_add(objects, object, error);
+}
+
+static bool add_instances(gltf_file *file, const gltf_instancing *instancing, node_objects *shared,
+                          object_table *objects)
+{
+    instance_list instances;
+    if (!open_instances(file, instancing, &instances))
+        return false;
+    const fcull_text node_id = shared->object.id;
+    char id[MAX_NAME_LENGTH];
+    bool ok = true;
+    for (size_t i = 0; ok && i < instances.count; i++) {
+        if (node_id.length) {
+            snprintf(id, sizeof id, "%.*s#%zu", TEXT_ARGS(node_id), i);
+            shared->object.id = text_of(id);
+        }
+        const affine instance = instance_transform(&instances, i);
+        ok = add_object(shared, &instance, objects, file->error);
+    }
+    shared->object.id = node_id;
     return ok;
+}
+
+static bool find_node_boxes(gltf_model *model, node_objects *shared)
+{
+    const gltf_node *node = shared->node;
+    if (!gltf_morphed_box(model, node, &shared->local))
+        return false;
+    if (node->skin == GLTF_NONE)
+        return true;
+    if (!gltf_skinned_box(model, node->skin, &shared->local, &shared->skinned))
+        return false;
+    shared->is_unbounded |= model->skins[node->skin].is_unbounded;
+    return true;
 }
 
 static bool add_node(gltf_model *model, const gltf_node *node, object_table *objects)
 {
     const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
-    node_objects made = {.node = node, .mesh = mesh, .object = OBJECT_DEFAULTS};
-    made.object.id = string_at(&model->names.list, node->id[ROLE_OBJECT]);
-    made.object.asset = string_at(&model->names.list, mesh->name);
-    made.object.weight = mesh->triangles;
-    char numbered[32];
-    if (!mesh->name) {
-        snprintf(numbered, sizeof numbered, "mesh%u", node->carries[ROLE_OBJECT]);
-        made.object.asset = text_of(numbered);
-    }
-    if (mesh->box.min.v[0] > mesh->box.max.v[0])
-        made.object.kind = OBJECT_EMPTY;
-    else if (!gltf_morphed_box(model, node, &made.local) ||
-             (node->skin != GLTF_NONE &&
-              !gltf_skinned_box(model, node->skin, &made.local, &made.skinned)))
+    const gltf_instancing *instancing = instancing_of(model, node);
+    node_objects shared = {
+        .node = node,
+        .mesh = mesh,
+        .is_instanced = instancing,
+        .is_empty = mesh->box.min.v[0] > mesh->box.max.v[0],
+        .is_unbounded = node->is_unbounded || mesh->is_unbounded,
+        .object = OBJECT_DEFAULTS,
+    };
+    if (!shared.is_empty && !find_node_boxes(model, &shared))
         return false;
+    shared.is_unbounded |= model->file.all_unbounded;
+    shared.object.id = string_at(&model->names.list, node->id[ROLE_OBJECT]);
+    shared.object.asset = string_at(&model->names.list, mesh->name);
+    shared.object.weight = mesh->triangles;
+    char numbered_asset[32];
+    if (!mesh->name) {
+        snprintf(numbered_asset, sizeof numbered_asset, "mesh%u", node->carries[ROLE_OBJECT]);
+        shared.object.asset = text_of(numbered_asset);
+    }
+    if (instancing)
+        return add_instances(&model->file, instancing, &shared, objects);
     const affine identity = affine_identity();
-    return node->instances ? add_instances(&model->file, &made, objects)
-                           : add_object(&made, &identity, objects, model->file.error);
+    return add_object(&shared, &identity, objects, model->file.error);
 }
 
 bool gltf_objects_add(gltf_model *model, object_table *objects)
 {
     if (!reserve_objects(model, objects))
         return false;
-    for (size_t i = 0; i < gltf_count(&model->file, GLTF_NODES); i++) {
+    for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
         if (node_has_role(node, ROLE_OBJECT) && !add_node(model, node, objects))
-            return fail_within(model->file.error, "nodes[%zu]", i);
+            return fail_within(model->file.error, "nodes[%u]", node->source);
     }
     return true;
 }

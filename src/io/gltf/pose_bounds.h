@@ -1,25 +1,29 @@
-/* Bounds on every transform that an animated node can take. They compose like transforms, so one
- * pass down the hierarchy bounds every node, however deep. */
+/* Bounds on all the transforms that an animated node can have. They compose like transforms, so
+ * one pass down the hierarchy bounds every node, however deep. */
 #ifndef FCULL_IO_GLTF_POSE_BOUNDS_H
 #define FCULL_IO_GLTF_POSE_BOUNDS_H
 
 #include "geometry/matrix.h"
 
-/* In each transform of the set, the origin is within `slack` of the middle one's on each axis. A
- * unit vector's image is within `spread` of the middle one's, and no longer than `stretch`. */
+/* A set of transforms, described by how far they differ from a central one. */
 typedef struct {
-    affine middle;
-    vec3 slack;
-    double spread, stretch;
-} sweep;
+    affine center;
+    vec3 max_shift;       /* the origin is within this of the central origin, on each axis */
+    double max_deviation; /* a unit vector's image is within this of its central image */
+    double max_stretch;   /* and is no longer than this */
+} pose_bounds;
 
-/* The set of one. */
-sweep sweep_of(const affine *transform);
+/* The set that holds only `transform`. */
+pose_bounds pose_bounds_of(const affine *transform);
 
-/* Any of `inner`, then any of `outer`. */
-sweep sweep_compose(const sweep *outer, const sweep *inner);
+/* The set of any of `inner` followed by any of `outer`. */
+pose_bounds pose_bounds_compose(const pose_bounds *outer, const pose_bounds *inner);
 
-/* Holds every image of the box, once `placing` has moved it. Endless if the numbers overflow. */
-aabb sweep_box(const sweep *transforms, const affine *placing, const aabb *box);
+/* A set that holds both. */
+pose_bounds pose_bounds_union(const pose_bounds *a, const pose_bounds *b);
+
+/* A box around every image of `box` under `first` followed by any of `poses`. It is endless if the
+ * numbers overflow. */
+aabb pose_bounds_box(const pose_bounds *poses, const affine *first, const aabb *box);
 
 #endif

@@ -1,72 +1,94 @@
 /* The two containers, and the order of the steps. */
 #include <endian.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
-#include "io/gltf/buffers.h"
+#include "io/gltf/accessors.h"
 #include "io/gltf/gltf_scene.h"
 #include "io/gltf/model.h"
 
 static bool model_allocate(gltf_model *model)
 {
     gltf_file *file = &model->file;
-    model->nodes = allocate_zeroed(gltf_count(file, GLTF_NODES), sizeof *model->nodes);
-    model->parents_first = allocate(gltf_count(file, GLTF_NODES), sizeof *model->parents_first);
     model->meshes = allocate_zeroed(gltf_count(file, GLTF_MESHES), sizeof *model->meshes);
     model->skins = allocate_zeroed(gltf_count(file, GLTF_SKINS), sizeof *model->skins);
+    model->cameras = allocate_zeroed(gltf_count(file, GLTF_CAMERAS), sizeof *model->cameras);
     model->lights = allocate_zeroed(gltf_count(file, GLTF_LIGHTS), sizeof *model->lights);
-    model->lens_animated = allocate_zeroed(gltf_count(file, GLTF_CAMERAS), sizeof(bool));
-    if (!model->nodes || !model->parents_first || !model->meshes || !model->skins ||
-        !model->lights || !model->lens_animated)
+    if (!model->meshes || !model->skins || !model->cameras || !model->lights)
         return fail_memory(file->error);
-    uint32_t unnamed;
-    return string_set_intern(&model->names, text_of(""), &unnamed, file->error) &&
-           gltf_storage_create(file);
+    uint32_t no_name;
+    return string_set_intern(&model->names, text_of(""), &no_name, file->error);
+}
+
+static void node_free(gltf_node *node)
+{
+    release(node->poses);
+    if (!node->details)
+        return;
+    release(node->details->weights.rest);
+    release(node->details->weights.animated);
+    release(node->details->animation);
+    release(node->details->levels);
+    release(node->details);
+}
+
+static void mesh_free(gltf_mesh *mesh)
+{
+    for (size_t i = 0; i < mesh->primitive_count; i++)
+        release(mesh->primitives[i].target_positions);
+    release(mesh->primitives);
+    release(mesh->weights.rest);
+    release(mesh->weights.animated);
+    release(mesh->target_boxes);
 }
 
 static void model_free(gltf_model *model)
 {
     gltf_file *file = &model->file;
-    for (size_t i = 0; model->nodes && i < gltf_count(file, GLTF_NODES); i++) {
-        release(model->nodes[i].instances);
-        release(model->nodes[i].weights);
-        release(model->nodes[i].motion);
-        release(model->nodes[i].moves);
-    }
-    for (size_t i = 0; model->meshes && i < gltf_count(file, GLTF_MESHES); i++) {
-        release(model->meshes[i].targets);
-        release(model->meshes[i].weights);
-    }
+    for (size_t i = 0; i < model->node_count; i++)
+        node_free(&model->nodes[i]);
+    for (size_t i = 0; model->meshes && i < gltf_count(file, GLTF_MESHES); i++)
+        mesh_free(&model->meshes[i]);
     for (size_t i = 0; model->skins && i < gltf_count(file, GLTF_SKINS); i++)
         release(model->skins[i].joints);
+    for (size_t i = 0; model->cameras && i < gltf_count(file, GLTF_CAMERAS); i++)
+        release(model->cameras[i].fault);
     release(model->nodes);
     release(model->parents_first);
     release(model->meshes);
     release(model->skins);
+    release(model->cameras);
     release(model->lights);
-    release(model->lens_animated);
+    release(model->material_moves);
     string_set_free(&model->names);
+    gltf_accessors_free(file);
     gltf_storage_free(file);
     gltf_document_free(file);
 }
 
 static bool import(gltf_model *model, fcull_scene *scene)
 {
-    return gltf_check_support(model) && model_allocate(model) && gltf_nodes_read(model) &&
-           gltf_meshes_read(model) && gltf_animations_read(model) && gltf_nodes_place(model) &&
-           gltf_ids_choose(model) && gltf_objects_add(model, &scene->objects) &&
-           gltf_cameras_add(model, scene);
+    static bool (*const steps[])(gltf_model *model) = {
+        model_allocate,    gltf_nodes_read,      gltf_header_apply, gltf_hierarchy_build, gltf_meshes_read,
+        gltf_cameras_read, gltf_animations_read, gltf_nodes_place,  gltf_ids_choose,
+    };
+    gltf_file *file = &model->file;
+    if (!gltf_header_check(file) || !gltf_storage_open(file) || !gltf_accessors_create(file))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if (!steps[i](model))
+            return false;
+    }
+    return gltf_objects_add(model, &scene->objects) && gltf_cameras_add(model, scene);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,
                         const fcull_load_options *options)
 {
     gltf_model model = {
-        .file = {.json = json, .error = json.error, .path = path, .binary_chunk = binary},
-        .options = options,
+        .file = {.json = json, .error = json.error, .options = options, .path = path, .binary_chunk = binary},
     };
-    const bool ok = gltf_document_read(&model.file) &&
-                    (import(&model, scene) || fail_within(json.error, "%s", json.name));
+    bool ok = gltf_document_read(&model.file);
+    if (ok && !import(&model, scene))
+        ok = fail_within(json.error, "%s", json.name);
     model_free(&model);
     if (vec3_max_abs(scene->up) == 0)
         scene->up = (vec3){{0, 1, 0}};
@@ -93,7 +115,7 @@ bool is_glb_scene(const input_file *input)
     return input->size >= 4 && memcmp(input->bytes, "glTF", 4) == 0;
 }
 
-/* Takes the first chunk of each of the two kinds, and skips any other. */
+/* Finds the first JSON chunk and the first BIN chunk, and skips any others. */
 static bool find_chunks(const input_file *input, fcull_text *json, fcull_text *binary,
                         fcull_error *error)
 {
@@ -113,7 +135,9 @@ static bool find_chunks(const input_file *input, fcull_text *json, fcull_text *b
             *binary = chunk;
         at += CHUNK_HEADER_SIZE + chunk.length;
     }
-    return json->bytes || fail(error, "the file has no JSON chunk");
+    if (!json->bytes)
+        return fail(error, "the file has no JSON chunk");
+    return true;
 }
 
 bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *path,
@@ -125,7 +149,7 @@ bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *pat
     /* Some exporters pad with zeros in place of spaces, or start with a byte-order mark. */
     while (json.length && !json.bytes[json.length - 1])
         json.length--;
-    const input_file chunk = {input->name, (char *)json.bytes, json.length, false};
+    const input_file chunk = {.name = input->name, .bytes = (char *)json.bytes, .size = json.length};
     return input_text(&chunk, &json, error) &&
            read_chunks(scene, json_open(input->name, json, error), binary, path, options);
 }

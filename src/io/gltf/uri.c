@@ -1,12 +1,17 @@
 #include "io/gltf/uri.h"
 
 #include <ctype.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 /* Takes one byte, which may be percent-encoded. A stray % stands for itself. */
 static unsigned char take_byte(const char **at)
@@ -20,71 +25,250 @@ static unsigned char take_byte(const char **at)
 
 bool uri_is_data(const char *uri)
 {
-    return strncasecmp(uri, "data:", 5) == 0;
+    return strncasecmp(uri, "data:", strlen("data:")) == 0;
 }
 
-static int base64_digit(unsigned char c)
+enum { NOT_A_DIGIT = 64 };
+
+/* Decodes groups of four plain digits, which are nearly all of any data URI. Returns where it
+ * stopped. */
+static const char *decode_groups(const uint8_t value_of[256], const char *text, const char *end,
+                                 input_file *content)
 {
-    return c >= 'A' && c <= 'Z'   ? c - 'A'
-           : c >= 'a' && c <= 'z' ? c - 'a' + 26
-           : c >= '0' && c <= '9' ? c - '0' + 52
-           : c == '+'             ? 62
-           : c == '/'             ? 63
-                                  : -1;
+    const unsigned char *at = (const unsigned char *)text;
+    char *out = content->bytes + content->size;
+    for (size_t groups = (size_t)(end - text) / 4; groups; groups--, at += 4, out += 3) {
+        const unsigned a = value_of[at[0]], b = value_of[at[1]];
+        const unsigned c = value_of[at[2]], d = value_of[at[3]];
+        if ((a | b | c | d) & NOT_A_DIGIT)
+            break;
+        out[0] = (char)(a << 2 | b >> 4);
+        out[1] = (char)(b << 4 | c >> 2);
+        out[2] = (char)(c << 6 | d);
+    }
+    content->size = (size_t)(out - content->bytes);
+    return (const char *)at;
 }
 
 bool uri_decode_data(const char *uri, input_file *content, fcull_error *error)
 {
     static const char mark[] = ";base64,";
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint8_t value_of[256];
+    memset(value_of, NOT_A_DIGIT, sizeof value_of);
+    for (uint8_t i = 0; digits[i]; i++)
+        value_of[(unsigned char)digits[i]] = i;
+
     const char *at = strcasestr(uri, mark);
     if (!at)
         return fail(error, "a data URI must be base64");
     at += strlen(mark);
-    content->bytes = allocate_bytes(strlen(at) / 4 * 3 + 3);
+    const size_t length = strlen(at);
+    content->bytes = allocate_bytes(length / 4 * 3 + 3);
     if (!content->bytes)
         return fail_memory(error);
-    for (unsigned bits = 0, held = 0; *at;) {
+    at = decode_groups(value_of, at, at + length, content);
+
+    /* The rest may hold padding, white space and percent-escapes. */
+    unsigned bits = 0, bit_count = 0;
+    while (*at) {
         const unsigned char c = take_byte(&at);
-        const int digit = base64_digit(c);
-        if (digit < 0 && (c == '=' || isspace(c)))
+        if (c == '=' || isspace(c))
             continue;
-        if (digit < 0)
+        if (value_of[c] == NOT_A_DIGIT)
             return fail(error, "the data URI is not valid base64");
-        bits = (bits & 0xFF) << 6 | (unsigned)digit;
-        held += 6;
-        if (held >= 8) {
-            held -= 8;
-            content->bytes[content->size++] = (char)(bits >> held & 0xFF);
+        bits = (bits & 0xFF) << 6 | value_of[c];
+        bit_count += 6;
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            content->bytes[content->size++] = (char)(bits >> bit_count & 0xFF);
         }
     }
     return true;
 }
 
-static bool check_local(const char *uri, const char *base, fcull_error *error)
+/* Sets `*real` to a copy of the path with every link followed, or to NULL with the cause in errno.
+ * Fails only without memory. */
+static bool real_path(const char *path, char **real, fcull_error *error)
 {
-    if (uri[strcspn(uri, ":/")] == ':' || strncmp(uri, "//", 2) == 0 || strstr(uri, "%00"))
-        return fail(error, "\"%.200s\" is not a local path, and nothing is ever fetched", uri);
-    return base || fail(error,
-                        "\"%.200s\" is needed, but a scene from standard input or memory has no "
-                        "folder to look in; give the file's path, or use a .glb",
-                        uri);
+    char resolved[PATH_MAX];
+    *real = NULL;
+    if (!realpath(path, resolved))
+        return errno != ENOMEM || fail_memory(error);
+    *real = text_copy(text_of(resolved));
+    return *real || fail_memory(error);
 }
 
-char *uri_to_path(const char *uri, const char *base, fcull_error *error)
+/* Both paths must be real. A folder counts as within itself. */
+static bool is_within(const char *path, const char *folder)
 {
-    if (!check_local(uri, base, error))
-        return NULL;
-    /* A bare name gets "./", lest "-" be taken for standard input. */
-    base = strchr(base, '/') ? base : "./";
-    const size_t folder = *uri == '/' ? 0 : (size_t)(strrchr(base, '/') + 1 - base);
-    char *path = allocate_zeroed(folder + strlen(uri) + 1, 1);
-    if (!path) {
-        (void)fail_memory(error);
-        return NULL;
+    const size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+/* Leaves `*folder` NULL for a stream that only has a path, such as /dev/stdin or /dev/fd/63. */
+static bool find_model_folder(const char *path, char **folder, fcull_error *error)
+{
+    const char *slash = strrchr(path, '/');
+    char *written = text_copy(slash ? (fcull_text){path, (size_t)(slash + 1 - path)} : text_of("."));
+    if (!written)
+        return fail_memory(error);
+    const bool ok = real_path(written, folder, error);
+    release(written);
+    if (*folder && (strcmp(*folder, "/dev") == 0 || is_within(*folder, "/dev/fd") ||
+                    is_within(*folder, "/proc"))) {
+        release(*folder);
+        *folder = NULL;
     }
-    for (char *out = mempcpy(path, base, folder); *uri; out++) {
+    return ok;
+}
+
+static bool find_root(const char *root, char **folder, fcull_error *error)
+{
+    struct stat status;
+    if (!real_path(root, folder, error))
+        return false;
+    if (!*folder || stat(*folder, &status) != 0 || !S_ISDIR(status.st_mode))
+        return fail(error, "--root needs a folder, and \"%.200s\" is not one", root);
+    return true;
+}
+
+bool uri_folders_find(uri_folders *folders, const char *path, const char *root, fcull_error *error)
+{
+    if (path && !find_model_folder(path, &folders->base, error))
+        return false;
+    if (root && !find_root(root, &folders->root, error))
+        return false;
+    if (!folders->base)
+        folders->base = folders->root;
+    if (!folders->root)
+        folders->root = folders->base;
+    return true;
+}
+
+void uri_folders_free(uri_folders *folders)
+{
+    if (folders->root != folders->base)
+        release(folders->root);
+    release(folders->base);
+}
+
+/* The part of the URI that is a local path, or NULL if it names anything else. */
+static const char *local_part(const char *uri)
+{
+    static const char *const file_prefixes[] = {"file:///", "file://localhost/"};
+    if (strstr(uri, "%00"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(file_prefixes); i++) {
+        const size_t length = strlen(file_prefixes[i]);
+        if (strncasecmp(uri, file_prefixes[i], length) == 0)
+            return uri + length - 1;
+    }
+    const bool has_scheme = uri[strcspn(uri, ":/")] == ':';
+    const bool has_host = strncmp(uri, "//", 2) == 0;
+    return has_scheme || has_host ? NULL : uri;
+}
+
+/* Removes the last component of an absolute path, but never its first slash. */
+static void go_up(char *path)
+{
+    char *slash = strrchr(path, '/');
+    slash[slash == path] = '\0';
+}
+
+/* The absolute path that a local URI spells, to release; or NULL without memory. "." and ".." are
+ * resolved in the text, as URIs require, so they cannot probe for folders outside the root. */
+static char *spelled_path(const char *base, const char *uri)
+{
+    const size_t size = strlen(base) + strlen(uri) + 2;
+    char *path = allocate_zeroed(2, size);
+    if (!path)
+        return NULL;
+    char *decoded = path + size;
+    for (char *out = decoded; *uri; out++) {
         const unsigned char c = take_byte(&uri);
-        *out = (char)(c == '\\' ? '/' : c); /* as exporters on Windows write it */
+        *out = (char)(c == '\\' ? '/' : c); /* exporters on Windows write backslashes */
+    }
+    char *end = stpcpy(path, *decoded == '/' ? "/" : base);
+    char *rest;
+    for (char *name = strtok_r(decoded, "/", &rest); name; name = strtok_r(NULL, "/", &rest)) {
+        if (strcmp(name, "..") == 0) {
+            go_up(path);
+            end = path + strlen(path);
+        } else if (strcmp(name, ".") != 0) {
+            if (end > path + 1)
+                *end++ = '/';
+            end = stpcpy(end, name);
+        }
     }
     return path;
+}
+
+/* For a path that leads to no file: whether it leaves the root before it breaks off. A broken link
+ * counts as leaving, since it may point anywhere. Shortens `path`. */
+static bool breaks_off_outside(char *path, const char *root, bool *outside, fcull_error *error)
+{
+    struct stat status;
+    while (path[1] && lstat(path, &status) != 0)
+        go_up(path);
+    char *real;
+    if (!real_path(path, &real, error))
+        return false;
+    *outside = !real || !is_within(real, root);
+    release(real);
+    return true;
+}
+
+/* `spelled` may be changed. */
+static uri_outcome follow_path(char *spelled, const char *root, const char *uri, char **path,
+                               fcull_error *error)
+{
+    char *real;
+    if (!real_path(spelled, &real, error))
+        return URI_NOT_FOUND;
+    if (real && is_within(real, root)) {
+        *path = real;
+        return URI_FOUND;
+    }
+    const int cause = errno;
+    bool outside = true;
+    if (!real && !breaks_off_outside(spelled, root, &outside, error))
+        return URI_NOT_FOUND;
+    release(real);
+    if (!outside) {
+        errno = cause;
+        error_from_errno(error, uri);
+        return URI_NOT_FOUND;
+    }
+    error_set(error, FCULL_BAD_INPUT,
+              "\"%.200s\" leads outside the folder that buffers may be read from; to allow it, "
+              "give --root a folder that holds it",
+              uri);
+    return URI_OUTSIDE_ROOT;
+}
+
+uri_outcome uri_find_file(const uri_folders *folders, const char *uri, char **path,
+                          fcull_error *error)
+{
+    const char *local = local_part(uri);
+    if (!local || strlen(local) >= PATH_MAX) {
+        error_set(error, FCULL_BAD_INPUT,
+                  "\"%.200s\" is not a local path, and nothing is ever fetched", uri);
+        return URI_NOT_FOUND;
+    }
+    if (!folders->root) {
+        error_set(error, FCULL_BAD_INPUT,
+                  "\"%.200s\" cannot be read, since a scene from standard input or memory has no "
+                  "folder to look in; give the file's path or --root, or use a .glb",
+                  uri);
+        return URI_OUTSIDE_ROOT;
+    }
+    char *spelled = spelled_path(folders->base, local);
+    if (!spelled) {
+        (void)fail_memory(error);
+        return URI_NOT_FOUND;
+    }
+    const uri_outcome outcome = follow_path(spelled, folders->root, uri, path, error);
+    release(spelled);
+    return outcome;
 }

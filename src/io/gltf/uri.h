@@ -1,4 +1,5 @@
-/* What a buffer's URI stands for: data within it, or a local file. Nothing is ever fetched. */
+/* What a buffer's URI stands for: data within it, or a local file. Nothing is ever fetched, and no
+ * file is named that lies outside the root folder. */
 #ifndef FCULL_IO_GLTF_URI_H
 #define FCULL_IO_GLTF_URI_H
 
@@ -6,10 +7,25 @@
 
 bool uri_is_data(const char *uri);
 
-/* Close `content` whatever this returns. */
+/* Decodes a base64 data URI. Close `content` whatever this returns. */
 bool uri_decode_data(const char *uri, input_file *content, fcull_error *error);
 
-/* The path that `uri` names when it stands in the file at `base`. Free it. */
-char *uri_to_path(const char *uri, const char *base, fcull_error *error);
+/* Absolute paths without links. Both are NULL if there is no folder to look in. */
+typedef struct {
+    char *base; /* where relative URIs start */
+    char *root; /* what every buffer must lie within */
+} uri_folders;
+
+/* Finds the folders for a model at `path`, under the user's `root`. Either may be NULL, and then
+ * the other serves for both. Free the folders whatever this returns. */
+bool uri_folders_find(uri_folders *folders, const char *path, const char *root, fcull_error *error);
+void uri_folders_free(uri_folders *folders);
+
+typedef enum { URI_FOUND, URI_NOT_FOUND, URI_OUTSIDE_ROOT } uri_outcome;
+
+/* Finds the file that `uri` names. With URI_FOUND, `*path` is its real path, to release; otherwise
+ * `error` says why not. The answer for a place outside the root does not depend on what is there. */
+uri_outcome uri_find_file(const uri_folders *folders, const char *uri, char **path,
+                          fcull_error *error);
 
 #endif
