@@ -4,38 +4,8 @@ import math
 import os
 
 from gltf_builder import Gltf, chunk, pack
-from harness import ROOT, ProgramTest, ball
-
-CUBE = {"mesh": 0}
-LENS = {"type": "perspective", "perspective": {"yfov": math.pi / 2, "aspectRatio": 2, "znear": 1, "zfar": 9}}
-
-
-class GltfTest(ProgramTest):
-    def file(self, model):
-        return self.put("a.gltf", model.embedded() if isinstance(model, Gltf) else model)
-
-    def objects(self, model):
-        return json.loads(self.fcull("convert", self.file(model), "--to", "json"))["objects"]
-
-    def origins(self, model):
-        return [o["transform"][12:15] for o in self.objects(model)]
-
-    def ids(self, *nodes):
-        return [o.get("id") for o in self.objects(Gltf(*nodes))]
-
-    def refused(self, model, *words):
-        self.assert_refused(["convert", self.file(model), "--to", "json"], "a.gltf", *words)
-
-    def seen(self, model, points, *options):
-        """For each camera, the names of the points that it keeps."""
-        probes = self.put("points.json", [ball(name, *at, radius=0) for name, at in points.items()])
-        return self.visible(self.file(model), probes, *options)
-
-
-def instanced():
-    model = Gltf({**CUBE})
-    model.instance(0, TRANSLATION=model.accessor([[1, 2, 3], [4, 5, 6]]))
-    return model
+from gltf_harness import CUBE, LENS, GltfTest, instanced
+from harness import ROOT, ball
 
 
 class Containers(GltfTest):
@@ -54,13 +24,6 @@ class Containers(GltfTest):
         self.fcull("convert", self.put("in/a.gltf", model.document(uri="data\\b.bin")), "--to", "json")
         self.put("-", model.data)
         self.assertEqual(len(self.objects(model.document(uri="-"))), 2)
-
-    def test_buffers_are_opened_only_when_needed(self):
-        model = Gltf(CUBE)
-        model.json["accessors"][0]["bufferView"] = model.view(bytes(432))
-        self.assertEqual(len(self.objects(model.document(uri="absent.bin"))), 1)
-        del model.json["accessors"][0]["min"]
-        self.refused(model.document(uri="absent.bin"), "absent.bin")
 
     def test_only_local_regular_files_are_opened(self):
         os.mkfifo(self.folder / "pipe")
@@ -85,15 +48,6 @@ class Containers(GltfTest):
         self.refused(json.dumps(Gltf().document()) + "{}", "after the last value")
         self.refused(Gltf(asset={"version": "1.0"}), "only glTF 2")
 
-    def test_extensions(self):
-        self.objects(Gltf(CUBE, extensionsRequired=["KHR_texture_basisu", "ACME_materials_fur"]))
-        for name in ("ACME_warp", "KHR_materials_displacement"):
-            self.refused(Gltf(CUBE, extensionsRequired=[name]), name)
-        colliders = self.file(Gltf(CUBE, extensionsUsed=["OMI_physics_body"]))
-        self.fcull("convert", colliders, "--to", "json", "--strict")
-        used = self.file(Gltf(CUBE, extensionsUsed=["ACME_warp", "CESIUM_RTC"]))
-        self.assert_refused(["convert", used, "--to", "json", "--strict"], "CESIUM_RTC")
-
 
 class Objects(GltfTest):
     def test_hierarchy(self):
@@ -112,14 +66,29 @@ class Objects(GltfTest):
         self.assertEqual([o["id"] for o in self.objects(model)], ["b"])
         self.assertEqual(self.objects(Gltf(CUBE, scenes=[])), [])
 
-    def test_the_last_of_a_repeated_key_counts(self):
-        text = json.dumps(Gltf({"mesh": 7, "MESH": 8, "name": "x"}).document())
-        self.assertEqual(self.objects(text.replace('"name": "x"', '"mesh": 0e0'))[0]["asset"], "cube")
+    def test_a_repeated_key_is_refused_only_if_its_values_differ_and_it_is_used(self):
+        text = json.dumps(Gltf({"mesh": 0, "MESH": 8, "name": "x"}).document())
+        self.assertEqual(len(self.objects(text.replace('"name": "x"', '"mesh": 0e0, "MESH": 9'))), 1)
+        self.refused(text.replace('"name": "x"', '"mesh": 7'), "nodes[0]", "mesh")
+        self.refused(text.replace('"MESH": 8', '"name": "y"'), "nodes[0]", "name")
+        self.refused(text[:-1] + ', "nodes": []}', "nodes")
+
+    def test_strings_that_are_not_text(self):
+        for odd in ("a\0b", "\ud800", "x\udc00"):
+            model = Gltf({**CUBE, "name": "n", "extras": {odd: odd}, "mesh" + odd: 9}, {"name": odd},
+                         materials=[{"name": odd}], asset={"version": "2.0", "generator": odd})
+            model.json["accessors"][0]["name"] = odd
+            self.assertEqual([o["id"] for o in self.objects(model)], ["n"])
+        self.assertEqual(len(set(self.ids({**CUBE, "name": "a\0b"}, {**CUBE, "name": "a\0c"}))), 2)
+
+    def test_a_root_with_a_parent(self):
+        nodes = [{**CUBE, "name": "a", "translation": [1, 0, 0]}, {"children": [0], "translation": [0, 5, 0]}]
+        self.assertEqual(self.origins(Gltf(*nodes, scenes=[{"nodes": [0, 0]}])), [[1, 0, 0]])
+        self.assertEqual(self.origins(Gltf(*nodes, scenes=[{"nodes": [1, 0]}])), [[1, 0, 0], [1, 5, 0]])
 
     def test_broken_structure(self):
         self.refused(Gltf({"children": [1]}, {"children": [0]}), "cycle")
         self.refused(Gltf({"children": [2]}, {"children": [2]}, {}), "nodes[1]", "already has a parent")
-        self.refused(Gltf({"children": [1]}, {}, scenes=[{"nodes": [1]}]), "not a root")
         self.refused(Gltf({"mesh": 1}), "nodes[0]: mesh 1 is out of range")
         self.refused(Gltf({"mesh": 0.5}), "whole number")
         self.refused(Gltf({"scale": [1, 1]}), "3 numbers")
@@ -134,7 +103,7 @@ class Objects(GltfTest):
         model = Gltf(*({"mesh": i} for i in range(1, 7)))
         model.mesh(model.box([-128, 0, 0], [127, 0, 0], componentType=5120, normalized=True))
         model.mesh(model.box([-5, 0, 0], [300, 0, 0], componentType=5122))
-        model.mesh(model.box([0.1, 0, 0], [0.1, 0, 0]))
+        model.mesh(model.box([0.1, 0, 0], [0.1, 1, 0]))
         model.mesh(model.accessor([[7, 0, 0], [-3, 0, 0]]))
         model.mesh(model.accessor([[0, 0, 0], [255, 0, 0]], "B", normalized=True,
                                   min=[0, 0, 0], max=[0.999, 0, 0]))
@@ -214,6 +183,21 @@ class Instances(GltfTest):
         model.instance(0, SCALE=model.accessor([[1, math.nan, 1]]))
         self.refused(model, "not finite")
 
+    def test_a_meshopt_fallback_buffer_serves_where_decoding_fails(self):
+        rows = [[1, 2, 3], [4, 5, 6]]
+        model = self.meshopt(pack(rows), filter="FUTURE")
+        self.refused(model, "FUTURE")
+        model.json["buffers"][1].update(byteLength=24, uri="fallback.bin")
+        self.put("fallback.bin", pack(rows))
+        self.assertEqual(self.origins(model), rows)
+
+    def test_nodes_may_share_their_instances(self):
+        model = Gltf({**CUBE})
+        model.instance(0, TRANSLATION=model.accessor([[i, 0, 0] for i in range(1000)]))
+        model.json["nodes"] *= 400
+        camera = self.put("camera.json", {"cameras": [{"name": "last", "planes": [[1, 0, 0, -999.5]]}]})
+        self.assertEqual(len(self.visible(self.file(model), camera)["last"]), 400)
+
     def test_a_small_file_cannot_claim_much(self):
         model = Gltf({**CUBE})
         for count in (1 << 27, 1 << 40):
@@ -223,8 +207,8 @@ class Instances(GltfTest):
         model.json["nodes"] *= 2000
         self.refused(model, "limit")
         model = Gltf(CUBE)
-        model.animate((0, "translation"), [[0, 0, 0]] * 5000)
-        model.json["animations"][0]["channels"] *= 5000
+        model.animate((0, "translation"), [[0, 0, 0]] * 2)
+        model.json["accessors"][-1].update(bufferView=None, count=1 << 27)
         self.refused(model, "limit")
 
 
@@ -249,6 +233,32 @@ class Cameras(GltfTest):
         self.assert_refused(["cull", self.file(model)], "nodes[1]", "--aspect")
         self.assertEqual(self.seen(model, points, "--camera", "set"), {"set": []})
         self.assertEqual(self.seen(model, points, "--aspect", 3), {"set": [], "open": ["far"]})
+
+    def test_godot_leaves_an_orthographic_aspect_open(self):
+        lens = {"type": "orthographic", "orthographic": {"xmag": 5, "ymag": 5, "znear": 0, "zfar": 9}}
+        points = {"in": (9.9, 4.9, -1), "wide": (10.1, 0, -1), "high": (0, 5.1, -1)}
+        model = Gltf({"camera": 0}, cameras=[lens])
+        self.assertEqual(self.seen(model, points), {"0": []})
+        model.json["asset"]["generator"] = "Godot Engine v4.3.stable.official"
+        self.assertEqual(self.seen(model, points, "--aspect", 2), {"0": ["in"]})
+        self.assert_refused(["cull", "a.gltf", "points.json"], "--aspect")
+
+    def test_a_zfar_of_zero_is_none_unless_the_volume_ends_there(self):
+        points = {"behind": (0, 0, 1), "far": (0, 0, -1e9)}
+        for kind, lens, seen in (("perspective", {"yfov": 1, "aspectRatio": 1, "znear": 1}, "far"),
+                                 ("orthographic", {"xmag": 1, "ymag": 1, "znear": 0}, "far"),
+                                 ("orthographic", {"xmag": 1, "ymag": 1, "znear": -5}, "behind")):
+            model = Gltf({"camera": 0}, cameras=[{"type": kind, kind: {**lens, "zfar": 0}}])
+            self.assertEqual(self.seen(model, points), {"0": [seen]})
+
+    def test_a_bad_camera_matters_only_if_selected(self):
+        wide = {"type": "perspective", "perspective": {**LENS["perspective"], "yfov": 4}}
+        for node, lens, cause in (({"scale": [0, 0, 0]}, LENS, "no direction"), ({}, wide, "field of view"),
+                                  ({}, {"type": "perspective"}, "yfov"), ({}, {"type": "fisheye"}, "fisheye")):
+            model = Gltf({"camera": 0, "name": "good"}, {"camera": 1, "name": "bad", **node},
+                         cameras=[LENS, lens])
+            self.assertEqual(self.seen(model, {"a": (0, 0, -5)}, "--camera", "good"), {"good": ["a"]})
+            self.assert_refused(["cull", "a.gltf", "points.json"], "nodes[1]", cause)
 
     def test_an_animated_camera_warns(self):
         for target, rows in (((1, "translation"), [[0, 0, 9]] * 2),

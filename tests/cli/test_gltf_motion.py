@@ -128,11 +128,12 @@ class Motion(ProgramTest):
         return model
 
     def test_morph_weights(self):
-        self.assert_span(self.morphed(), -1, 21)
-        self.assert_span(self.morphed(weights=[-1, 0]), -11, 1)
+        self.assert_span(self.morphed(), -101, 21)
+        self.assert_span(self.morphed(weights=[-1, 0]), -111, 11)
         for target, rows, low, high in (((0, "weights"), [[0], [0], [3], [-1]], -1, 131),
                                         ("/nodes/0/weights/1", [[0], [1]], -101, 21),
-                                        ("/meshes/1/weights", [[5], [0], [0], [0]], -1, 51)):
+                                        ("/meshes/1/weights", [[5], [0], [0], [0.5]], -51, 51),
+                                        ((0, "weights"), [[2], [0], [3], [0]], -101, 31)):
             model = self.morphed()
             model.animate(target, rows)
             self.assert_span(model, low, high)

@@ -77,23 +77,27 @@ static void mark_pointer_target(gltf_model *model, const char *pointer)
     }
 }
 
-static bool is_node_key(const char *key)
-{
-    return strcmp(key, "node") == 0 || strcmp(key, "nodes") == 0 || strcmp(key, "bones") == 0;
-}
-
-/* Marks everything that a top-level extension names, by a pointer or by an index under a key for
- * nodes. `key` is that of `json` or of the list that it is in. MAX_JSON_DEPTH bounds the recursion. */
+/* Marks what each string within `json` points to. MAX_JSON_DEPTH bounds the recursion. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void mark_named_elements(gltf_model *model, const cJSON *json, const char *key)
+static void mark_pointer_targets(gltf_model *model, const cJSON *json)
 {
     if (cJSON_IsString(json))
         mark_pointer_target(model, json->valuestring);
-    if (cJSON_IsNumber(json) && is_node_key(key) && json->valuedouble >= 0 &&
-        json->valuedouble < (double)model->node_count)
-        model->nodes[(size_t)json->valuedouble].is_unbounded = true;
     for (const cJSON *child = json->child; child; child = child->next)
-        mark_named_elements(model, child, child->string ? child->string : key);
+        mark_pointer_targets(model, child);
+}
+
+/* Marks each node whose index stands within `json` under a key for nodes. `key` is that of `json`,
+ * or of the list that it is in. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void mark_named_nodes(gltf_model *model, const cJSON *json, const char *key)
+{
+    const double index = cJSON_GetNumberValue(json);
+    if (index >= 0 && index < (double)model->node_count &&
+        (strcmp(key, "node") == 0 || strcmp(key, "nodes") == 0 || strcmp(key, "bones") == 0))
+        model->nodes[(size_t)index].is_unbounded = true;
+    for (const cJSON *child = json->child; child; child = child->next)
+        mark_named_nodes(model, child, child->string ? child->string : key);
 }
 
 static bool read_material(gltf_file *file, const cJSON *json, uint32_t index, void *context)
@@ -125,8 +129,11 @@ bool gltf_header_apply(gltf_model *model)
     if (!json_get_numbers(relative_to, "center", FITS_FLOAT, 3, model->origin.v, file->error))
         return fail_within(file->error, "CESIUM_RTC");
     for (const cJSON *item = file->extensions->child; item; item = item->next) {
-        if (gltf_extension_effect(item->string) == EXTENSION_MOVES)
-            mark_named_elements(model, item, "");
+        /* The "nodes" of a behaviour graph are its own; it reaches the scene through pointers. */
+        if (strcmp(item->string, "KHR_interactivity") == 0)
+            mark_pointer_targets(model, item);
+        else if (gltf_extension_effect(item->string) == EXTENSION_MOVES)
+            mark_named_nodes(model, item, "");
     }
     file->all_unbounded |= declares(file, EXTENSION_MOVES_ALL);
     if (declares(file, EXTENSION_MOVES))
