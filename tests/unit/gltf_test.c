@@ -33,7 +33,7 @@ static void stretch_bounds_a_shear(void **state)
         for (int k = 0; k < 3; k++)
             m.axis[k] = random_vector(&random, 1);
         const vec3 image = affine_direction(&m, vec3_unit(random_vector(&random, 1)));
-        assert_true(vec3_length(image) <= sweep_of(&m).stretch);
+        assert_true(vec3_length(image) <= pose_bounds_of(&m).max_stretch);
     }
 }
 

@@ -54,6 +54,11 @@ typedef struct {
     double rotation[4];
 } gltf_trs;
 
+static inline affine gltf_compose_trs(const gltf_trs *trs)
+{
+    return affine_from_raw_trs(trs->translation, trs->rotation, trs->scale);
+}
+
 /* The values that an animated node's own translation, rotation and scale take. */
 typedef struct {
     value_range translation[3], scale[3];
@@ -232,9 +237,6 @@ gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
 
 /* nodes.c: a node's animated ranges, which start as its rest pose. NULL without memory. */
 gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index);
-
-/* Translation, rotation and scale as renderers compose them, without normalising the rotation. */
-affine gltf_compose_trs(const gltf_trs *trs);
 
 /* skins.c: the world box of a mesh with this local box, in every pose of the skin. */
 bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world);

@@ -2,20 +2,6 @@
 #include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
 
-affine gltf_compose_trs(const gltf_trs *trs)
-{
-    const double *rotation = trs->rotation;
-    const vec3 imaginary = vec3_from(rotation);
-    affine m = affine_identity();
-    for (int k = 0; k < 3; k++) {
-        const vec3 twice = vec3_scale(vec3_cross(imaginary, m.axis[k]), 2);
-        const vec3 change = vec3_add(vec3_scale(twice, rotation[3]), vec3_cross(imaginary, twice));
-        m.axis[k] = vec3_scale(vec3_add(m.axis[k], change), trs->scale.v[k]);
-    }
-    m.origin = trs->translation;
-    return m;
-}
-
 static affine local_transform(const gltf_node *node)
 {
     return node->has_matrix ? node->matrix : gltf_compose_trs(&node->trs);

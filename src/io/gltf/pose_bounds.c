@@ -2,17 +2,6 @@
 
 #include <float.h>
 
-static double affine_max_stretch(const affine *m)
-{
-    double largest = 0;
-    for (int k = 0; k < 3; k++) {
-        const vec3 row = vec3_abs(affine_pull_back(m, m->axis[k]));
-        const double sum = row.v[0] + row.v[1] + row.v[2];
-        largest = isnan(sum) ? HUGE_VAL : greater(largest, sum);
-    }
-    return sqrt(largest);
-}
-
 pose_bounds pose_bounds_of(const affine *transform)
 {
     return (pose_bounds){.center = *transform, .max_stretch = affine_max_stretch(transform)};
