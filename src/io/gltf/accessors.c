@@ -126,7 +126,8 @@ static bool read_accessor(gltf_file *file, const cJSON *json, uint32_t index, vo
     gltf_values *values = &accessor->dense.values;
     const char *type_name = "";
     if (!read_component(file, json, values) || !read_count(file, json, values) ||
-        !read_place(file, json, &accessor->dense) || !json_get_string(json, "type", &type_name, file->error))
+        !read_place(file, json, &accessor->dense) ||
+        !json_get_string(json, "type", &type_name, file->error))
         return false;
     const int type = CHOOSE("type", type_name, ELEMENT_TYPES, file->error);
     if (type < 0)

@@ -112,7 +112,8 @@ static bool open_curve(gltf_file *file, const sampler *source, const channel_tar
     return true;
 }
 
-/* `property` is "weights" or "weights/N", and `weights` are those of `mesh` or of a node with it. */
+/* `property` is "weights" or "weights/N", and `weights` are those of `mesh` or of a node with it.
+ */
 static bool target_weights(gltf_file *file, const char *property, const gltf_mesh *mesh,
                            gltf_weights *weights, channel_target *target)
 {
@@ -191,7 +192,8 @@ static bool target_pointer(gltf_model *model, const char *pointer, channel_targe
             return target_weights(file, pointer, mesh, &mesh->weights, target);
     } else if (gltf_pointer_take(&pointer, "/cameras/", gltf_count(file, GLTF_CAMERAS), &i)) {
         model->cameras[i].is_animated = true;
-    } else if (gltf_pointer_take(&pointer, GLTF_LIGHTS_POINTER, gltf_count(file, GLTF_LIGHTS), &i)) {
+    } else if (gltf_pointer_take(&pointer, GLTF_LIGHTS_POINTER, gltf_count(file, GLTF_LIGHTS),
+                                 &i)) {
         model->lights[i].range_is_animated |= strcmp(pointer, "range") == 0;
         model->lights[i].cone_is_animated |= strcmp(pointer, "spot/outerConeAngle") == 0;
     }
@@ -220,7 +222,7 @@ typedef struct {
     struct sampler_slot {
         const cJSON *unread; /* NULL once it is read */
         sampler sampler;
-    } *slots;
+    } * slots;
     size_t count;
 } sampler_list;
 

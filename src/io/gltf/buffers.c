@@ -1,20 +1,30 @@
 #include "io/gltf/buffers.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "base/parallel.h"
 #include "base/string_list.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/meshopt.h"
 #include "io/gltf/uri.h"
 
-/* glTF allows 252, and meshopt 256. */
-enum { MAX_BYTE_STRIDE = 256 };
+enum {
+    MAX_BYTE_STRIDE = 256, /* glTF allows 252, and meshopt 256 */
+    MAX_OPEN_FILES = 64,   /* further files are read whole, and so closed at once */
+};
+
+/* A buffer's file, or the content of its data URI. */
+typedef struct {
+    char *path;       /* NULL for a data URI */
+    input_file input; /* a file is opened when it is first needed, and read in parts */
+} buffer_source;
 
 typedef struct {
-    fcull_text data;
+    buffer_source *source; /* NULL for the BIN chunk */
+    uint64_t length;
     gltf_absence absence;
-    bool is_timed;    /* an extension replaces its data as time goes on */
-    input_file owned; /* empty for a BIN chunk, and for a file that an earlier buffer opened */
+    bool is_timed; /* an extension replaces its data as time goes on */
 } stored_buffer;
 
 typedef struct {
@@ -27,9 +37,10 @@ struct gltf_storage {
     stored_buffer *buffers;
     stored_view **views; /* NULL until read */
 
-    /* A file is opened once and adds to the work budget once, however many buffers name it. */
-    string_set file_identities; /* the device and inode of each */
-    fcull_text *file_contents;  /* in the same order */
+    /* A file is one source and adds to the work budget once, however many buffers name it. */
+    buffer_source *sources; /* with room for one for each buffer */
+    string_set source_keys; /* in the same order: a file's device and inode, or else a number */
+    size_t open_files;
 
     char **causes; /* of absences */
     size_t cause_count, cause_capacity;
@@ -50,76 +61,103 @@ static bool record_absence(gltf_file *file, const fcull_error *cause, gltf_absen
     return true;
 }
 
-/* The one place where a buffer's file is opened. `uri` is for messages. */
-static bool open_file(gltf_file *file, const char *path, const char *uri, stored_buffer *buffer,
-                      fcull_error *error)
+/* Gives the buffer the source with this key, which is empty if the key is new. */
+static bool find_source(struct gltf_storage *storage, fcull_text key, stored_buffer *buffer,
+                        fcull_error *error)
 {
-    struct gltf_storage *storage = file->storage;
+    uint32_t number;
+    if (!string_set_intern(&storage->source_keys, key, &number, error))
+        return false;
+    buffer->source = &storage->sources[number];
+    return true;
+}
+
+/* The three functions below give a buffer its source and that source's length. */
+
+static bool use_binary_chunk(const gltf_file *file, uint32_t index, stored_buffer *buffer,
+                             fcull_error *error)
+{
+    if (index != 0 || !file->binary_chunk.bytes)
+        return fail(error, "its data is needed, but it has no uri and is not a BIN chunk");
+    buffer->length = file->binary_chunk.length;
+    return true;
+}
+
+static bool use_data_uri(gltf_file *file, uint32_t index, const char *uri, stored_buffer *buffer,
+                         fcull_error *error)
+{
+    const fcull_text key = {(const char *)&index, sizeof index};
+    if (!find_source(file->storage, key, buffer, error) ||
+        !uri_decode_data(uri, &buffer->source->input, error))
+        return false;
+    buffer->length = buffer->source->input.size;
+    return true;
+}
+
+static bool use_file(gltf_file *file, const char *path, const char *uri, stored_buffer *buffer,
+                     fcull_error *error)
+{
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return fail_errno(error, uri);
     /* Pipes, devices and the sizeless files of /proc may never end. */
     if (!S_ISREG(status.st_mode) || status.st_size == 0)
         return fail(error, "\"%.200s\" is empty or not a regular file", uri);
     const uint64_t identity[2] = {status.st_dev, status.st_ino};
-    uint32_t number;
-    if (!string_set_intern(&storage->file_identities,
-                           (fcull_text){(const char *)identity, sizeof identity}, &number, error))
+    const fcull_text key = {(const char *)identity, sizeof identity};
+    if (!find_source(file->storage, key, buffer, error))
         return false;
-    fcull_text *content = &storage->file_contents[number];
-    if (!content->bytes) {
-        if (!input_open(&buffer->owned, path, error))
-            return false;
-        buffer->owned.name = NULL; /* `path` is about to be released */
-        *content = (fcull_text){buffer->owned.bytes, buffer->owned.size};
-        gltf_budget_add(file, content->length);
-    }
-    buffer->data = *content;
-    return true;
+    buffer->length = (uint64_t)status.st_size;
+    if (buffer->source->path)
+        return true;
+    gltf_budget_add(file, (size_t)status.st_size);
+    buffer->source->path = text_copy(text_of(path));
+    return buffer->source->path || fail_memory(error);
 }
 
-static bool find_content(gltf_file *file, uint32_t index, const char *uri, stored_buffer *buffer,
-                         fcull_error *error)
+/* Sets `cause` if the file cannot be used. Fails only if the caller's check refuses it. */
+static bool look_for_file(gltf_file *file, const char *uri, stored_buffer *buffer, bool *found,
+                          fcull_error *cause)
 {
-    if (!uri) {
-        if (index != 0 || !file->binary_chunk.bytes)
-            return fail(error, "its data is needed, but it has no uri and is not a BIN chunk");
-        buffer->data = file->binary_chunk;
-        return true;
-    }
-    if (uri_is_data(uri)) {
-        if (!uri_decode_data(uri, &buffer->owned, error))
-            return false;
-        buffer->data = (fcull_text){buffer->owned.bytes, buffer->owned.size};
-        return true;
-    }
+    const fcull_load_options *options = file->options;
     char *path = NULL;
-    const uri_outcome outcome = uri_find_file(&file->storage->folders, uri, &path, error);
+    const uri_outcome outcome = uri_find_file(&file->storage->folders, uri, &path, cause);
     buffer->absence.is_outside_root = outcome == URI_OUTSIDE_ROOT;
-    const bool ok = outcome == URI_FOUND && open_file(file, path, uri, buffer, error);
+    bool allowed = true;
+    if (path && options->check_file)
+        allowed = options->check_file(options->check_file_context, path, true, file->error);
+    *found = allowed && outcome == URI_FOUND && use_file(file, path, uri, buffer, cause);
     release(path);
-    return ok;
+    return allowed;
 }
 
 static bool read_buffer(gltf_file *file, const cJSON *json, uint32_t index, void *context)
 {
     stored_buffer *buffer = context;
     const char *uri = NULL;
-    uint64_t length = 0;
-    if (!json_get_string(json, "uri", &uri, file->error) || !gltf_size(file, json, "byteLength", &length))
+    uint64_t stated_length = 0;
+    if (!json_get_string(json, "uri", &uri, file->error) ||
+        !gltf_size(file, json, "byteLength", &stated_length))
         return false;
     buffer->is_timed = gltf_has_moving_extension(json);
     fcull_error cause;
-    if (find_content(file, index, uri, buffer, &cause)) {
-        if (length <= buffer->data.length) {
-            buffer->data.length = length ? (size_t)length : buffer->data.length;
-            return true;
-        }
-        error_set(&cause, FCULL_BAD_INPUT, "byteLength is %llu, but there are only %zu bytes",
-                  (unsigned long long)length, buffer->data.length);
+    bool found;
+    if (!uri)
+        found = use_binary_chunk(file, index, buffer, &cause);
+    else if (uri_is_data(uri))
+        found = use_data_uri(file, index, uri, buffer, &cause);
+    else if (!look_for_file(file, uri, buffer, &found, &cause))
+        return false;
+    if (found && stated_length > buffer->length)
+        found = fail(&cause, "byteLength is %llu, but there are only %llu bytes",
+                     (unsigned long long)stated_length, (unsigned long long)buffer->length);
+    if (!found) {
+        error_prefix(&cause, "buffers[%u]", index);
+        return record_absence(file, &cause, &buffer->absence);
     }
-    error_prefix(&cause, "buffers[%u]", index);
-    return record_absence(file, &cause, &buffer->absence);
+    if (stated_length)
+        buffer->length = stated_length;
+    return true;
 }
 
 bool gltf_storage_open(gltf_file *file)
@@ -130,9 +168,9 @@ bool gltf_storage_open(gltf_file *file)
     if (!storage)
         return fail_memory(file->error);
     storage->buffers = allocate_zeroed(count, sizeof *storage->buffers);
-    storage->file_contents = allocate_zeroed(count, sizeof *storage->file_contents);
+    storage->sources = allocate_zeroed(count, sizeof *storage->sources);
     storage->views = allocate_zeroed(gltf_count(file, GLTF_VIEWS), sizeof(stored_view *));
-    if (!storage->buffers || !storage->file_contents || !storage->views)
+    if (!storage->buffers || !storage->sources || !storage->views)
         return fail_memory(file->error);
     if (!uri_folders_find(&storage->folders, file->path, file->options->root, file->error))
         return false;
@@ -148,8 +186,10 @@ void gltf_storage_free(gltf_file *file)
     struct gltf_storage *storage = file->storage;
     if (!storage)
         return;
-    for (size_t i = 0; storage->buffers && i < gltf_count(file, GLTF_BUFFERS); i++)
-        input_close(&storage->buffers[i].owned);
+    for (size_t i = 0; i < storage->source_keys.list.count; i++) {
+        input_close(&storage->sources[i].input);
+        release(storage->sources[i].path);
+    }
     for (size_t i = 0; storage->views && i < gltf_count(file, GLTF_VIEWS); i++) {
         if (storage->views[i])
             release(storage->views[i]->decoded);
@@ -160,10 +200,48 @@ void gltf_storage_free(gltf_file *file)
     release(storage->causes);
     release(storage->buffers);
     release(storage->views);
-    release(storage->file_contents);
-    string_set_free(&storage->file_identities);
+    release(storage->sources);
+    string_set_free(&storage->source_keys);
     uri_folders_free(&storage->folders);
     release(storage);
+}
+
+/* The one place where a buffer's file is opened. */
+static bool open_source(gltf_file *file, buffer_source *source)
+{
+    if (!input_open_lazily(&source->input, source->path, file->error))
+        return false;
+    if (source->input.size > INPUT_CHUNK && ++file->storage->open_files > MAX_OPEN_FILES)
+        return input_fetch_rest(&source->input, file->error);
+    return true;
+}
+
+typedef struct {
+    const input_file *input;
+    size_t first_chunk;
+} chunk_run;
+
+/* A failure is left for the caller's own input_fetch to meet again and report. */
+static void prefetch_chunks(void *context, size_t begin, size_t end)
+{
+    const chunk_run *run = context;
+    fcull_error ignored;
+    (void)input_fetch(run->input, (run->first_chunk + begin) * INPUT_CHUNK,
+                      (end - begin) * INPUT_CHUNK, &ignored);
+}
+
+/* Reads a part of a source into memory, on several threads if it is large. */
+static bool fetch_part(gltf_file *file, buffer_source *source, size_t offset, size_t length)
+{
+    if (!source->input.bytes && !open_source(file, source))
+        return false;
+    if (offset + length > source->input.size)
+        return fail(file->error, "the file changed while it was being read");
+    if (source->path && length > 2 * (size_t)INPUT_CHUNK) {
+        chunk_run run = {.input = &source->input, .first_chunk = offset / INPUT_CHUNK};
+        parallel_for(file->options->threads, length / INPUT_CHUNK, 1, prefetch_chunks, &run);
+    }
+    return input_fetch(&source->input, offset, length, file->error);
 }
 
 /* Sets the view's data, or its absence, to the part of a buffer that `json` names. That is a
@@ -182,9 +260,12 @@ static bool read_slice(gltf_file *file, const cJSON *json, gltf_view *view)
     view->absence = buffer->absence;
     if (buffer->absence.cause)
         return true;
-    if (offset + length > buffer->data.length)
+    if (offset + length > buffer->length)
         return fail(file->error, "it runs past the end of buffers[%u]", index);
-    view->data = (fcull_text){buffer->data.bytes + offset, (size_t)length};
+    if (buffer->source && !fetch_part(file, buffer->source, (size_t)offset, (size_t)length))
+        return fail_within(file->error, "buffers[%u]", index);
+    const char *bytes = buffer->source ? buffer->source->input.bytes : file->binary_chunk.bytes;
+    view->data = (fcull_text){bytes + offset, (size_t)length};
     return true;
 }
 

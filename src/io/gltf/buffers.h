@@ -17,7 +17,7 @@ typedef struct {
     gltf_absence absence;
 } gltf_view;
 
-/* Opens every buffer that may be opened. Free the storage whatever this returns. */
+/* Finds where each buffer's data is. Free the storage whatever this returns. */
 bool gltf_storage_open(gltf_file *file);
 void gltf_storage_free(gltf_file *file);
 

@@ -1,4 +1,5 @@
-/* Cameras: reading their lenses, and adding one to the scene for each node with a camera or light. */
+/* Cameras: reading their lenses, and adding one to the scene for each node with a camera or light.
+ */
 #include <stdio.h>
 
 #include "base/choice.h"
@@ -65,7 +66,8 @@ bool gltf_cameras_read(gltf_model *model)
     for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
         const uint32_t camera = node->carries[ROLE_CAMERA], light = node->carries[ROLE_LIGHT];
-        const bool needs_camera = node_has_role(node, ROLE_CAMERA) && !model->cameras[camera].is_read;
+        const bool needs_camera =
+            node_has_role(node, ROLE_CAMERA) && !model->cameras[camera].is_read;
         if (needs_camera && !gltf_read(&model->file, GLTF_CAMERAS, camera, read_camera, model))
             return false;
         if (node_has_role(node, ROLE_LIGHT) && !gltf_light_read(model, light))
@@ -107,7 +109,8 @@ static bool write_camera(const gltf_model *model, const gltf_node *node, written
         return gltf_write_endless_volume(written, error);
     affine pose;
     if (!gltf_rigid_pose(&node->world, &pose))
-        return camera_mark_unusable(written, "the node's scale leaves the camera no direction", error);
+        return camera_mark_unusable(written, "the node's scale leaves the camera no direction",
+                                    error);
     affine_to_matrix(&pose, written->pose);
     written->given |= CAMERA_BIT(CAMERA_WORLD);
     write_lens(camera, written);

@@ -37,9 +37,9 @@ typedef struct {
     const char *path;        /* NULL if the file lies in no folder */
     fcull_text binary_chunk; /* of a GLB; NULL bytes if there is none */
     gltf_elements lists[GLTF_LIST_COUNT];
-    cJSON *header;     /* the members asset, scene, extensionsUsed and extensionsRequired */
-    cJSON *extensions; /* the top-level extensions, other than the lights */
-    uint64_t budget;   /* see gltf_budget_spend */
+    cJSON *header;      /* the members asset, scene, extensionsUsed and extensionsRequired */
+    cJSON *extensions;  /* the top-level extensions, other than the lights */
+    uint64_t budget;    /* see gltf_budget_spend */
     bool all_unbounded; /* an extension may move any object */
     struct gltf_storage *storage;     /* see buffers.h */
     struct gltf_accessor **accessors; /* see accessors.h */

@@ -16,8 +16,7 @@ static bool names_an_articulation(const cJSON *extension)
 static bool is_moving_body(const cJSON *extension)
 {
     const cJSON *motion = json_get(extension, "motion");
-    const char *type =
-        cJSON_GetStringValue(json_get(motion ? motion : extension, "type"));
+    const char *type = cJSON_GetStringValue(json_get(motion ? motion : extension, "type"));
     if (!type)
         return motion;
     return strcmp(type, "static") != 0 && strcmp(type, "trigger") != 0;

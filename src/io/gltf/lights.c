@@ -85,7 +85,8 @@ static size_t write_range(double *planes, const pose_bounds *poses, double range
     return 6;
 }
 
-bool gltf_write_light_volume(const gltf_model *model, const gltf_node *node, written_camera *written)
+bool gltf_write_light_volume(const gltf_model *model, const gltf_node *node,
+                             written_camera *written)
 {
     const gltf_light *light = &model->lights[node->carries[ROLE_LIGHT]];
     const pose_bounds poses = node_poses(node);

@@ -42,7 +42,8 @@ static bool is_displaced(const gltf_model *model, const cJSON *primitive)
     return has_moving_material(model, primitive);
 }
 
-static bool read_targets(gltf_file *file, const cJSON *json, size_t count, gltf_primitive *primitive)
+static bool read_targets(gltf_file *file, const cJSON *json, size_t count,
+                         gltf_primitive *primitive)
 {
     const cJSON *targets = NULL, *target;
     if (!json_get_list(json, "targets", &targets, file->error))

@@ -125,7 +125,7 @@ typedef struct {
     bool is_perspective, has_far;
     bool has_open_width; /* it is orthographic, and its xmag means nothing */
     uint32_t name;
-    char *fault; /* why it cannot be used, or NULL */
+    char *fault;                                  /* why it cannot be used, or NULL */
     double yfov, aspect, xmag, ymag, znear, zfar; /* the aspect is 0 if it is open */
 } gltf_camera;
 

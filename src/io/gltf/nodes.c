@@ -110,7 +110,8 @@ static bool read_details(gltf_model *model, const cJSON *json, uint32_t index)
         !gltf_index(file, light, "light", GLTF_LIGHTS, &node->carries[ROLE_LIGHT]))
         return false;
 
-    const cJSON *attributes = json_get(json_get(extensions, "EXT_mesh_gpu_instancing"), "attributes");
+    const cJSON *attributes =
+        json_get(json_get(extensions, "EXT_mesh_gpu_instancing"), "attributes");
     const cJSON *level_ids = json_get(json_get(extensions, "MSFT_lod"), "ids");
     if (!attributes && !level_ids && !json_get(json, "weights"))
         return true;

@@ -5,10 +5,10 @@
 #include "base/parallel.h"
 
 enum {
-    BLOCK_BYTES = 768,       /* vertices are compared a block at a time; see measure_values */
-    TASK_VERTICES = 1 << 16, /* about a megabyte */
+    BLOCK_BYTES = 768,        /* vertices are compared a block at a time; see measure_values */
+    TASK_VERTICES = 1 << 16,  /* about a megabyte */
     PARALLEL_BYTES = 4 << 20, /* less than this is read faster than threads start */
-    BUDGET_PER_BYTE = 4,     /* so that all the input can be measured 128 times over */
+    BUDGET_PER_BYTE = 4,      /* so that all the input can be measured 128 times over */
 };
 
 /* Defines a function that lowers `low` and raises `high`, number by number, to hold `data`. The
@@ -283,7 +283,8 @@ bool gltf_positions_measure(gltf_file *file, position_queue *queue)
     if (!queue->task_count)
         return true;
     const unsigned threads = queue->bytes < PARALLEL_BYTES ? 1 : file->options->threads;
-    /* A thread takes about a megabyte at a time, so that neighbouring small meshes stay together. */
+    /* A thread takes about a megabyte at a time, so that neighbouring small meshes stay together.
+     */
     const size_t grain = divide_up(queue->task_count, (size_t)(queue->bytes >> 20) + 1);
     parallel_for(threads, queue->task_count, grain, run_tasks, queue->tasks);
 

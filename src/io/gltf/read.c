@@ -66,9 +66,10 @@ static void model_free(gltf_model *model)
 
 static bool import(gltf_model *model, fcull_scene *scene)
 {
-    static bool (*const steps[])(gltf_model *model) = {
-        model_allocate,    gltf_nodes_read,      gltf_header_apply, gltf_hierarchy_build, gltf_meshes_read,
-        gltf_cameras_read, gltf_animations_read, gltf_nodes_place,  gltf_ids_choose,
+    static bool (*const steps[])(gltf_model * model) = {
+        model_allocate,       gltf_nodes_read,  gltf_header_apply,
+        gltf_hierarchy_build, gltf_meshes_read, gltf_cameras_read,
+        gltf_animations_read, gltf_nodes_place, gltf_ids_choose,
     };
     gltf_file *file = &model->file;
     if (!gltf_header_check(file) || !gltf_storage_open(file) || !gltf_accessors_create(file))
@@ -84,7 +85,11 @@ static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary,
                         const fcull_load_options *options)
 {
     gltf_model model = {
-        .file = {.json = json, .error = json.error, .options = options, .path = path, .binary_chunk = binary},
+        .file = {.json = json,
+                 .error = json.error,
+                 .options = options,
+                 .path = path,
+                 .binary_chunk = binary},
     };
     bool ok = gltf_document_read(&model.file);
     if (ok && !import(&model, scene))
@@ -149,7 +154,8 @@ bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *pat
     /* Some exporters pad with zeros in place of spaces, or start with a byte-order mark. */
     while (json.length && !json.bytes[json.length - 1])
         json.length--;
-    const input_file chunk = {.name = input->name, .bytes = (char *)json.bytes, .size = json.length};
+    const input_file chunk = {
+        .name = input->name, .bytes = (char *)json.bytes, .size = json.length};
     return input_text(&chunk, &json, error) &&
            read_chunks(scene, json_open(input->name, json, error), binary, path, options);
 }

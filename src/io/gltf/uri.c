@@ -110,7 +110,8 @@ static bool is_within(const char *path, const char *folder)
 static bool find_model_folder(const char *path, char **folder, fcull_error *error)
 {
     const char *slash = strrchr(path, '/');
-    char *written = text_copy(slash ? (fcull_text){path, (size_t)(slash + 1 - path)} : text_of("."));
+    char *written =
+        text_copy(slash ? (fcull_text){path, (size_t)(slash + 1 - path)} : text_of("."));
     if (!written)
         return fail_memory(error);
     const bool ok = real_path(written, folder, error);
@@ -226,15 +227,13 @@ static uri_outcome follow_path(char *spelled, const char *root, const char *uri,
     char *real;
     if (!real_path(spelled, &real, error))
         return URI_NOT_FOUND;
-    if (real && is_within(real, root)) {
-        *path = real;
-        return URI_FOUND;
-    }
     const int cause = errno;
+    *path = real;
+    if (real && is_within(real, root))
+        return URI_FOUND;
     bool outside = true;
     if (!real && !breaks_off_outside(spelled, root, &outside, error))
         return URI_NOT_FOUND;
-    release(real);
     if (!outside) {
         errno = cause;
         error_from_errno(error, uri);

@@ -1,5 +1,4 @@
-/* What a buffer's URI stands for: data within it, or a local file. Nothing is ever fetched, and no
- * file is named that lies outside the root folder. */
+/* What a buffer's URI stands for: data within it, or a local file. Nothing is ever fetched. */
 #ifndef FCULL_IO_GLTF_URI_H
 #define FCULL_IO_GLTF_URI_H
 
@@ -23,8 +22,9 @@ void uri_folders_free(uri_folders *folders);
 
 typedef enum { URI_FOUND, URI_NOT_FOUND, URI_OUTSIDE_ROOT } uri_outcome;
 
-/* Finds the file that `uri` names. With URI_FOUND, `*path` is its real path, to release; otherwise
- * `error` says why not. The answer for a place outside the root does not depend on what is there. */
+/* Finds the file that `uri` names, and sets `*path` to its real path, to release, if it exists. It
+ * may be opened only with URI_FOUND; otherwise `error` says why not. The outcome and the error for
+ * a place outside the root do not depend on what is there. */
 uri_outcome uri_find_file(const uri_folders *folders, const char *uri, char **path,
                           fcull_error *error);
 
