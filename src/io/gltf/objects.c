@@ -26,11 +26,12 @@ static bool open_attribute(gltf_file *file, uint32_t accessor, size_t width, uin
 {
     if (accessor == GLTF_NONE)
         return true;
-    if (!gltf_accessor_values(file, accessor, width, values))
+    const gltf_accessor *described = gltf_accessor_get(file, accessor);
+    if (!described)
         return false;
-    if (values->count != count)
+    if (described->dense.values.count != count)
         return fail(file->error, "its instancing attributes differ in count");
-    return true;
+    return gltf_accessor_values(file, accessor, width, values);
 }
 
 static bool open_instances(gltf_file *file, const gltf_instancing *instancing, instance_list *list)
