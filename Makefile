@@ -89,7 +89,7 @@ PKG_CONFIG_FILE := $(LIBDIR)/pkgconfig/fcull.pc
 INSTALLED := include/fcull.h:$(INCLUDEDIR)/fcull.h \
 	$(foreach file,libfcull.a $(SONAME),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	$(foreach file,fcull-three.mjs fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
 
 $(BUILD)/completion.%: $(BUILD)/fcull

@@ -18,6 +18,13 @@ function check(status, { scene, result }, ...options) {
   return fcull(status, 'check', 'scene.json', '--against', 'result.json', ...options);
 }
 
+// The ids that fcull keeps, for each camera.
+function cull({ scene }) {
+  writeFileSync('scene.json', JSON.stringify(scene));
+  const { results } = JSON.parse(fcull(0, 'cull', 'scene.json', '--strict', '--format=json'));
+  return results.map(({ visible }) => visible);
+}
+
 function place(object, name, ...position) {
   object.name = name;
   object.position.set(...position);
@@ -43,6 +50,7 @@ function scatter(stretch) {
     place(object, '', between(-30, 30), between(-30, 30), between(-30, 30));
     object.rotation.set(between(0, 6), between(0, 6), between(0, 6));
     object.scale.setScalar(between(-2, 2));
+    if (object.isPoints) object.material.size = 0; // see the test of points for their size
     if (object.isSprite) object.center.set(between(0, 1), between(0, 1));
     if (object.isSprite || (stretch && !object.isGroup)) object.scale.x *= 3;
     object.layers.set(i % 7 ? 0 : 31);
@@ -158,4 +166,214 @@ test('ids are unique, are text, and survive hiding a namesake', () => {
 test('toJSON() is refused with a pointer to the exporter', () => {
   writeFileSync('native.json', JSON.stringify(sceneOf(mesh('a', 0, 0, -9), ahead()).toJSON()));
   assert.match(fcull(2, 'cull', 'native.json'), /fcull-three\.mjs/);
+});
+
+// ---- Weights
+
+const weightOf = (object) => exportScene(THREE, object, ahead()).scene.objects[0].weight;
+
+test('a BatchedMesh weighs what its draw list holds', () => {
+  const ball = new THREE.SphereGeometry();
+  const batch = new THREE.BatchedMesh(2000, 9000, 9000);
+  const shapes = [batch.addGeometry(cube, 100, 300), batch.addGeometry(ball)];
+  for (let i = 0; i < 1000; i++) batch.addInstance(shapes[i % 2]);
+  for (const id of [0, 1, 500]) batch.deleteInstance(id);
+  batch.setVisibleAt(7, false);
+  batch.perObjectFrustumCulled = false;
+  batch.onBeforeRender({}, null, ahead(), batch.geometry, batch.material);
+  const counts = batch._multiDrawCounts.slice(0, batch._multiDrawCount);
+  assert.equal(counts.length, 996);
+  assert.equal(weightOf(batch), counts.reduce((a, b) => a + b) / 3);
+});
+
+test('an InstancedBufferGeometry weighs all its instances', () => {
+  const geometry = new THREE.InstancedBufferGeometry().copy(cube);
+  const grass = new THREE.Mesh(geometry);
+  geometry.instanceCount = 1000;
+  assert.equal(weightOf(grass), 12 * 1000);
+  geometry.setAttribute('at', new THREE.InstancedBufferAttribute(new Float32Array(600), 3));
+  assert.equal(weightOf(grass), 12 * 200);
+  geometry.instanceCount = Infinity;
+  const shared = new THREE.InstancedInterleavedBuffer(new Float32Array(600), 6, 4);
+  geometry.setAttribute('at', new THREE.InterleavedBufferAttribute(shared, 3, 0));
+  assert.equal(weightOf(grass), 12 * 400);
+  geometry.instanceCount = 5;
+  assert.equal(weightOf(grass), 12 * 5);
+  assert.equal(weightOf(new THREE.InstancedMesh(geometry, undefined, 3)), 12);
+  assert.equal(weightOf(Object.assign(new THREE.Sprite(), { count: 50 })), 2 * 50);
+});
+
+test('weights follow draw ranges and groups', () => {
+  const [on, off] = [true, false].map((visible) => new THREE.MeshBasicMaterial({ visible }));
+  const box = new THREE.Mesh(cube.clone(), [on, off, on]); // a group of 6 indices for each face
+  assert.equal(weightOf(box), 4);
+  box.geometry.addGroup(0, Infinity, 0);
+  assert.equal(weightOf(box), 4 + 12);
+  box.geometry.setDrawRange(3, 12);
+  assert.equal(weightOf(box), 1 + 1 + 4);
+  box.material = on;
+  assert.equal(weightOf(box), 4);
+  const madeByShader = new THREE.BufferGeometry();
+  assert.equal(weightOf(new THREE.Mesh(madeByShader)), 0);
+  madeByShader.setDrawRange(0, 30);
+  assert.equal(weightOf(new THREE.Mesh(madeByShader)), 10);
+});
+
+// ---- WebXR
+
+test("WebXR's cameras keep their rig's pose and scale", () => {
+  const rig = place(new THREE.Group(), 'rig', 500, 0, 0);
+  rig.rotation.y = Math.PI / 2;
+  rig.scale.setScalar(10);
+  const scene = sceneOf(rig, mesh('ahead', -200, 0, 0), mesh('aside', 480, 0, -50));
+  scene.updateMatrixWorld();
+  const headset = new THREE.ArrayCamera([ahead(), ahead()]);
+  [headset, ...headset.cameras].forEach((camera, i) => {
+    // As WebXRManager does in each frame.
+    if (camera !== headset) camera.viewport = new THREE.Vector4();
+    camera.matrix.makeTranslation(i === 2 ? 0.03 : -0.03, 1.6, 0);
+    camera.matrix.decompose(camera.position, camera.quaternion, camera.scale);
+    camera.matrixWorld.multiplyMatrices(rig.matrixWorld, camera.matrix);
+    camera.matrixWorldInverse.copy(camera.matrixWorld).invert();
+  });
+  const views = headset.cameras.map((camera) => [...camera.matrixWorldInverse.elements]);
+  for (const cameras of [headset, headset.cameras]) {
+    const exported = exportScene(THREE, scene, cameras);
+    assert.deepEqual(exported.scene.cameras.map(({ view }) => view), views);
+    assert.deepEqual(cull(exported), [['ahead'], ['ahead']]);
+    check(0, exported);
+  }
+});
+
+// ---- Sizes that are set on the screen
+
+test('a sprite without attenuation is kept, and check tells when three.js loses it', () => {
+  const material = new THREE.SpriteMaterial({ sizeAttenuation: false });
+  const label = place(new THREE.Sprite(material), 'label', 0, 0, -50);
+  label.scale.set(0.5, 0.1, 1); // 25 by 5 at this depth, where the picture ends at x = 28.9
+  const verdicts = [[20, 0, 0], [40, 0, 1], [43, 0, 0], [40, Math.PI / 2, 0]];
+  for (const [x, rotation, status] of verdicts) {
+    label.position.x = x;
+    material.rotation = rotation;
+    const exported = exportScene(THREE, label, ahead());
+    assert.deepEqual(cull(exported), [['label']]);
+    check(status, exported);
+  }
+});
+
+test('points are kept while any of their pixels may show', () => {
+  const geometry = new THREE.BufferGeometry().setFromPoints([new THREE.Vector3()]);
+  const point = (name, x, options) =>
+    place(new THREE.Points(geometry, new THREE.PointsMaterial(options)), name, x, 0, -50);
+  for (const fov of [30, 150]) {
+    // gl_PointSize is size * (height / 2) / depth, so half a point is size / 2 / depth in NDC.
+    const touching = (50 + 4 / 2) * Math.tan(THREE.MathUtils.degToRad(fov / 2));
+    const scene = sceneOf(
+      point('touching', touching, { size: 4 }),
+      point('outside', touching + 100, { size: 4 }),
+      point('in pixels', touching + 100, { size: 4, sizeAttenuation: false }),
+    );
+    const exported = exportScene(THREE, scene, new THREE.PerspectiveCamera(fov, 1, 1, 100));
+    assert.deepEqual(cull(exported), [['touching', 'in pixels']]);
+    check(0, exported);
+    const flat = exportScene(THREE, scene, new THREE.OrthographicCamera());
+    assert.deepEqual(cull(flat), [ids(flat)]);
+    check(0, flat);
+  }
+});
+
+// ---- Levels of detail
+
+function lodOf(name, distances, hysteresis = 0) {
+  const lod = place(new THREE.LOD(), name, 0, 0, 0);
+  distances.forEach((distance, i) => lod.addLevel(mesh(`${i}`, 0, 0, 0), distance, hysteresis));
+  return lod;
+}
+
+function cameraAt(z, zoom = 1) {
+  const camera = place(new THREE.PerspectiveCamera(120, 1, 0.1, 1000), '', 0, 0, z);
+  camera.zoom = zoom;
+  camera.updateProjectionMatrix();
+  return camera;
+}
+
+// Every level that LOD.update shows, starting from each state that it can have been left in.
+function levelsShown(lod, camera) {
+  const shown = new Set();
+  for (let before = 0; before < lod.levels.length; before++) {
+    lod.levels.forEach(({ object }, i) => (object.visible = i <= before));
+    lod.update(camera);
+    for (const { object } of lod.levels) if (object.visible) shown.add(`lod/${object.name}`);
+  }
+  return [...shown].sort();
+}
+
+test('fcull keeps exactly the levels that LOD.update can show', () => {
+  THREE.MathUtils.seededRandom(2);
+  for (let round = 0; round < 24; round++) {
+    const distances = [between(0, 20), between(20, 40), between(40, 45), between(45, 90)];
+    const lod = lodOf('lod', distances, round % 2 ? between(0, 0.5) : 0);
+    lod.transition = round % 3 === 0;
+    lod.position.set(between(-1, 1), between(-1, 1), between(-1, 1));
+    lod.rotation.y = between(0, 6);
+    for (const { object } of lod.levels) {
+      object.position.set(between(-2, 2), between(-2, 2), between(-2, 2));
+      object.scale.set(between(1, 2), round % 4 === 0 ? 0 : 1, 1);
+      object.geometry = cube.clone();
+      object.geometry.computeBoundingBox();
+      object.visible = between(0, 1) < 0.3;
+    }
+    const zoom = between(0.5, 2);
+    const cameras = Array.from({ length: 100 }, () => cameraAt(between(12, 150), zoom));
+    const exported = exportScene(THREE, sceneOf(lod), cameras, { boxes: round % 5 === 0 });
+    assert.deepEqual(cull(exported), cameras.map((camera) => levelsShown(lod, camera)));
+    check(0, exported);
+  }
+});
+
+test('cameras of different zooms each keep their level', () => {
+  const lod = lodOf('lod', [0, 10, 20, 400]);
+  const cameras = [cameraAt(30), cameraAt(30, 4), cameraAt(15, 0.5), cameraAt(10)];
+  const exported = exportScene(THREE, sceneOf(lod), cameras);
+  cull(exported).forEach((kept, i) => {
+    assert.ok(kept.includes(levelsShown(lod, cameras[i])[0]));
+    assert.ok(!kept.includes('lod/3'));
+  });
+  check(0, exported);
+});
+
+test('a camera exactly where levels switch passes the check', () => {
+  const exported = exportScene(THREE, sceneOf(lodOf('lod', [0, 10])), cameraAt(10));
+  assert.ok(cull(exported)[0].includes('lod/1'));
+  check(0, exported, '--allow-extra');
+});
+
+test("an ArrayCamera chooses its cameras' levels", () => {
+  const array = place(new THREE.ArrayCamera([cameraAt(5)]), '', 0, 0, 50);
+  const exported = exportScene(THREE, sceneOf(lodOf('lod', [0, 10])), array);
+  assert.deepEqual(cull(exported), [['lod/1']]);
+  check(0, exported);
+});
+
+test('LODs that are nested, hidden, switched by hand or never reached', () => {
+  const nested = lodOf('nested', [50]).addLevel(lodOf('inner', [0, 10]), 0);
+  const hidden = Object.assign(lodOf('hidden', [0, 10]), { visible: false });
+  const manual = Object.assign(lodOf('manual', [0, 10]), { autoUpdate: false });
+  manual.levels[1].object.visible = false;
+  const tied = lodOf('tied', [0, 0]).add(mesh('no level', 0, 0, 0));
+  const scene = sceneOf(nested, hidden, manual, tied);
+  const exported = exportScene(THREE, scene, [cameraAt(5), cameraAt(11), cameraAt(51)]);
+  const always = ['manual/0', 'tied/1', 'tied/no level'];
+  const levels = ['nested/inner/0', 'nested/inner/1', 'nested/0'];
+  assert.deepEqual(cull(exported), levels.map((level) => [level, ...always]));
+  check(0, exported);
+});
+
+test('an LOD on a layer that the camera lacks is drawn as it stands', () => {
+  const lod = lodOf('lod', [0, 10]);
+  lod.layers.set(5);
+  lod.levels[0].object.visible = false;
+  const exported = exportScene(THREE, sceneOf(lod), cameraAt(5));
+  assert.ok(cull(exported)[0].includes('lod/1'));
+  check(0, exported);
 });
