@@ -155,6 +155,8 @@ def read_attribute(data: Any, name: str, data_type: str) -> array[float]:
 def measure_data(obj: Any, shutter_seconds: float) -> Shape | None:
     """The local bounds of an evaluated object's own geometry, or None if it has none."""
     data = obj.data
+    if obj.type == "CURVE" and obj.original.type != "CURVE":
+        return Shape(ENDLESS)  # Blender 3.4 hides the points of curves that geometry nodes made
     if obj.type in DRAWN_AS_MESH:
         return Shape(box_around(flatten(obj.bound_box)))
     if obj.type == "VOLUME":

@@ -317,11 +317,12 @@ class Objects(Case):
         self.assert_rendered_and_kept(hair.name)
 
     def test_curves_from_geometry_nodes(self):
-        line = add("strand", bpy.data.meshes.new("line"))
-        line.data.from_pydata([(5, -1, 0), (5, 1, 0)], [(0, 1)], [])
+        camera()
+        line = add("strand", bpy.data.meshes.new("line"), (100, 0, 0))
+        line.data.from_pydata([(-95, -1, 0), (-95, 1, 0)], [(0, 1)], [])
         _, (_, radius) = add_nodes(line, "GeometryNodeMeshToCurve", "GeometryNodeSetCurveRadius")
         radius.inputs["Radius"].default_value = 2
-        self.assertTrue(2 < self.export()["strand#0"]["min"][0] <= 3)
+        self.assertEqual(self.cull(), {"camera": {"strand#0"}})
 
     def test_volumes(self):
         camera()
