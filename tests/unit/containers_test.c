@@ -127,8 +127,8 @@ static void the_radix_sort_is_stable_on_any_threads(void **state)
     static const uint32_t masks[] = {0, 1, UINT32_MAX, 05555555555, 0x80000FFF, 0x80040020};
     for (size_t c = 0; c < COUNT_OF(counts); c++) {
         for (size_t m = 0; m < COUNT_OF(masks); m++) {
-            check_sort(counts[c], masks[m], 1 + m % 3, 1);
-            check_sort(counts[c], masks[m], 3 - m % 3, 16);
+            check_sort(counts[c], masks[m], 1 + (unsigned)m % 3, 1);
+            check_sort(counts[c], masks[m], 3 - (unsigned)m % 3, 16);
         }
     }
 }
