@@ -5,6 +5,9 @@
  *   2. It takes a lane nearby that another object has left.
  *   3. It goes into a new segment, with the others that found no place.
  *
+ * An object that keeps changing also leaves a segment whose others are still. Such objects then end
+ * up side by side, where updating them touches far less memory.
+ *
  * Segments of about one size are merged when there are several, as in a log-structured merge tree.
  * So there are never many, and each object is built again only a few times as the scene grows. */
 #include <assert.h>
@@ -16,26 +19,40 @@
 enum {
     SEGMENTS_PER_MERGE = 4, /* a tier has fewer than this, and its sizes span this factor */
     MAX_SEGMENTS = 64,      /* one for each bit of a mask; the tiers hardly ever hold so many */
+
+    /* An object is restless once it has changed this often, each time within a few refits of the
+     * last. A few, because a program may refit more than once a frame. */
+    RESTLESS_STREAK = 3,
+    STREAK_REFITS = 4,
+    /* A segment is mostly still if it has this many objects for each that a refit is given. */
+    STILL_PER_CHANGE = 8,
+    FEWEST_WORTH_GATHERING = 256, /* fewer changes than this stay in the cache wherever they are */
 };
 
 typedef enum { NOWHERE, WAITING, IN_LEAF, UNFILTERED } whereabouts;
 
-/* Where the index has an object. All zeros is nowhere. */
+/* Where the index has an object, and how it has been changing. All zeros is nowhere. */
 typedef struct object_address {
     uint32_t node; /* for an unfiltered object, its position */
-    uint8_t child, lane;
-    uint8_t segment;
-    uint8_t where; /* a whereabouts */
+    unsigned child : 5, lane : 5, segment : 6;
+    unsigned where : 2;      /* a whereabouts */
+    unsigned streak : 2;     /* of changes, up to RESTLESS_STREAK */
+    unsigned changed_at : 8; /* the low bits of the last refit that had it */
 } object_address;
 
 static lane_address lane_of(object_address address)
 {
-    return (lane_address){address.node, address.child, address.lane};
+    return (lane_address){address.node, (uint8_t)address.child, (uint8_t)address.lane};
 }
 
-static object_address address_in_leaf(size_t segment_number, lane_address at)
+static void set_address(object_address *address, whereabouts where, size_t segment_number,
+                        lane_address at)
 {
-    return (object_address){at.node, at.child, at.lane, (uint8_t)segment_number, IN_LEAF};
+    address->node = at.node;
+    address->child = at.child & (LANES - 1U);
+    address->lane = at.lane & (LANES - 1U);
+    address->segment = segment_number % MAX_SEGMENTS;
+    address->where = where & 3U;
 }
 
 /* ---- Addresses */
@@ -50,13 +67,13 @@ static void note_addresses(fcull_index *index, size_t number)
             const uint8_t child = (uint8_t)take_lowest(&leaves);
             const size_t first = parent->first[child], count = node_child_size(parent, child);
             for (size_t lane = 0; lane < count; lane++)
-                index->addresses[segment_object(part, first + lane)] =
-                    address_in_leaf(number, (lane_address){n, child, (uint8_t)lane});
+                set_address(&index->addresses[segment_object(part, first + lane)], IN_LEAF, number,
+                            (lane_address){n, child, (uint8_t)lane});
         }
     }
     for (size_t at = part->filtered; at < part->filtered + part->unfiltered; at++)
-        index->addresses[part->order[at]] =
-            (object_address){.node = (uint32_t)at, .segment = (uint8_t)number, .where = UNFILTERED};
+        set_address(&index->addresses[part->order[at]], UNFILTERED, number,
+                    (lane_address){.node = (uint32_t)at});
 }
 
 /* Allocates all that the changes in place will need, so that they cannot fail. */
@@ -91,17 +108,37 @@ static void evict(fcull_index *index, object_address address)
     }
 }
 
-/* Updates an object where it is, or else puts it on the waiting list. */
-static void update_object(fcull_index *index, uint32_t object, bool plain_scene)
+static void note_change(object_address *address, uint8_t refit)
 {
+    const uint8_t since = (uint8_t)(refit - address->changed_at);
+    if (since > STREAK_REFITS)
+        address->streak = 1;
+    else if (since > 0 && address->streak < RESTLESS_STREAK)
+        address->streak++;
+    address->changed_at = refit;
+}
+
+/* Whether an object may stay in a segment, or come to it, in a refit of that many changes. */
+static bool is_welcome(const segment *part, object_address address, size_t changes)
+{
+    if (address.streak < RESTLESS_STREAK || changes < FEWEST_WORTH_GATHERING)
+        return true;
+    return part->filtered < STILL_PER_CHANGE * changes;
+}
+
+/* Updates an object where it is, or else puts it on the waiting list. */
+static void update_object(fcull_index *index, uint32_t object, size_t changes, bool plain_scene)
+{
+    note_change(&index->addresses[object], index->refits);
     const object_address address = index->addresses[object];
     if (address.where == WAITING)
         return;
     const bool needs_a_place = !is_never_visible(index->objects->kind[object]);
     filter_bounds bounds;
     if (filter_bounds_of(index->objects, object, plain_scene, &bounds)) {
-        if (address.where == IN_LEAF &&
-            segment_place(&index->segments[address.segment], lane_of(address), object, &bounds))
+        segment *part = &index->segments[address.segment];
+        if (address.where == IN_LEAF && is_welcome(part, address, changes) &&
+            segment_place(part, lane_of(address), object, &bounds))
             return;
     } else if (address.where == UNFILTERED && needs_a_place) {
         return;
@@ -135,15 +172,17 @@ static ALWAYS_INLINE void prefetch_ahead(const fcull_index *index, const uint32_
         segment_prefetch_lane(&index->segments[address.segment], lane_of(address));
 }
 
-static bool find_vacancy(fcull_index *index, uint32_t object)
+static bool find_vacancy(fcull_index *index, uint32_t object, size_t changes)
 {
     filter_bounds bounds;
     if (!filter_bounds_of_any(index->objects, object, &bounds))
         return false;
     for (size_t i = 0; i < index->segment_count; i++) {
+        segment *part = &index->segments[i];
         lane_address filled;
-        if (segment_fill_vacancy(&index->segments[i], object, &bounds, &filled)) {
-            index->addresses[object] = address_in_leaf(i, filled);
+        if (is_welcome(part, index->addresses[object], changes) &&
+            segment_fill_vacancy(part, object, &bounds, &filled)) {
+            set_address(&index->addresses[object], IN_LEAF, i, filled);
             return true;
         }
     }
@@ -151,12 +190,12 @@ static bool find_vacancy(fcull_index *index, uint32_t object)
 }
 
 /* Leaves on the waiting list only the objects that no vacancy suits. */
-static void fill_vacancies(fcull_index *index)
+static void fill_vacancies(fcull_index *index, size_t changes)
 {
     size_t still_waiting = 0;
     for (size_t i = 0; i < index->waiting_count; i++) {
         const uint32_t object = index->waiting[i];
-        if (!find_vacancy(index, object))
+        if (!find_vacancy(index, object, changes))
             index->waiting[still_waiting++] = object;
     }
     index->waiting_count = still_waiting;
@@ -300,12 +339,13 @@ bool fcull_index_refit(fcull_index *index, const uint32_t *changed, size_t count
         return true;
     if (!prepare(index, count))
         return fail_memory(error);
+    index->refits++;
     const bool plain_scene = is_plain_scene(index->objects);
     for (size_t i = 0; i < count; i++) {
         assert(changed[i] < index->objects->count);
         prefetch_ahead(index, changed + i, count - i);
-        update_object(index, changed[i], plain_scene);
+        update_object(index, changed[i], count, plain_scene);
     }
-    fill_vacancies(index);
+    fill_vacancies(index, count);
     return merge(index, error);
 }
