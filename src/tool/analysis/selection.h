@@ -3,7 +3,6 @@
 #define FCULL_TOOL_ANALYSIS_SELECTION_H
 
 #include "base/error.h"
-#include "scene/scene.h"
 
 /* Cameras in scene order, each of them usable. */
 typedef struct {

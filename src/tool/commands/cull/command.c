@@ -4,15 +4,18 @@
 
 static const char *format_choice(size_t i)
 {
-    return i < LISTING_FORMAT_COUNT ? LISTING_FORMATS[i].name : NULL;
+    return LISTING_FORMATS[i].name;
 }
 
-static const option_spec FORMAT = {"format", "F", "the shape of the output", format_choice, 0};
-static const option_spec ASSETS = {"assets", NULL, "list each asset once, in place of objects",
-                                   NULL, 0};
-static const option_spec GROUPS = {"groups", NULL, "merge the cameras that share a group", NULL, 0};
-static const option_spec INVERT = {"invert", NULL, "list what is not seen", NULL, 0};
-static const option_spec NUL_LINES = {"null", NULL, "end lines with NUL, for xargs -0", NULL, '0'};
+static const option_spec FORMAT = {
+    .name = "format", .value = "F", .help = "the shape of the output", .choice = format_choice};
+static const option_spec ASSETS = {.name = "assets",
+                                   .help = "list each asset once, in place of objects"};
+static const option_spec GROUPS = {.name = "groups",
+                                   .help = "merge the cameras that share a group"};
+static const option_spec INVERT = {.name = "invert", .help = "list what is not seen"};
+static const option_spec NUL_LINES = {
+    .name = "null", .help = "end lines with NUL, for xargs -0", .letter = '0'};
 
 static bool read_options(const invocation *call, listing_options *options)
 {
@@ -45,14 +48,14 @@ static outcome list_visible(invocation *call, scene_job *job, void *settings)
     options->omit_header = job->shard > 1;
     options->threads = job->threads;
     options->progress = progress_line("culling", out);
-    return outcome_of(listing_write(out, &job->cameras, job->index, options, call->error));
+    return outcome_of(listing_write(out, &job->cameras, job->culler, options, call->error));
 }
 
 static outcome run(invocation *call)
 {
     listing_options options;
     return read_options(call, &options)
-               ? with_scene(call, NEED_CAMERAS | NEED_INDEX, list_visible, &options)
+               ? with_scene(call, NEED_CAMERAS | NEED_CULLER, list_visible, &options)
                : TROUBLE;
 }
 
