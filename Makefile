@@ -110,7 +110,7 @@ ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
 INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
 	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	$(foreach file,fcull-three.mjs fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
 
 $(BUILD)/completion.%: $(BUILD)/fcull
