@@ -22,6 +22,8 @@ typedef struct {
      * returns false. */
     bool (*check_file)(void *context, const char *path, bool is_buffer, fcull_error *error);
     void *check_file_context;
+    /* The folder that glTF buffers may be read from; NULL for each file's own. */
+    const char *root;
 } fcull_load_options;
 
 /* Joins JSON, binary and glTF files in order; "-" is standard input. The scene does not depend on

@@ -48,6 +48,14 @@ class Root(GltfTest):
         del self.model.json["accessors"][1]["min"]
         self.assert_refused(self.convert("link.bin"), "--root")
 
+    def test_no_buffer_is_overwritten_even_if_it_is_not_needed(self):
+        self.model = Gltf({"mesh": 0})
+        self.model.view(b"keep")
+        for name, uri in (("model/b.bin", "b.bin"), ("model-other/b.bin", "link.bin")):
+            self.put(name, b"keep")
+            self.assert_refused(self.convert(uri, "-o", name), "b.bin")
+            self.assertEqual((self.folder / name).read_bytes(), b"keep")
+
     def test_standard_input_reads_from_the_root_alone(self):
         self.secret.write_bytes(self.model.data)
         text = json.dumps(self.model.document(uri="b.bin")).encode()

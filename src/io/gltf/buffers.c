@@ -115,7 +115,8 @@ static bool use_file(gltf_file *file, const char *path, const char *uri, stored_
     return buffer->source->path || fail_memory(error);
 }
 
-/* Sets `cause` if the file cannot be used. Fails only if the caller's check refuses it. */
+/* Gives the buffer the file that `uri` names, or else clears `found` and sets `cause`. Fails only
+ * if the load options' check_file refuses the file. */
 static bool look_for_file(gltf_file *file, const char *uri, stored_buffer *buffer, bool *found,
                           fcull_error *cause)
 {
@@ -126,7 +127,9 @@ static bool look_for_file(gltf_file *file, const char *uri, stored_buffer *buffe
     bool allowed = true;
     if (path && options->check_file)
         allowed = options->check_file(options->check_file_context, path, true, file->error);
-    *found = allowed && outcome == URI_FOUND && use_file(file, path, uri, buffer, cause);
+    *found = false;
+    if (allowed && path && outcome == URI_FOUND)
+        *found = use_file(file, path, uri, buffer, cause);
     release(path);
     return allowed;
 }

@@ -125,7 +125,10 @@ static bool is_drawn_with(const gltf_model *model, uint32_t level, uint32_t firs
         return true;
     if (!node->in_scene)
         return false;
-    return node->parent == first || node->parent == model->nodes[first].parent;
+    if (node->parent == first)
+        return true;
+    const gltf_node *other = &model->nodes[first];
+    return node->parent == other->parent && node->is_level == other->is_level;
 }
 
 static bool draw_levels_of(scene_walk *walk, uint32_t first)

@@ -100,7 +100,7 @@ static aabb endless_box(void)
     return aabb_around((vec3){{0}}, (vec3){{largest, largest, largest}});
 }
 
-/* Whether the box has an inside, or at least a point, and fits in floats. */
+/* Whether the box holds at least a point, and fits in floats. */
 static bool is_finite_box(const aabb *box)
 {
     for (int axis = 0; axis < 3; axis++) {
@@ -231,13 +231,14 @@ static bool add_run(gltf_file *file, position_queue *queue, gltf_accessor *acces
     return add_tasks(file, queue, vertices, run);
 }
 
-/* The user can have these vertices read, and is told how. */
+/* Tells the user that --root would let these vertices be read: as an error if no box is stated, and
+ * otherwise as a warning. A model from standard input is not expected to have its buffers. */
 static bool report_outside_root(gltf_file *file, position_queue *queue, uint32_t index)
 {
     const gltf_accessor *accessor = file->accessors[index];
     if (!is_finite_box(&accessor->stated))
         return fail(file->error, "accessors[%u]: %s", index, accessor->absence.cause);
-    if (!queue->has_warned)
+    if (file->path && !queue->has_warned)
         load_warn(file->options, "%s: the boxes that the file states are taken on trust: %s",
                   file->json.name, accessor->absence.cause);
     queue->has_warned = true;

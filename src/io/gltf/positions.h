@@ -22,7 +22,7 @@ typedef struct {
 } position_queue;
 
 /* Fails if the accessor is not valid. Absent data is no failure, unless --root alone keeps it
- * from being read and no plausible box is stated in its place. */
+ * from being read and no box is stated in its place. */
 bool gltf_positions_add(gltf_file *file, position_queue *queue, uint32_t accessor);
 
 /* Sets each added accessor's `measured` box. */

@@ -59,7 +59,7 @@ bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb
     if (!gltf_budget_spend(&model->file, skin->count, sizeof *skin->joints))
         return false;
     *world = aabb_empty();
-    for (size_t i = 0; i < skin->count; i++) {
+    for (size_t i = 0; skin->joints && i < skin->count; i++) {
         const pose_bounds poses = node_poses(&model->nodes[skin->joints[i].node]);
         const aabb carried = pose_bounds_box(&poses, &skin->joints[i].inverse_bind, local);
         aabb_include(world, &carried);

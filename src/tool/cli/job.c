@@ -33,6 +33,8 @@ const option_spec OPTION_PAD = {
     .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
 const option_spec OPTION_LIGHTS = {.name = "lights",
                                    .help = "add a camera for each glTF light's shadow volume"};
+const option_spec OPTION_ROOT = {
+    .name = "root", .value = "DIR", .help = "the folder that glTF buffers may be read from"};
 const option_spec OPTION_STRICT = {.name = "strict", .help = "make a warning an error"};
 const option_spec OPTION_THREADS = {.name = "threads", .value = "N", .help = "threads to use"};
 const option_spec OPTION_CAMERA = {
@@ -91,6 +93,7 @@ static bool read_load_options(const invocation *call, fcull_load_options *option
         return false;
     options->threads = (unsigned)threads;
     options->lights = option_text(call, &OPTION_LIGHTS);
+    options->root = option_text(call, &OPTION_ROOT);
     return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
            option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
 }
