@@ -118,6 +118,13 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
+static bool check_strict(const invocation *call, size_t warnings)
+{
+    if (warnings && option_text(call, &OPTION_STRICT))
+        return fail(call->error, "--strict makes a warning an error");
+    return true;
+}
+
 static bool load(invocation *call, scene_job *job)
 {
     size_t warnings = 0;
@@ -135,9 +142,7 @@ static bool load(invocation *call, scene_job *job)
     job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
     if (!job->scene)
         return false;
-    if (warnings && option_text(call, &OPTION_STRICT))
-        return fail(call->error, "--strict makes a warning an error");
-    return true;
+    return check_strict(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -157,17 +162,15 @@ static bool select_cameras(const invocation *call, scene_job *job)
 
 static bool check_aspect(const invocation *call, const scene_job *job)
 {
-    if (!option_text(call, &OPTION_ASPECT))
-        return true;
-    fcull_load_options options = {0};
-    if (!read_load_options(call, &options))
+    double aspect = 0;
+    if (!read_aspect(call, &aspect))
         return false;
+    if (aspect == 0)
+        return true;
     size_t warnings = 0;
     const warning_sink sink = {.warn = count_warning, .context = &warnings};
-    selection_warn_of_aspect(&job->cameras, options.aspect, sink);
-    if (warnings && option_text(call, &OPTION_STRICT))
-        return fail(call->error, "--strict makes a warning an error");
-    return true;
+    selection_warn_of_aspect(&job->cameras, aspect, sink);
+    return check_strict(call, warnings);
 }
 
 static fcull_index_options index_options(const scene_job *job, const char *strategy)
