@@ -21,6 +21,8 @@ class Modelled(GltfTest):
                      scenes=[{"nodes": [0]}])
         level = self.objects(model)[1]
         self.assertEqual((level["min"], level["max"]), ([0, -1, -1], [10, 1, 1]))
+        model.json["nodes"][0]["scale"] = [1, 4, 1]
+        self.assertTrue(4 <= self.objects(model)[1]["max"][1] < 7)
 
     def test_a_level_follows_the_animation_of_the_first(self):
         model = Gltf(with_levels(1), CUBE, scenes=[{"nodes": [0]}])
