@@ -180,20 +180,78 @@ class Objects(JsonTest):
                 ({**BOX, "asset": "a\nb"}, "control"),
                 ({**BOX, "raduis": 1}, 'mean "radius"'),
                 ({**sphere, "extent": [1, 1, 1]}, 'mean "half_extents"'),
-                ({**sphere, "mni": [0, 0, 0]}, 'mean "min"'), ({**sphere, "centre": [0, 0, 0]}, "twice"),
+                ({**sphere, "mni": [0, 0, 0]}, 'mean "min"'), ({**sphere, "centre": [0, 0, 1]}, "twice"),
                 ({"bounds": {**BOX, "rotation": [0, 1, 0, 1]}}, "seems to place"),
                 ({"bounds": {**BOX, "transform": moved(9)}}, "seems to place"),
                 *(({**BOX, key: [1, 0, 0]}, f'"{key}" seems to place') for key in (
                     "position", "matrix", "matrixWorld", "rotation", "scale", "local_position",
                     "orientation"))):
             self.refuse_third_line("object", keys, cause)
-        self.refuse_third_line("object", '{"id": null, "name": "it", "radius": 1, "radius": 1}', "twice")
+        self.refuse_third_line("object", '{"id": null, "name": "it", "radius": 1, "radius": 2}', "twice")
         self.refuse_third_line("object", '{"id": "it", "always_visible": true, '
-                               '"transform": {"elements": [], "elements": []}}', "twice")
+                               '"transform": {"elements": [], "elements": [1]}}', "twice")
 
     def test_an_error_is_at_the_line_of_its_key(self):
         self.refuse('{"objects": [{"always_visible": true},\r\n{"min": [0,0,0],\r\n "max": [1,1]}]}',
                     "s.json:3:9", "objects[1]")
+
+
+class UnknownKeys(JsonTest):
+    LOOK = {"position": [0, 0, 0], "target": [0, 0, -1], "perspective": LENS}
+
+    def test_keys_that_would_change_an_object_are_refused(self):
+        for key, value in {
+                "children": [BOX], "parts": {"list": [BOX]}, "parent": 0, "parentId": "car",
+                "pos": [9, 0, 0], "worldPos": {"x": 9, "y": 0, "z": 0}, "pos_x": 9, "x": 9,
+                "offset": "(9, 0, 0)", "xform": moved(9), "anything": rows(moved(9)),
+                "m_LocalScale": [2, 2, 2], "RelativeRotation": {"Yaw": 90}, "rotation_euler": [0, 1, 0],
+                "extra_cull_margin": 2, "BoundsScale": 2, "visibility_range_end": 9, "layerMask": 2,
+                "alwaysSelectAsActiveMesh": True, "visible": False, "hide_render": True}.items():
+            self.refuse_third_line("object", {**BOX, key: value}, f'"{key}"')
+
+    def test_keys_that_would_change_a_camera_or_the_scene_are_refused(self):
+        for key, value in {"far": 2, "fov": 30, "roll": 10, "parent": "rig", "cullingMask": 1,
+                           "h_offset": 1, "children": [self.LOOK]}.items():
+            self.refuse_third_line("camera", {**self.LOOK, key: value}, f'"{key}"')
+        for key in "zfar", "max_distance", "left":
+            self.refuse_third_line("camera", {**self.LOOK, "perspective": {**LENS, key: 2}}, f'"{key}"')
+        point = {"position": [0, 0, 0], "target": [0, 0, -1]}
+        self.refuse_third_line("camera", {"path": [point, {**point, "yaw": 9}], "perspective": LENS}, '"yaw"')
+        for key, value in {"props": [BOX], "transform": moved(9), "upAxis": "Z", "padding": 1}.items():
+            self.refuse({"cameras": [SLAB], "objects": [BOX], key: value}, f'"{key}"')
+
+    def test_a_later_value_is_judged_too(self):
+        self.refuse({"objects": [{**BOX, "pos": [0, 0, 0]}, {**BOX, "pos": [0, 9, 0]}]}, "objects[1]")
+
+    def test_harmless_keys_load(self):
+        more = {"colour": [1, 0, 0], "material": {"offset": [1, 2]}, "uv_offset": [1, 1], "tags": ["a"],
+                "comment": "\0 \ud800", "children": [], "parent": None, "visible": True, "kind": "wall",
+                "xform": moved(0), "scaling": [1, 1, 1], "shadowsEnabled": False, "frustumCulled": True}
+        camera = {"world": moved(0), "projection": PROJECTION, "depth_range": [-1, 1], "fov": 90, "far": 3}
+        self.assertEqual(self.kept([ball("a", 0, 0, -2, **more), ball("b", 99, **more)], camera,
+                                   units="m", extent=BOX), ["a"])
+
+    def test_frustum_culled_is_read(self):
+        self.assertEqual(self.kept([ball("sky", 99, frustumCulled=False), ball("b", 99)]), ["sky"])
+
+    def test_harmless_repeats(self):
+        objects = '"objects": [{"id": "a", "center": [0, 0, 0], "radius": 1, "radius": 1.0, "n": 1, "n": 2}]'
+        scene = self.put("s.json", f'{{{objects}, "cameras": [{json.dumps(SLAB)}], {objects}}}')
+        self.assertEqual(self.visible(scene), {"slab": ["a"]})
+
+    def test_poses_from_vision_tools(self):
+        for content in (
+                {"camera_angle_x": 0.7, "frames": [{"file_path": "a", "transform_matrix": rows(moved(1))}]},
+                [{"id": 0, "width": 8, "height": 6, "position": [1, 2, 3], "fx": 9, "fy": 9}],
+                {"class_name": "PinholeCameraTrajectory", "parameters": [{"extrinsic": moved(1)}]},
+                {"cameras": [{"model": "PINHOLE"}], "images": [{"qvec": [1, 0, 0, 0], "tvec": [1, 2, 3]}]}):
+            self.refuse(content, "vision tool")
+
+    def test_matrices_of_other_shapes(self):
+        for matrix, cause in ((moved(1)[:12], "3x4"), (rows(moved(1))[:3], "3x4"), ([1] * 9, "3x3"),
+                              ([moved(1)], "1 nested row"), ([*rows(moved(1))[:3], [0, 1]], "each row"),
+                              (rows(transposed(moved(1))), "nested lists were read as rows")):
+            self.refuse_third_line("object", {**BOX, "transform": matrix}, cause)
 
 
 class Ids(JsonTest):
@@ -264,8 +322,8 @@ class Spellings(JsonTest):
                 (text.replace("sky", "sk\xff").encode("latin-1"), "UTF-8"),
                 (text.replace("sky", "C:\\users"), "escape"), (text.replace("sky", "\\ud800"), "escape"),
                 (text.replace("9}", "NaN}"), "NaN"), (text.replace("9}", "9,}"), "comma"),
-                ("// level\n" + text, "comments"), ('{"objects": [], "Objects": []}', "twice"),
-                ('{"note": 1, "objects": [], "note": 2}', "twice"), ('{"objects": {}}', "list"),
+                ("// level\n" + text, "comments"), ('{"objects": [], "Objects": [{}]}', "twice"),
+                ('{"up": "y", "objects": [], "up": "z"}', "twice"), ('{"objects": {}}', "list"),
                 ('{"objects": nullish}', "not valid JSON"), ('{"objects": [3]}', "objects[0]"),
                 ({"objets": self.OBJECTS}, 'mean "objects"'),
                 ({"camera": SLAB, "objects": []}, 'mean "cameras"'),

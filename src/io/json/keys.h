@@ -11,15 +11,23 @@ typedef enum { LAYOUT_UNSTATED, LAYOUT_COLUMN_MAJOR, LAYOUT_ROW_MAJOR } matrix_l
 typedef struct {
     const fcull_load_options *options;
     fcull_error *error;
-    string_set unknown_keys; /* those warned about */
-    matrix_layout layout;    /* the file's */
-    json_cursor element;     /* at the start of the element being read */
-    const cJSON *tree;       /* the element */
-    const cJSON *culprit;    /* the value last looked at, which an error is reported at */
+    matrix_layout layout; /* the file's */
+    json_cursor element;  /* at the start of the element being read */
+    const cJSON *tree;    /* the element */
+    const cJSON *culprit; /* the value last looked at, which an error is reported at */
+    bool is_camera;       /* whether the element is one */
+
+    /* For unknown_keys.c: the keys met so far, and the rules that name each judged one. */
+    string_set judged_keys, warned_keys;
+    uint32_t *key_rules;
+    size_t key_rule_capacity;
 } json_reader;
 
 /* Whether `key` is `name` in any letter case, with or without '_', '-' and spaces. */
 bool key_is(const char *key, const char *name);
+
+/* The key in lower case and without separators, cut if long. Returns `folded`. */
+const char *key_fold(char folded[JSON_KEY_SIZE], const char *key);
 
 /* The index in `names` of what `key` spells, engines' spellings included; else -1. */
 int key_find(const char *key, const char *const *names, size_t count);
@@ -29,17 +37,6 @@ const char *key_near_miss(const char *key, const char *const *names, size_t coun
 
 /* Sets the error for a near miss. Always false. */
 bool key_misspelt(json_reader *reader, const char *key, const char *meant);
-
-/* An unknown key is compared with only this many neighbours, to keep the time linear. */
-enum { REPEAT_HORIZON = 64 };
-
-/* For a key that key_find missed: an error if it is a near miss, else one warning. */
-bool key_unknown(json_reader *reader, const char *key, const char *const *names, size_t count);
-
-/* Sorts a JSON object's members into `found`, in the order of `names`. Absent and null members
- * are NULL, as are names that are NULL. `what` names the object in messages. */
-bool json_members(json_reader *reader, const cJSON *object, const char *what,
-                  const char *const *names, size_t count, const cJSON **found);
 
 /* The first member that spells `name`, or NULL. */
 const cJSON *json_member(const cJSON *object, const char *name);

@@ -30,28 +30,82 @@ static bool read_named_parts(json_reader *reader, const cJSON *item, const char 
     if (!json_members(reader, item, what, names, count, found))
         return false;
     for (size_t i = 0; i < count; i++) {
-        if (count == 16 ? !json_number(reader, found[i], names[i], FINITE, &m[i])
-                        : !json_numbers(reader, found[i], names[i], FINITE, 4, &m[4 * i]))
+        const bool ok = count == 16
+                            ? json_number(reader, found[i], names[i], FINITE, &m[i])
+                            : json_numbers(reader, found[i], names[i], FINITE, 4, &m[4 * i]);
+        if (!ok)
             return fail_within(reader->error, "%s", what);
     }
     return true;
 }
 
+static bool is_nested(const cJSON *item)
+{
+    return item && cJSON_IsArray(item) && cJSON_IsArray(item->child);
+}
+
+/* Fails with advice for the usual shapes other than 4x4. */
+static bool check_shape(json_reader *reader, const cJSON *item, const char *what)
+{
+    const int length = cJSON_IsArray(item) ? cJSON_GetArraySize(item) : 0;
+    const int columns = is_nested(item) ? cJSON_GetArraySize(item->child) : 1;
+    const long total = (long)length * columns;
+    if (item)
+        reader->culprit = item;
+    if (total == 12)
+        return fail(reader->error,
+                    "%s has 12 numbers: a 3x4 matrix, whose order differs between tools. Write it "
+                    "as four rows of four, the last being [0, 0, 0, 1]",
+                    what);
+    if (total == 9)
+        return fail(reader->error,
+                    "%s has 9 numbers: a 3x3 matrix, such as a rotation or a camera's intrinsics. "
+                    "It needs a 4x4 matrix",
+                    what);
+    if (is_nested(item) && length != 4)
+        return fail(reader->error, "%s has %d nested row%s; it needs four rows of four numbers",
+                    what, length, length == 1 ? "" : "s");
+    return true;
+}
+
+static bool read_rows(json_reader *reader, const cJSON *item, const char *what, double m[16])
+{
+    for (const cJSON *row = item->child; row; row = row->next, m += 4) {
+        if (!json_numbers(reader, row, "each row", FINITE, 4, m))
+            return fail_within(reader->error, "%s", what);
+    }
+    return true;
+}
+
+/* Unless the layout is stated, a flat list is column by column and nested lists are rows. */
 static bool read_list(json_reader *reader, const cJSON *item, const char *what,
                       matrix_layout layout, double m[16])
 {
-    const bool nested =
-        item && cJSON_IsArray(item) && cJSON_IsArray(item->child) && cJSON_GetArraySize(item) == 4;
-    if (!nested && !json_numbers(reader, item, what, FINITE, 16, m))
+    if (!check_shape(reader, item, what))
         return false;
-    double *row = m;
-    for (const cJSON *part = nested ? item->child : NULL; part; part = part->next, row += 4) {
-        if (!json_numbers(reader, part, what, FINITE, 4, row))
-            return false;
-    }
-    if (layout == LAYOUT_UNSTATED ? nested : layout == LAYOUT_ROW_MAJOR)
+    const bool nested = is_nested(item);
+    const bool ok =
+        nested ? read_rows(reader, item, what, m) : json_numbers(reader, item, what, FINITE, 16, m);
+    if (ok && (layout == LAYOUT_ROW_MAJOR || (layout == LAYOUT_UNSTATED && nested)))
         matrix_transpose(m);
-    return true;
+    return ok;
+}
+
+/* Says how the matrix was read, and how to have it read the other way. Always false. */
+static bool refuse_transposed(json_reader *reader, const cJSON *item, const char *what,
+                              matrix_layout layout)
+{
+    const cJSON *list = cJSON_IsArray(item) ? item : json_member(item, "elements");
+    if (!list)
+        return fail(reader->error, "%s only makes sense transposed; swap its rows and columns",
+                    what);
+    const bool nested = is_nested(list);
+    const bool by_rows = layout == LAYOUT_UNSTATED ? nested : layout == LAYOUT_ROW_MAJOR;
+    return fail(reader->error,
+                "%s only makes sense transposed: its %s were read as %s; state "
+                "\"matrix_layout\": \"%s\"",
+                what, nested ? "nested lists" : "numbers, four at a time,",
+                by_rows ? "rows" : "columns", by_rows ? "column-major" : "row-major");
 }
 
 /* Named elements say where they go, so no layout applies to them. */
@@ -96,10 +150,7 @@ bool json_matrix(json_reader *reader, const cJSON *item, const char *what, matri
     memcpy(transposed, m, sizeof transposed);
     matrix_transpose(transposed);
     if (fits_role(transposed, role))
-        return fail(reader->error,
-                    "%s only makes sense transposed; state its \"matrix_layout\" as "
-                    "\"row-major\" or \"column-major\", whichever it was not read as",
-                    what);
+        return refuse_transposed(reader, item, what, layout);
     return role != MATRIX_AFFINE ||
            fail(reader->error, "%s is projective: its last row must be 0, 0, 0, 1", what);
 }

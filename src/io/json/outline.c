@@ -1,14 +1,13 @@
 #include "io/json/outline.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "io/json/elements.h"
 
-const char *const SCENE_KEYS[PART_UNKNOWN] = {"objects",       "cameras", "depth_range",
-                                              "matrix_layout", "forward", "up"};
-
-enum { LIST_KEYS = 1U << PART_OBJECT_LIST | 1U << PART_CAMERA_LIST };
+const char *const SCENE_KEYS[PART_KIND_COUNT] = {
+    [PART_OBJECT_LIST] = "objects",     [PART_CAMERA_LIST] = "cameras",
+    [PART_DEPTH_RANGE] = "depth_range", [PART_MATRIX_LAYOUT] = "matrix_layout",
+    [PART_FORWARD] = "forward",         [PART_UP] = "up",
+};
 
 static bool add_part(json_outline *outline, const char *at, part_kind kind)
 {
@@ -20,8 +19,7 @@ static bool add_part(json_outline *outline, const char *at, part_kind kind)
 
 /* What the keys of one top-level JSON object say it is. */
 typedef struct {
-    unsigned scene_keys;
-    const char *repeated; /* where a scene key comes a second time */
+    bool has_list;
     bool element_keys, camera_keys;
     bool gltf_asset, three_metadata, three_object;
 } key_census;
@@ -43,9 +41,7 @@ static part_kind count_key(key_census *census, const json_loop *loop, const json
 {
     const int key = key_find(loop->key, SCENE_KEYS, COUNT_OF(SCENE_KEYS));
     if (key >= 0) {
-        if (census->scene_keys >> key & 1)
-            census->repeated = loop->key_at;
-        census->scene_keys |= 1U << key;
+        census->has_list |= key == PART_OBJECT_LIST || key == PART_CAMERA_LIST;
         return (part_kind)key;
     }
     census->element_keys |= !key_is(loop->key, "extras");
@@ -56,50 +52,55 @@ static part_kind count_key(key_census *census, const json_loop *loop, const json
     return PART_UNKNOWN;
 }
 
-/* Where an unknown key among the parts from `first` on stands for the second time; or NULL. */
-static const char *repeated_unknown_key(const json_outline *outline, size_t first)
+/* A list that is given twice counts once if the two are the same. Settings are compared as they
+ * are read. */
+static bool drop_repeated_lists(json_outline *outline, size_t first_part, part_kind kind)
 {
-    const outline_part *parts = outline->parts;
-    for (size_t i = first; i < outline->part_count; i++) {
-        json_cursor key = outline->start;
-        key.at = parts[i].at;
-        if (parts[i].kind != PART_UNKNOWN || !json_skip(&key, NULL))
+    json_cursor first = outline->start, later = outline->start;
+    first.at = NULL;
+    size_t kept = first_part;
+    for (size_t i = first_part; i < outline->part_count; i++) {
+        const outline_part part = outline->parts[i];
+        if (part.kind == kind && first.at) {
+            later.at = part.at;
+            if (!json_check_repeat_at(first, later, SCENE_KEYS[kind]))
+                return false;
             continue;
-        for (size_t j = i - min_size(i - first, REPEAT_HORIZON); j < i; j++) {
-            if (parts[j].kind == PART_UNKNOWN &&
-                strncmp(parts[j].at, parts[i].at, (size_t)(key.at - parts[i].at)) == 0)
-                return parts[i].at;
         }
+        if (part.kind == kind)
+            first.at = part.at;
+        outline->parts[kept++] = part;
     }
-    return NULL;
+    outline->part_count = kept;
+    return true;
 }
 
 /* For a top-level JSON object that holds settings, or lists, or both. */
 static bool check_scene_value(json_outline *outline, const key_census *census, size_t first_part,
                               const char *start)
 {
-    const char *repeated =
-        census->repeated ? census->repeated : repeated_unknown_key(outline, first_part);
-    if (repeated)
-        return json_fail(&outline->start, repeated, "this key is given twice");
+    if (!drop_repeated_lists(outline, first_part, PART_OBJECT_LIST) ||
+        !drop_repeated_lists(outline, first_part, PART_CAMERA_LIST))
+        return false;
     /* Settings hold for a whole file, so one scene's would change how the other is read. */
-    if (census->scene_keys & LIST_KEYS && outline->has_lists)
+    if (census->has_list && outline->has_lists)
         return json_fail(&outline->start, start,
                          "text after the last value: a second scene; pass the files separately");
-    outline->has_lists |= (census->scene_keys & LIST_KEYS) != 0;
+    outline->has_lists |= census->has_list;
     return true;
 }
 
-/* Takes the members for parts of a scene, and takes that back if it proves to be one element. */
+/* A top-level JSON object is a scene, a line of settings, or one object or camera. Its members are
+ * noted as parts of a scene, and replaced by a single part if it proves to be an element. */
 static bool outline_value(json_outline *outline, json_cursor *cursor)
 {
     const size_t first_part = outline->part_count;
     const int first = json_peek(cursor);
     const char *start = cursor->at;
+    if (first != '{' && first != ']' && first >= 0 && outline->part_count > 0)
+        return json_fail(cursor, start, "text after the last value, or a stray one");
     if (first != '{')
-        return first < 0 || first == ']' || !outline->part_count
-                   ? json_syntax_error(cursor, start)
-                   : json_fail(cursor, start, "text after the last value, or a stray one");
+        return json_syntax_error(cursor, start);
     key_census census = {0};
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
@@ -118,7 +119,7 @@ static bool outline_value(json_outline *outline, json_cursor *cursor)
                          "this is the output of three.js's toJSON(), which lacks the bounds that "
                          "three.js culls by; export the scene with fcull-three.mjs, which is "
                          "installed in share/fcull");
-    if (!census.element_keys || census.scene_keys & LIST_KEYS)
+    if (!census.element_keys || census.has_list)
         return census.gltf_asset || check_scene_value(outline, &census, first_part, start);
     outline->part_count = first_part;
     outline->object_count += !census.camera_keys;
@@ -144,7 +145,9 @@ bool json_outline_read(json_outline *outline, json_cursor cursor)
     if (json_peek(&cursor) < 0)
         return fail(cursor.error, "%s: the file is empty", cursor.name);
     while (!outline->is_gltf && json_peek(&cursor) >= 0) {
-        if (!(*cursor.at == '[' ? outline_list : outline_value)(outline, &cursor))
+        const bool is_list = *cursor.at == '[';
+        const bool ok = is_list ? outline_list(outline, &cursor) : outline_value(outline, &cursor);
+        if (!ok)
             return false;
     }
     return true;

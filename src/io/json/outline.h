@@ -15,10 +15,11 @@ typedef enum {
     PART_UNKNOWN,
     PART_OBJECT, /* one line of JSON Lines */
     PART_CAMERA,
+    PART_KIND_COUNT,
 } part_kind;
 
-/* The keys of the kinds before PART_UNKNOWN. */
-extern const char *const SCENE_KEYS[PART_UNKNOWN];
+/* The key of each kind of part that has one, else NULL. */
+extern const char *const SCENE_KEYS[PART_KIND_COUNT];
 
 typedef struct {
     const char *at; /* its key, if unknown; else its value */

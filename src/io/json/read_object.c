@@ -1,51 +1,56 @@
+/* Reads one object of a JSON scene. */
 #include <float.h>
 
 #include "base/memory.h"
 #include "io/json/elements.h"
 #include "scene/object_check.h"
 
-/* The keys of bounds come first, as `bounds` may hold them in the object's place. */
-enum {
+typedef enum {
     MIN,
     MAX,
     CENTER,
     RADIUS,
     HALF_EXTENTS,
-    BOUNDS_KEY_COUNT,
-    ID = BOUNDS_KEY_COUNT,
+    SIZE,
+    ID,
     NAME,
     TRANSFORM,
     ASSET,
     WEIGHT,
     LAYERS,
-    VECTOR_OVERRUN,
+    PADDING,
     MIN_DISTANCE,
     MAX_DISTANCE,
     ALWAYS_VISIBLE,
+    FRUSTUM_CULLED,
     MATRIX_LAYOUT,
     BOUNDS,
-    FIRST_PLACING_KEY,
+    KEY_COUNT,
+} object_key;
+
+#define VOLUME_KEYS                                                                                \
+    [MIN] = "min", [MAX] = "max", [CENTER] = "center", [RADIUS] = "radius",                        \
+    [HALF_EXTENTS] = "half_extents"
+
+static const char *const KEYS[KEY_COUNT] = {
+    VOLUME_KEYS,
+    [ID] = "id",
+    [NAME] = "name",
+    [TRANSFORM] = "transform",
+    [ASSET] = "asset",
+    [WEIGHT] = "weight",
+    [LAYERS] = "layers",
+    [PADDING] = "padding",
+    [MIN_DISTANCE] = "min_distance",
+    [MAX_DISTANCE] = "max_distance",
+    [ALWAYS_VISIBLE] = "always_visible",
+    [FRUSTUM_CULLED] = "frustumCulled",
+    [MATRIX_LAYOUT] = "matrix_layout",
+    [BOUNDS] = "bounds",
 };
 
-static const char *const KEYS[] = {
-    "min", "max", "center", "radius", "half_extents", "id", "name", "transform", "asset", "weight",
-    "layers", "padding", "min_distance", "max_distance", "always_visible", "matrix_layout",
-    "bounds",
-    /* Using these and ignoring them could both be wrong. */
-    "position", "matrix", "matrixWorld", "rotation", "scale", "translation", "quaternion",
-    "location", "world", "localToWorld", "localToWorldMatrix", "worldMatrix", "orientation",
-    "localPosition", "localRotation", "localScale", "eulerAngles", "worldTransform", "modelMatrix"};
-
-enum { PLACING_KEY_COUNT = COUNT_OF(KEYS) - FIRST_PLACING_KEY };
-
-static bool refuse_placing(json_reader *reader, const cJSON *member)
-{
-    reader->culprit = member;
-    return fail(reader->error,
-                "\"%.60s\" seems to place the object. If the bounds are local, give the object a "
-                "\"transform\"; if they are in world space, move it under \"extras\"",
-                member->string);
-}
+/* What `bounds` may hold. Only there is "size" sure to be a box's. */
+static const char *const BOUNDS_KEYS[KEY_COUNT] = {VOLUME_KEYS, [SIZE] = "size"};
 
 /* To single precision, which is what an engine that writes its box twice has. */
 static bool nearly_equal(vec3 a, vec3 b, const aabb *box)
@@ -68,79 +73,94 @@ static bool read_centered_box(json_reader *reader, const cJSON *item, const char
     return true;
 }
 
-/* `size` is the box's full extents, or NULL. */
-static bool read_volumes(json_reader *reader, const cJSON *const *found, const cJSON *size,
-                         object_record *object)
+static bool read_corners(json_reader *reader, const cJSON *const *found, object_record *object)
 {
-    const bool cornered = found[MIN] || found[MAX], centered = found[HALF_EXTENTS] || size;
-    vec3 *center = &object->sphere.center;
-    if ((found[CENTER] || found[RADIUS] || (centered && !cornered)) &&
-        !json_numbers(reader, found[CENTER], "center", FINITE, 3, center->v))
+    aabb *box = &object->box;
+    if (!json_numbers(reader, found[MIN], "min", ENDLESS, 3, box->min.v) ||
+        !json_numbers(reader, found[MAX], "max", ENDLESS, 3, box->max.v))
         return false;
-    if (found[RADIUS] || (found[CENTER] && !cornered && !centered && !object->kind)) {
-        object->kind |= OBJECT_SPHERE;
-        if (!json_number(reader, found[RADIUS], "radius", ENDLESS, &object->sphere.radius))
-            return false;
-    }
-    if (!cornered && !centered)
-        return true;
-    object->kind |= OBJECT_BOX;
-    if (cornered && !(json_numbers(reader, found[MIN], "min", ENDLESS, 3, object->box.min.v) &&
-                      json_numbers(reader, found[MAX], "max", ENDLESS, 3, object->box.max.v)))
-        return false;
-    if (cornered && found[CENTER] && !found[RADIUS] &&
-        !nearly_equal(*center, aabb_center(&object->box), &object->box))
+    const bool center_is_the_boxes = found[CENTER] && !found[RADIUS];
+    if (center_is_the_boxes && !nearly_equal(object->sphere.center, aabb_center(box), box))
         return fail(reader->error, "center is not the middle of min and max, and has no radius; "
                                    "to place the box, give a transform");
-    if (!centered)
-        return true;
+    return true;
+}
+
+/* A box by its extents. If the object has corners too, the two must agree. */
+static bool read_extents(json_reader *reader, const cJSON *const *found, object_record *object)
+{
+    const vec3 center = found[CENTER] ? object->sphere.center : aabb_center(&object->box);
+    const object_key key = found[HALF_EXTENTS] ? HALF_EXTENTS : SIZE;
     aabb box;
-    const vec3 middle = found[CENTER] ? *center : aabb_center(&object->box);
-    if (found[HALF_EXTENTS]
-            ? !read_centered_box(reader, found[HALF_EXTENTS], "half_extents", 1, middle, &box)
-            : !read_centered_box(reader, size, "size", 0.5, middle, &box))
+    if (!read_centered_box(reader, found[key], BOUNDS_KEYS[key], key == SIZE ? 0.5 : 1, center,
+                           &box))
         return false;
-    if (!cornered)
+    if (!found[MIN])
         object->box = box;
-    return (nearly_equal(box.min, object->box.min, &box) &&
-            nearly_equal(box.max, object->box.max, &box)) ||
-           fail(reader->error, "two boxes that differ: min and max, and center with its extents");
+    if (!nearly_equal(box.min, object->box.min, &box) ||
+        !nearly_equal(box.max, object->box.max, &box))
+        return fail(reader->error,
+                    "two boxes that differ: min and max, and center with its extents");
+    return true;
+}
+
+static bool read_volumes(json_reader *reader, const cJSON *const *found, object_record *object)
+{
+    const bool has_corners = found[MIN] || found[MAX];
+    const bool has_extents = found[HALF_EXTENTS] || found[SIZE];
+    const bool has_box = has_corners || has_extents;
+    /* A center alone lacks its radius, unless the object needs no bounds. */
+    const bool lone_center = found[CENTER] && !has_box && !(object->kind & OBJECT_ALWAYS_VISIBLE);
+    const bool has_sphere = found[RADIUS] || lone_center;
+    const bool needs_center = found[CENTER] || has_sphere || (has_extents && !has_corners);
+    if (has_sphere)
+        object->kind |= OBJECT_SPHERE;
+    if (has_box)
+        object->kind |= OBJECT_BOX;
+
+    sphere *ball = &object->sphere;
+    if (needs_center && !json_numbers(reader, found[CENTER], "center", FINITE, 3, ball->center.v))
+        return false;
+    if (has_sphere && !json_number(reader, found[RADIUS], "radius", ENDLESS, &ball->radius))
+        return false;
+    if (has_corners && !read_corners(reader, found, object))
+        return false;
+    return !has_extents || read_extents(reader, found, object);
 }
 
 static bool read_bounds(json_reader *reader, const cJSON *const *found, object_record *object)
 {
-    static const char *const keys[] = {"min", "max", "center", "radius", "half_extents", "size"};
     if (!found[BOUNDS])
-        return read_volumes(reader, found, NULL, object);
-    for (size_t i = 0; i < BOUNDS_KEY_COUNT; i++) {
-        if (found[i])
-            return fail(reader->error, "%s stands beside bounds; move it inside", KEYS[i]);
+        return read_volumes(reader, found, object);
+    for (object_key key = 0; key < KEY_COUNT; key++) {
+        if (BOUNDS_KEYS[key] && found[key])
+            return fail(reader->error, "%s stands beside bounds; move it inside", KEYS[key]);
     }
-    const cJSON *nested[COUNT_OF(keys)];
-    if (!json_members(reader, found[BOUNDS], "bounds", keys, COUNT_OF(keys), nested))
-        return false;
-    /* A member that was not taken may be the rotation of an oriented box. */
-    for (const cJSON *member = found[BOUNDS]->child; member; member = member->next) {
-        bool harmless = member->type == cJSON_NULL;
-        for (size_t i = 0; i < COUNT_OF(keys); i++)
-            harmless |= member == nested[i];
-        if (!harmless &&
-            (key_is(member->string, KEYS[TRANSFORM]) ||
-             key_find(member->string, KEYS + FIRST_PLACING_KEY, PLACING_KEY_COUNT) >= 0))
-            return refuse_placing(reader, member);
-    }
-    return read_volumes(reader, nested, nested[BOUNDS_KEY_COUNT], object);
+    const cJSON *nested[KEY_COUNT];
+    return json_members(reader, found[BOUNDS], "bounds", BOUNDS_KEYS, KEY_COUNT, nested) &&
+           read_volumes(reader, nested, object);
+}
+
+/* One number, or one for each axis. */
+static bool read_scale(json_reader *reader, const cJSON *item, vec3 *scale)
+{
+    if (!cJSON_IsNumber(item))
+        return json_numbers(reader, item, "scale", FINITE, 3, scale->v);
+    double factor = 1;
+    const bool ok = json_number(reader, item, "scale", FINITE, &factor);
+    *scale = (vec3){{factor, factor, factor}};
+    return ok;
 }
 
 static bool read_trs(json_reader *reader, const cJSON *item, affine *transform)
 {
-    enum { TRANSLATION, ROTATION, SCALE, KEY_COUNT };
+    enum { TRANSLATION, ROTATION, SCALE, PART_COUNT };
     static const char *const keys[] = {"translation", "rotation", "scale"};
-    const cJSON *found[KEY_COUNT];
+    const cJSON *found[PART_COUNT];
     /* Any other key here would place the object, so none may be ignored. */
     for (const cJSON *member = item->child; member; member = member->next) {
         reader->culprit = member;
-        if (key_find(member->string, keys, KEY_COUNT) < 0 && !key_is(member->string, "extras"))
+        if (key_find(member->string, keys, PART_COUNT) < 0 && !key_is(member->string, "extras"))
             return fail(reader->error,
                         "unknown key \"%.60s\" in transform; it takes translation, rotation and "
                         "scale, or is a matrix",
@@ -148,21 +168,18 @@ static bool read_trs(json_reader *reader, const cJSON *item, affine *transform)
     }
     vec3 translation = {{0, 0, 0}}, scale = {{1, 1, 1}};
     double rotation[4] = {0, 0, 0, 1};
-    if (!json_members(reader, item, "transform", keys, KEY_COUNT, found) ||
-        (found[TRANSLATION] &&
-         !json_numbers(reader, found[TRANSLATION], "translation", FINITE, 3, translation.v)) ||
-        (found[ROTATION] &&
-         !json_numbers(reader, found[ROTATION], "rotation (a quaternion)", FINITE, 4, rotation)))
+    if (!json_members(reader, item, "transform", keys, PART_COUNT, found))
+        return false;
+    if (found[TRANSLATION] &&
+        !json_numbers(reader, found[TRANSLATION], "translation", FINITE, 3, translation.v))
+        return false;
+    if (found[ROTATION] &&
+        !json_numbers(reader, found[ROTATION], "rotation (a quaternion)", FINITE, 4, rotation))
         return false;
     if (vec3_max_abs(vec3_from(rotation)) == 0 && rotation[3] == 0)
         return fail(reader->error, "rotation is a zero quaternion");
-    if (cJSON_IsNumber(found[SCALE])) {
-        if (!json_number(reader, found[SCALE], "scale", FINITE, &scale.v[0]))
-            return false;
-        scale.v[1] = scale.v[2] = scale.v[0];
-    } else if (found[SCALE] && !json_numbers(reader, found[SCALE], "scale", FINITE, 3, scale.v)) {
+    if (found[SCALE] && !read_scale(reader, found[SCALE], &scale))
         return false;
-    }
     *transform = affine_from_trs(translation, rotation, scale);
     return true;
 }
@@ -185,47 +202,52 @@ static bool read_transform(json_reader *reader, const cJSON *const *found, objec
     return true;
 }
 
+/* This and the next leave the result as it is if the object lacks the key. */
+static bool read_number(json_reader *reader, const cJSON *const *found, object_key key,
+                        number_range range, double *number)
+{
+    return !found[key] || json_number(reader, found[key], KEYS[key], range, number);
+}
+
+static bool read_flag(json_reader *reader, const cJSON *const *found, object_key key, bool *flag)
+{
+    return !found[key] || json_flag(reader, found[key], KEYS[key], flag);
+}
+
 static bool read_properties(json_reader *reader, const cJSON *const *found, object_record *object)
 {
-    double *const numbers[] = {[VECTOR_OVERRUN] = &object->padding,
-                               [WEIGHT] = &object->weight,
-                               [MIN_DISTANCE] = &object->min_distance,
-                               [MAX_DISTANCE] = &object->max_distance};
-    for (size_t key = WEIGHT; key <= MAX_DISTANCE; key++) {
-        if (found[key] && numbers[key] &&
-            !json_number(reader, found[key], KEYS[key], key == MAX_DISTANCE ? ENDLESS : FINITE,
-                         numbers[key]))
-            return false;
-    }
+    bool always_visible = false, frustum_culled = true;
+    if (!read_number(reader, found, WEIGHT, FINITE, &object->weight) ||
+        !read_number(reader, found, PADDING, FINITE, &object->padding) ||
+        !read_number(reader, found, MIN_DISTANCE, FINITE, &object->min_distance) ||
+        !read_number(reader, found, MAX_DISTANCE, ENDLESS, &object->max_distance) ||
+        !read_flag(reader, found, ALWAYS_VISIBLE, &always_visible) ||
+        !read_flag(reader, found, FRUSTUM_CULLED, &frustum_culled))
+        return false;
     if (object->max_distance == DBL_MAX)
         object->max_distance = HUGE_VAL;
-    if (found[ALWAYS_VISIBLE]) {
-        reader->culprit = found[ALWAYS_VISIBLE];
-        if (!cJSON_IsBool(found[ALWAYS_VISIBLE]))
-            return fail(reader->error, "always_visible must be true or false");
-        object->kind |= cJSON_IsTrue(found[ALWAYS_VISIBLE]) ? OBJECT_ALWAYS_VISIBLE : 0;
-    }
-    return (!found[LAYERS] || json_layers(reader, found[LAYERS], &object->layers)) &&
-           (!found[ASSET] || json_string(reader, found[ASSET], "asset", &object->asset));
+    if (always_visible || !frustum_culled)
+        object->kind |= OBJECT_ALWAYS_VISIBLE;
+    if (found[LAYERS] && !json_layers(reader, found[LAYERS], &object->layers))
+        return false;
+    return !found[ASSET] || json_string(reader, found[ASSET], "asset", &object->asset);
 }
 
 bool json_read_object(json_reader *reader, object_table *objects)
 {
-    const cJSON *found[COUNT_OF(KEYS)];
-    if (!json_members(reader, reader->tree, "an object", KEYS, COUNT_OF(KEYS), found))
+    const cJSON *found[KEY_COUNT];
+    if (!json_members(reader, reader->tree, "an object", KEYS, KEY_COUNT, found))
         return false;
-    for (size_t key = FIRST_PLACING_KEY; key < COUNT_OF(KEYS); key++) {
-        if (found[key])
-            return refuse_placing(reader, found[key]);
-    }
     object_record object = OBJECT_DEFAULTS;
     char digits[NUMBER_TEXT_SIZE];
     const cJSON *id = found[ID] ? found[ID] : found[NAME];
     if (!read_properties(reader, found, &object) || !read_bounds(reader, found, &object) ||
-        !read_transform(reader, found, &object) ||
-        (id && !json_name(reader, id, "id", digits, &object.id)))
+        !read_transform(reader, found, &object))
         return false;
-    object.kind |= id && id->type == cJSON_Number ? OBJECT_INTEGER_ID : 0;
+    if (id && !json_name(reader, id, "id", digits, &object.id))
+        return false;
+    if (id && id->type == cJSON_Number)
+        object.kind |= OBJECT_INTEGER_ID;
     object_note_emptiness(&object);
     reader->culprit = reader->tree;
     return objects_add(objects, &object, reader->error);

@@ -1,6 +1,9 @@
+/* Reads the parts that the outline found: first the settings, then the objects and cameras. */
 #include "base/memory.h"
 #include "io/json/elements.h"
 #include "io/json/json_scene.h"
+#include "io/json/unknown_keys.h"
+#include "text/json_small.h"
 
 typedef struct {
     json_reader reader;
@@ -9,64 +12,82 @@ typedef struct {
     size_t first_object, first_camera; /* of this file, for messages */
     const char *line_start;            /* lines are counted up to here */
     size_t line;
+    json_small_tree small_tree;
 } scene_reading;
+
+/* JSON Lines may repeat a setting, as long as it stays the same. */
+static bool refuse_change(scene_reading *reading, part_kind kind)
+{
+    return fail(reading->reader.error, "%s is given twice in the file, differently",
+                SCENE_KEYS[kind]);
+}
+
+/* Stores a setting that is a default for the file's cameras. */
+static bool set_default(scene_reading *reading, part_kind kind, camera_field field, double *stored,
+                        const double *numbers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (camera_has(&reading->defaults, field) && stored[i] != numbers[i])
+            return refuse_change(reading, kind);
+        stored[i] = numbers[i];
+    }
+    reading->defaults.given |= CAMERA_BIT(field);
+    return true;
+}
 
 static bool read_setting(scene_reading *reading, part_kind kind, const cJSON *value)
 {
     json_reader *reader = &reading->reader;
     written_camera *defaults = &reading->defaults;
-    const written_camera before = *defaults;
-    const matrix_layout layout_before = reader->layout;
-    bool ok, differs;
     if (kind == PART_MATRIX_LAYOUT) {
-        ok = json_layout(reader, value, &reader->layout);
-        differs = layout_before && layout_before != reader->layout;
-    } else if (kind == PART_DEPTH_RANGE) {
-        defaults->given |= CAMERA_BIT(CAMERA_DEPTH_RANGE);
-        ok = json_depth_range(reader, value, defaults->depth_range);
-        differs =
-            before.given == defaults->given && (before.depth_range[0] != defaults->depth_range[0] ||
-                                                before.depth_range[1] != defaults->depth_range[1]);
-    } else {
-        vec3 *direction = kind == PART_UP ? &defaults->up : &defaults->forward;
-        const vec3 was = *direction;
-        defaults->given |= CAMERA_BIT(kind == PART_UP ? CAMERA_UP : CAMERA_FORWARD);
-        ok = json_direction(reader, value, SCENE_KEYS[kind], direction);
-        differs = before.given == defaults->given && vec3_max_abs(vec3_sub(was, *direction)) > 0;
+        const matrix_layout before = reader->layout;
+        if (!json_layout(reader, value, &reader->layout))
+            return false;
+        return before == LAYOUT_UNSTATED || before == reader->layout ||
+               refuse_change(reading, kind);
     }
-    return ok && (!differs || fail(reader->error, "%s is given twice in the file, differently",
-                                   SCENE_KEYS[kind]));
+    if (kind == PART_DEPTH_RANGE) {
+        double range[2];
+        return json_depth_range(reader, value, range) &&
+               set_default(reading, kind, CAMERA_DEPTH_RANGE, defaults->depth_range, range, 2);
+    }
+    vec3 direction;
+    if (!json_direction(reader, value, SCENE_KEYS[kind], &direction))
+        return false;
+    if (kind == PART_UP)
+        return set_default(reading, kind, CAMERA_UP, defaults->up.v, direction.v, 3);
+    return set_default(reading, kind, CAMERA_FORWARD, defaults->forward.v, direction.v, 3);
 }
 
-/* The value of an unknown key is parsed only so that its syntax is checked. */
-static bool read_unknown(scene_reading *reading, json_cursor *cursor)
+static bool read_setting_at(scene_reading *reading, part_kind kind, json_cursor cursor)
 {
-    const char *at = cursor->at;
-    cJSON *key = json_parse(cursor);
-    if (!key)
-        return false;
-    const bool ok = key_unknown(&reading->reader, key->valuestring, SCENE_KEYS, PART_UNKNOWN);
-    cJSON_Delete(key);
-    if (!ok)
-        return json_locate(cursor, at);
-    json_peek(cursor);
-    cursor->at++;
-    return true;
-}
-
-static bool read_file_key(scene_reading *reading, part_kind kind, json_cursor cursor)
-{
-    if (kind == PART_UNKNOWN && !read_unknown(reading, &cursor))
-        return false;
     const char *at = cursor.at;
     cJSON *value = json_parse(&cursor);
     if (!value)
         return false;
-    const int next = json_peek(&cursor);
-    const bool ok = next != ',' && next != '}'
-                        ? json_syntax_error(&cursor, cursor.at)
-                        : kind == PART_UNKNOWN || cJSON_IsNull(value) ||
-                              read_setting(reading, kind, value) || json_locate(&cursor, at);
+    const bool ok = cJSON_IsNull(value) || read_setting(reading, kind, value);
+    cJSON_Delete(value);
+    return ok || json_locate(&cursor, at);
+}
+
+/* The cursor is at the key. */
+static bool read_unknown_key(scene_reading *reading, json_cursor cursor)
+{
+    const char *at = cursor.at;
+    cJSON *key = json_parse(&cursor);
+    if (!key)
+        return false;
+    json_peek(&cursor);
+    cursor.at++; /* the colon */
+    cJSON *value = json_parse(&cursor);
+    bool ok = false;
+    if (value) {
+        ok = judge_unknown_key(&reading->reader, NULL, key->valuestring, value, SCENE_KEYS,
+                               COUNT_OF(SCENE_KEYS));
+        if (!ok)
+            json_locate(&cursor, at);
+    }
+    cJSON_Delete(key);
     cJSON_Delete(value);
     return ok;
 }
@@ -76,7 +97,8 @@ static void blame_element(const scene_reading *reading, bool is_camera)
     const json_reader *reader = &reading->reader;
     const char *noun = is_camera ? "camera" : "object";
     const cJSON *id = json_member(reader->tree, "id");
-    id = id && !cJSON_IsNull(id) ? id : json_member(reader->tree, "name");
+    if (!id || cJSON_IsNull(id))
+        id = json_member(reader->tree, "name");
     if (cJSON_IsString(id) && *id->valuestring)
         error_prefix(reader->error, "%s \"%.200s\"", noun, id->valuestring);
     else if (cJSON_IsNumber(id))
@@ -99,8 +121,9 @@ static size_t line_at(scene_reading *reading, const char *at)
 /* What stands alone and makes no sense as an object may be a misspelt scene or camera. */
 static void suggest_other_reading(json_reader *reader)
 {
+    const char *const lists[] = {SCENE_KEYS[PART_OBJECT_LIST], SCENE_KEYS[PART_CAMERA_LIST]};
     for (const cJSON *member = reader->tree->child; member; member = member->next) {
-        const char *list = key_near_miss(member->string, SCENE_KEYS, PART_DEPTH_RANGE);
+        const char *list = key_near_miss(member->string, lists, COUNT_OF(lists));
         const char *meant = list ? list : json_near_camera_key(member->string);
         if (meant && member->child) {
             reader->culprit = member;
@@ -116,7 +139,11 @@ static bool read_element(scene_reading *reading, json_cursor *cursor, part_kind 
     json_reader *reader = &reading->reader;
     const bool is_camera = kind == PART_CAMERA || kind == PART_CAMERA_LIST;
     reader->element = *cursor;
-    cJSON *tree = json_parse(cursor);
+    reader->is_camera = is_camera;
+    const cJSON *tree = json_parse_small(cursor, &reading->small_tree);
+    cJSON *large_tree = NULL;
+    if (!tree)
+        tree = large_tree = json_parse(cursor);
     if (!tree)
         return false;
     reader->tree = reader->culprit = tree;
@@ -124,22 +151,23 @@ static bool read_element(scene_reading *reading, json_cursor *cursor, part_kind 
                         ? json_read_camera(reader, &reading->defaults,
                                            line_at(reading, reader->element.at), reading->scene)
                         : json_read_object(reader, &reading->scene->objects);
-    if (!ok && kind == PART_OBJECT && reader->error->status == FCULL_BAD_INPUT)
-        suggest_other_reading(reader);
+    if (!ok && reader->error->status == FCULL_BAD_INPUT) {
+        if (kind == PART_OBJECT)
+            suggest_other_reading(reader);
+        explain_vision_poses(reader);
+    }
     if (!ok)
         blame_element(reading, is_camera);
-    cJSON_Delete(tree);
+    cJSON_Delete(large_tree);
     return ok;
 }
 
 static bool read_list(scene_reading *reading, part_kind kind, json_cursor *cursor)
 {
-    if (json_peek(cursor) != '[') {
-        const char *at = cursor->at;
-        return json_skip(cursor, NULL) &&
-               (text_equal((fcull_text){at, (size_t)(cursor->at - at)}, text_of("null")) ||
-                json_fail(cursor, at, "%s must be a list", SCENE_KEYS[kind]));
-    }
+    if (json_peek(cursor) == 'n') /* null */
+        return true;
+    if (json_peek(cursor) != '[')
+        return json_fail(cursor, cursor->at, "%s must be a list", SCENE_KEYS[kind]);
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         if (!read_element(reading, cursor, kind))
@@ -148,21 +176,40 @@ static bool read_list(scene_reading *reading, part_kind kind, json_cursor *curso
     return !loop.failed;
 }
 
-static bool read_parts(scene_reading *reading, const json_outline *outline, bool settings)
+static bool read_if_setting(scene_reading *reading, part_kind kind, json_cursor cursor)
 {
-    bool ok = true;
-    for (size_t i = 0; ok && i < outline->part_count; i++) {
-        const part_kind kind = outline->parts[i].kind;
+    switch (kind) {
+    case PART_DEPTH_RANGE:
+    case PART_MATRIX_LAYOUT:
+    case PART_FORWARD:
+    case PART_UP:
+        return read_setting_at(reading, kind, cursor);
+    case PART_UNKNOWN:
+        return read_unknown_key(reading, cursor);
+    default:
+        return true;
+    }
+}
+
+static bool read_if_elements(scene_reading *reading, part_kind kind, json_cursor cursor)
+{
+    if (kind == PART_OBJECT_LIST || kind == PART_CAMERA_LIST)
+        return read_list(reading, kind, &cursor);
+    if (kind == PART_OBJECT || kind == PART_CAMERA)
+        return read_element(reading, &cursor, kind);
+    return true;
+}
+
+static bool read_parts(scene_reading *reading, const json_outline *outline,
+                       bool (*read)(scene_reading *, part_kind, json_cursor))
+{
+    for (size_t i = 0; i < outline->part_count; i++) {
         json_cursor cursor = outline->start;
         cursor.at = outline->parts[i].at;
-        if (kind == PART_OBJECT_LIST || kind == PART_CAMERA_LIST)
-            ok = settings || read_list(reading, kind, &cursor);
-        else if (kind == PART_OBJECT || kind == PART_CAMERA)
-            ok = settings || read_element(reading, &cursor, kind);
-        else
-            ok = !settings || read_file_key(reading, kind, cursor);
+        if (!read(reading, outline->parts[i].kind, cursor))
+            return false;
     }
-    return ok;
+    return true;
 }
 
 bool json_scene_read(fcull_scene *scene, const json_outline *outline,
@@ -176,12 +223,12 @@ bool json_scene_read(fcull_scene *scene, const json_outline *outline,
         .line_start = outline->start.begin,
         .line = 1,
     };
-    const bool ok =
-        (objects_reserve(&scene->objects, outline->object_count, reading.reader.error) ||
-         fail_within(reading.reader.error, "%s", outline->start.name)) &&
-        read_parts(&reading, outline, true) && read_parts(&reading, outline, false);
+    if (!objects_reserve(&scene->objects, outline->object_count, reading.reader.error))
+        return fail_within(reading.reader.error, "%s", outline->start.name);
+    const bool ok = read_parts(&reading, outline, read_if_setting) &&
+                    read_parts(&reading, outline, read_if_elements);
     if (vec3_max_abs(scene->up) == 0)
         scene->up = reading.defaults.up;
-    string_set_free(&reading.reader.unknown_keys);
+    unknown_keys_free(&reading.reader);
     return ok;
 }

@@ -1,5 +1,44 @@
 #include "io/json/values.h"
 
+#include <strings.h>
+
+#include "io/json/unknown_keys.h"
+
+bool json_members(json_reader *reader, const cJSON *object, const char *what,
+                  const char *const *names, size_t count, const cJSON **found)
+{
+    for (size_t i = 0; i < count; i++)
+        found[i] = NULL;
+    reader->culprit = object;
+    if (!json_as_object(object, what, reader->error))
+        return false;
+    bool has_null = false;
+    for (const cJSON *member = object->child; member; member = member->next) {
+        reader->culprit = member;
+        const int i = key_find(member->string, names, count);
+        if (i < 0) {
+            if (!judge_unknown_key(reader, object, member->string, member, names, count))
+                return false;
+            continue;
+        }
+        if (found[i] && !json_check_repeat(found[i], member, names[i], reader->error))
+            return false;
+        found[i] = member;
+        has_null |= member->type == cJSON_NULL;
+    }
+    for (size_t i = 0; has_null && i < count; i++) {
+        if (cJSON_IsNull(found[i]))
+            found[i] = NULL;
+    }
+    return true;
+}
+
+bool json_flag(json_reader *reader, const cJSON *item, const char *what, bool *flag)
+{
+    reader->culprit = item;
+    return json_as_flag(item, what, flag, reader->error);
+}
+
 bool json_number(json_reader *reader, const cJSON *item, const char *what, number_range range,
                  double *value)
 {
@@ -36,27 +75,39 @@ bool json_numbers(json_reader *reader, const cJSON *item, const char *what, numb
     return json_as_numbers(item, what, range, count, values, reader->error);
 }
 
+/* The unit vector that "x", "+Y" or "-z" names; zero for any other text. */
+static vec3 axis_named(const char *name)
+{
+    static const char *const axes[] = {"x", "y", "z"};
+    const bool negative = *name == '-';
+    if (negative || *name == '+')
+        name++;
+    vec3 direction = {{0}};
+    for (int axis = 0; axis < 3; axis++) {
+        if (strcasecmp(name, axes[axis]) == 0)
+            direction.v[axis] = negative ? -1 : 1;
+    }
+    return direction;
+}
+
 bool json_direction(json_reader *reader, const cJSON *item, const char *what, vec3 *direction)
 {
-    *direction = (vec3){{0}};
-    if (cJSON_IsString(item)) {
-        const char *sign = item->valuestring, *letter = sign + (*sign == '+' || *sign == '-');
-        const char *axes = "xyzXYZ", *axis = *letter && !letter[1] ? strchr(axes, *letter) : NULL;
-        if (axis)
-            direction->v[(axis - axes) % 3] = *sign == '-' ? -1 : 1;
-    } else if (!json_numbers(reader, item, what, FINITE, 3, direction->v)) {
+    if (cJSON_IsString(item))
+        *direction = axis_named(item->valuestring);
+    else if (!json_numbers(reader, item, what, FINITE, 3, direction->v))
         return false;
-    }
     reader->culprit = item;
-    return vec3_max_abs(*direction) > 0 ||
-           fail(reader->error, "%s needs an axis such as \"+z\" or a vector that is not zero",
-                what);
+    if (vec3_max_abs(*direction) == 0)
+        return fail(reader->error, "%s needs an axis such as \"+z\" or a vector that is not zero",
+                    what);
+    return true;
 }
 
 bool json_depth_range(json_reader *reader, const cJSON *item, double range[2])
 {
-    return json_numbers(reader, item, "depth_range", FINITE, 2, range) &&
-           (range[0] != range[1] || fail(reader->error, "depth_range needs two different numbers"));
+    if (!json_numbers(reader, item, "depth_range", FINITE, 2, range))
+        return false;
+    return range[0] != range[1] || fail(reader->error, "depth_range needs two different numbers");
 }
 
 bool json_layers(json_reader *reader, const cJSON *item, uint32_t *mask)

@@ -6,6 +6,12 @@
 #include "geometry/matrix.h"
 #include "io/json/keys.h"
 
+/* Sorts a JSON object's members into `found`, in the order of `names`. Absent and null members
+ * are NULL, as are names that are NULL. Other keys go to judge_unknown_key. */
+bool json_members(json_reader *reader, const cJSON *object, const char *what,
+                  const char *const *names, size_t count, const cJSON **found);
+
+bool json_flag(json_reader *reader, const cJSON *item, const char *what, bool *flag);
 bool json_number(json_reader *reader, const cJSON *item, const char *what, number_range range,
                  double *value);
 

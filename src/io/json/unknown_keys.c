@@ -1,0 +1,459 @@
+/* No list can have every engine's names, but they are built from few words. So a key is judged by
+ * its last word (world_pos, localPosition, m_Offset) and by whether its value would do anything.
+ * Whatever its name, it is also refused if it holds a transform, or objects or cameras. */
+#include "io/json/unknown_keys.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+
+/* Where a key stands. A camera is in several at once. */
+enum {
+    IN_SCENE = 1,
+    IN_OBJECT = 2,
+    IN_CAMERA = 4,
+    /* These are not set where a matrix says it all, and such keys would only repeat it. */
+    BESIDE_TARGET = 8, /* a waypoint, or a camera that is posed by a position or path */
+    BESIDE_LENS = 16,  /* a lens, or a camera that has one */
+    IN_PART = 32,      /* a lens, region or waypoint */
+};
+
+/* The value with which a key would change nothing. */
+typedef enum { IF_ZERO, IF_ONE, IF_IDENTITY, IF_TRUE, IF_FALSE, IF_EMPTY, IF_Y } harmless_value;
+
+typedef struct {
+    const char *words; /* a key's last word, or all of it; each between spaces */
+    unsigned places;
+    harmless_value harmless;
+    const char *advice;
+} key_rule;
+
+#define PLACES_OBJECT                                                                              \
+    "seems to place the object. If the bounds are local, give the object a \"transform\"; if "     \
+    "they "                                                                                        \
+    "are in world space, move it under \"extras\""
+#define PLACES_CAMERA                                                                              \
+    "seems to place or turn the camera; give its whole pose as position, target and up, or as a "  \
+    "\"world\" matrix"
+#define PLACES_SCENE "seems to place the whole scene; apply it to each object and camera"
+#define MOVES " pos position loc location translation translate offset pivot x y z "
+#define TURNS                                                                                      \
+    " rot rotation rotate quat quaternion orientation euler eulerangles yaw pitch roll heading "   \
+    "basis matrix mat mtx xform xf tm trs transform transformation pose placement world "
+#define SCALES " scale scaling scl "
+
+static const key_rule RULES[] = {
+    {MOVES, IN_OBJECT, IF_ZERO, PLACES_OBJECT},
+    {TURNS, IN_OBJECT, IF_IDENTITY, PLACES_OBJECT},
+    {SCALES, IN_OBJECT, IF_ONE, PLACES_OBJECT},
+    {MOVES, BESIDE_TARGET, IF_ZERO, PLACES_CAMERA},
+    {TURNS "lookat direction dir upvector tilt bank ", BESIDE_TARGET, IF_IDENTITY, PLACES_CAMERA},
+    {" offset ", IN_CAMERA | IN_PART, IF_ZERO, PLACES_CAMERA},
+    {MOVES "origin ", IN_SCENE, IF_ZERO, PLACES_SCENE},
+    {TURNS, IN_SCENE, IF_IDENTITY, PLACES_SCENE},
+    {" scale scaling worldscale rootscale globalscale ", IN_SCENE, IF_ONE, PLACES_SCENE},
+    {" upaxis upvector worldup ", IN_SCENE | BESIDE_TARGET, IF_Y, "is not read; write \"up\""},
+    {" parent parentid parentname parentindex father attachedto relativeto ",
+     IN_OBJECT | BESIDE_TARGET, IF_EMPTY,
+     "suggests a hierarchy, which is not read. Give bounds, transforms and poses in world space, "
+     "and move it under \"extras\""},
+    {" children child childnodes instances ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_EMPTY,
+     "is not read, so what it holds would be lost. List every object under \"objects\", in world "
+     "space, or move it under \"extras\""},
+    {" culled cull culling cullable frustumculling ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_TRUE,
+     "is not read; give an object that must not be culled \"always_visible\": true"},
+    {" nocull nevercull noculling ignoreculling disableculling nofrustumculling skipculling "
+     "skipfrustumclipping ignorefrustumculling alwaysselectasactivemesh alwaysdraw alwaysrender "
+     "forcevisible alwaysvisible infinitedistance ",
+     IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
+     "is not read; give an object that must not be culled \"always_visible\": true"},
+    {" visible isvisible enabled isenabled active isactive activeself activeinhierarchy ",
+     IN_OBJECT, IF_TRUE,
+     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
+     "\"extras\" to have it culled like any other"},
+    {" hidden ishidden hide hiderender hiddeningame bhiddeningame disabled ", IN_OBJECT, IF_FALSE,
+     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
+     "\"extras\" to have it culled like any other"},
+    {" margin pad padding inflate expand grow ", IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART,
+     IF_ZERO, "seems to grow bounds; give each object \"padding\", or use --pad"},
+    {" customaabb positiveboundsextension negativeboundsextension ", IN_OBJECT, IF_ZERO,
+     "seems to change the bounds; give the object the bounds that it is culled by"},
+    {" maxdistance mindistance maxdist mindist drawdistance maxdrawdistance mindrawdistance "
+     "ldmaxdrawdistance cachedmaxdrawdistance culldistance culldistances layerculldistances "
+     "viewdistance renderdistance loddistance loddistances visibilityrange visibilityrangebegin "
+     "visibilityrangeend ",
+     IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
+     "seems to limit the distance; write \"max_distance\" on a camera or object, or "
+     "\"min_distance\" on an object"},
+    {" layer layers layermask cullmask cullingmask ", IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
+     "seems to choose layers; write \"layers\", a 32-bit mask, on the object or camera"},
+    {" near far znear zfar nearclip farclip nearplane farplane nearclipplane farclipplane minz "
+     "maxz clipstart clipend fov vfov hfov fovy fovx yfov xfov fieldofview aspect aspectratio "
+     "focallength orthographicsize orthoscale orthowidth left right top bottom ",
+     BESIDE_LENS, IF_ZERO,
+     "seems to belong to the lens, but is not read here. perspective holds fov_y_degrees or "
+     "fov_x_degrees and aspect, orthographic holds width and height, and both hold near, far and "
+     "shift"},
+    {" clippingplanes clipplanes ", IN_SCENE | IN_CAMERA, IF_EMPTY,
+     "is not read; give the camera all its planes under \"planes\""},
+    {" reversedz reversez reverseddepth reverseddepthbuffer ", IN_SCENE | IN_CAMERA, IF_FALSE,
+     "is not read; write \"depth_range\": [1, 0]"},
+    {" rowmajor transposed transpose ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
+     "is not read; write \"matrix_layout\": \"row-major\""},
+};
+
+/* A key with one of these words is about something else, as uv_offset and colorMatrix are. */
+static const char OTHER_SUBJECTS[] =
+    " uv tex texture map color colour material normal emissive light lights lightmap sun shadow "
+    "shadows fog wind audio sound time frame animation anim byte file index buffer vertex label "
+    "film text font ui icon editor physics collision collider colliders gravity occlusion backface "
+    "face sorting meta metadata user userdata ";
+
+/* Words that may follow the one that says what a key is, as in pos_x and rotationDegrees. */
+static const char QUALIFIERS[] = " x y z w xyz xyzw wxyz d deg degrees rad radians ws local vec "
+                                 "vector factor ";
+
+/* three.js puts these on its values. They are ignored without a warning. */
+static const char *const TYPE_MARKS[] = {"isBox3",    "isSphere",  "isPlane",
+                                         "isVector3", "isMatrix4", "isQuaternion"};
+
+static bool is_listed(const char *word, const char *list)
+{
+    char spaced[JSON_KEY_SIZE + 2];
+    snprintf(spaced, sizeof spaced, " %s ", word);
+    return *word && strstr(list, spaced);
+}
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_small_letter(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+/* Copies the first word of a snake_case or camelCase key in lower case, and returns the rest. */
+static const char *next_word(const char *key, char word[JSON_KEY_SIZE])
+{
+    while (*key && !is_capital(*key) && !is_small_letter(*key))
+        key++;
+    size_t length = 0;
+    while (is_capital(key[length]))
+        length++;
+    if (length > 1 && is_small_letter(key[length])) {
+        length--; /* the last capital starts the next word, as in UVOffset */
+    } else {
+        while (is_small_letter(key[length]))
+            length++;
+    }
+    char copy[JSON_KEY_SIZE];
+    snprintf(copy, sizeof copy, "%.*s", (int)min_size(length, sizeof copy - 1), key);
+    key_fold(word, copy);
+    return key + length;
+}
+
+/* A bit for each rule that names the key; this one instead if it is about something else. */
+#define OTHER_SUBJECT ((uint32_t)1 << 31)
+_Static_assert(COUNT_OF(RULES) < 32, "each rule has a bit");
+
+static uint32_t rules_for(const char *key)
+{
+    char whole[JSON_KEY_SIZE], word[JSON_KEY_SIZE], last[JSON_KEY_SIZE] = "";
+    key_fold(whole, strncmp(key, "m_", 2) == 0 ? key + 2 : key); /* Unity's prefix */
+    bool other_subject = false;
+    while (*key) {
+        key = next_word(key, word);
+        other_subject |= is_listed(word, OTHER_SUBJECTS);
+        if (*word && !is_listed(word, QUALIFIERS))
+            memcpy(last, word, strlen(word) + 1);
+    }
+    uint32_t rules = 0;
+    for (size_t i = 0; i < COUNT_OF(RULES); i++) {
+        /* Many harmless flags end in "enabled" or "visible", so a flag must match as a whole. */
+        const bool is_flag = RULES[i].harmless == IF_TRUE || RULES[i].harmless == IF_FALSE;
+        const bool by_last_word = !other_subject && !is_flag && is_listed(last, RULES[i].words);
+        if (by_last_word || is_listed(whole, RULES[i].words))
+            rules |= (uint32_t)1 << i;
+    }
+    return !rules && other_subject ? OTHER_SUBJECT : rules;
+}
+
+enum { MATRIX_SIZE = 16 };
+
+/* The numbers in a value, at any depth. */
+typedef struct {
+    double first[MATRIX_SIZE];
+    size_t count, zeros, ones;
+} number_census;
+
+static void count_numbers(const cJSON *value, number_census *census)
+{
+    /* A string with a digit may be a vector as an engine prints it: "(1, 2, 3)". */
+    const char *string = cJSON_GetStringValue(value);
+    if (cJSON_IsNumber(value) || (string && strpbrk(string, "123456789"))) {
+        const double number = cJSON_GetNumberValue(value);
+        if (census->count < MATRIX_SIZE)
+            census->first[census->count] = number;
+        census->count++;
+        census->zeros += number == 0;
+        census->ones += number == 1;
+    }
+    for (const cJSON *part = value->child; part; part = part->next)
+        count_numbers(part, census);
+}
+
+/* Zero angles, the quaternion (0, 0, 0, 1), or a 3x3 or 4x4 unit matrix. */
+static bool is_identity(const number_census *numbers)
+{
+    if (numbers->zeros == numbers->count)
+        return true;
+    if (numbers->count == 4)
+        return numbers->zeros == 3 && numbers->first[3] == 1;
+    const size_t side = numbers->count == 9 ? 3 : 4;
+    if (numbers->count != side * side || numbers->zeros != numbers->count - side)
+        return false;
+    for (size_t i = 0; i < side; i++) {
+        if (numbers->first[i * side + i] != 1)
+            return false;
+    }
+    return true;
+}
+
+/* Whether it has the last row or column of an affine 4x4 matrix, and is not the identity. */
+static bool is_transform(const number_census *numbers)
+{
+    const double *m = numbers->first;
+    if (numbers->count != MATRIX_SIZE || m[15] != 1 || is_identity(numbers))
+        return false;
+    return (m[3] == 0 && m[7] == 0 && m[11] == 0) || (m[12] == 0 && m[13] == 0 && m[14] == 0);
+}
+
+static bool is_harmless(const cJSON *value, const number_census *numbers, harmless_value harmless)
+{
+    const char *string = cJSON_GetStringValue(value);
+    const double number = cJSON_GetNumberValue(value);
+    switch (harmless) {
+    case IF_ZERO:
+        return numbers->zeros == numbers->count;
+    case IF_ONE:
+        return numbers->ones == numbers->count;
+    case IF_IDENTITY:
+        return is_identity(numbers);
+    case IF_TRUE:
+        return !cJSON_IsFalse(value) && number != 0;
+    case IF_FALSE:
+        return !cJSON_IsTrue(value) && number != 1;
+    case IF_Y:
+        if (string)
+            return key_is(string + (*string == '+'), "y") && *string != '-';
+        return numbers->count == 3 && numbers->zeros == 2 && numbers->first[1] > 0;
+    case IF_EMPTY:
+        break;
+    }
+    if (string)
+        return !*string;
+    return cJSON_IsNumber(value) ? number == -1 : !value->child; /* -1 is "no index" */
+}
+
+static bool has_parts(const cJSON *object, const char *name)
+{
+    const cJSON *member = json_member(object, name);
+    return member && member->child;
+}
+
+static bool has_bounds(const cJSON *value)
+{
+    if (has_parts(value, "center"))
+        return json_member(value, "radius") || has_parts(value, "half_extents");
+    return (has_parts(value, "min") && has_parts(value, "max")) || has_parts(value, "bounds");
+}
+
+static bool has_lens(const cJSON *value)
+{
+    return has_parts(value, "perspective") || has_parts(value, "orthographic");
+}
+
+static bool has_camera_form(const cJSON *value)
+{
+    return has_lens(value) || has_parts(value, "planes") || has_parts(value, "projection") ||
+           has_parts(value, "view_projection");
+}
+
+static bool is_element(const cJSON *value)
+{
+    return has_bounds(value) || has_camera_form(value);
+}
+
+/* Whether the test passes for something in a list, or with a name, anywhere inside the value. A
+ * lone box with no name is more often a note, such as the extent of the whole scene. */
+static bool holds_item(const cJSON *value, bool (*test)(const cJSON *item))
+{
+    for (const cJSON *part = value->child; part; part = part->next) {
+        if (!part->child || (part->string && key_is(part->string, "extras")))
+            continue;
+        const bool is_item = !part->string || json_member(part, "id") || json_member(part, "name");
+        if ((is_item && test(part)) || holds_item(part, test))
+            return true;
+    }
+    return false;
+}
+
+/* NeRF and nerfstudio, Gaussian splatting, Open3D, COLMAP, and the names that scripts use. */
+static bool is_vision_camera(const cJSON *value)
+{
+    static const char *const keys[] = {
+        "transform_matrix", "camera_angle_x", "fl_x", "fy",   "extrinsic", "extrinsics",
+        "intrinsic",        "intrinsics",     "qvec", "tvec", "c2w",       "w2c",
+        "cam_from_world"};
+    if (is_element(value))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (json_member(value, keys[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool holds_vision_camera(const cJSON *value)
+{
+    if (is_vision_camera(value))
+        return true;
+    for (const cJSON *part = value->child; part; part = part->next) {
+        if (holds_vision_camera(part))
+            return true;
+    }
+    return false;
+}
+
+static bool refuse_vision_poses(json_reader *reader)
+{
+    return fail(reader->error,
+                "this looks like camera poses from a vision tool (NeRF, Gaussian splatting, Open3D "
+                "or COLMAP), which state no axes and no near or far plane. Write each under "
+                "\"cameras\" with a \"world\" or \"view\" matrix, a \"perspective\" lens and, for "
+                "OpenCV's axes, \"forward\": \"+z\" and \"up\": \"-y\"");
+}
+
+void explain_vision_poses(json_reader *reader)
+{
+    if (is_element(reader->tree) || !holds_vision_camera(reader->tree))
+        return;
+    reader->culprit = reader->tree;
+    refuse_vision_poses(reader);
+}
+
+static unsigned places_of(const json_reader *reader, const cJSON *holder)
+{
+    if (!holder)
+        return IN_SCENE;
+    const bool is_top = holder == reader->tree;
+    const char *name = holder->string ? holder->string : "";
+    if (!reader->is_camera)
+        return is_top || key_is(name, "bounds") ? IN_OBJECT : 0;
+    const bool has_target =
+        has_parts(holder, "target") || has_parts(holder, "targets") || has_parts(holder, "path");
+    if (is_top)
+        return IN_CAMERA | (has_target ? BESIDE_TARGET : 0U) |
+               (has_lens(holder) ? BESIDE_LENS : 0U);
+    if (key_is(name, "perspective") || key_is(name, "orthographic"))
+        return IN_PART | BESIDE_LENS;
+    if (has_target)
+        return IN_PART | BESIDE_TARGET | BESIDE_LENS;
+    return key_is(name, "region") ? IN_PART | BESIDE_TARGET : 0;
+}
+
+/* Why the key cannot be ignored, or NULL. */
+static const char *advice_for(uint32_t rules, unsigned places, const cJSON *value)
+{
+    if (!places || rules == OTHER_SUBJECT || cJSON_IsNull(value) || (!rules && !value->child))
+        return NULL;
+    number_census numbers = {0};
+    count_numbers(value, &numbers);
+    for (size_t i = 0; i < COUNT_OF(RULES); i++) {
+        const bool applies = (rules >> i & 1) && (RULES[i].places & places);
+        if (applies && !is_harmless(value, &numbers, RULES[i].harmless))
+            return RULES[i].advice;
+    }
+    if (is_transform(&numbers) && (places & (IN_OBJECT | BESIDE_TARGET)))
+        return places & IN_OBJECT ? PLACES_OBJECT : PLACES_CAMERA;
+    if (holds_item(value, is_element))
+        return "holds what look like objects or cameras, which would be lost. List them under "
+               "\"objects\" or \"cameras\", in world space, or move it under \"extras\"";
+    return NULL;
+}
+
+/* Warns the first time that the file has the key, up to a number that a person would read. */
+static bool warn_once(json_reader *reader, const char *key)
+{
+    enum { MAX_WARNINGS = 100 };
+    const size_t warned = reader->warned_keys.list.count;
+    if (warned == MAX_WARNINGS || key_find(key, TYPE_MARKS, COUNT_OF(TYPE_MARKS)) >= 0)
+        return true;
+    uint32_t number = 0;
+    if (!string_set_intern(&reader->warned_keys, text_of(key), &number, reader->error))
+        return false;
+    if (number == warned)
+        load_warn(reader->options, "%s: unknown key \"%.60s\" is ignored (put it under \"extras\")",
+                  reader->element.name, key);
+    return true;
+}
+
+/* Finds the key's rules, and the first time also checks its spelling. That is too slow
+ * to repeat for a million objects, so the outcome is kept for each key and set of known names. */
+static bool look_up_key(json_reader *reader, const char *key, const char *const *names,
+                        size_t count, uint32_t *rules)
+{
+    /* The last known name tells the sets apart. */
+    while (!names[count - 1])
+        count--;
+    char entry[2 * JSON_KEY_SIZE];
+    const size_t prefix = strlen(names[count - 1]) + 1, length = strnlen(key, JSON_KEY_SIZE);
+    memcpy(entry, names[count - 1], prefix);
+    memcpy(entry + prefix, key, length);
+
+    const size_t judged = reader->judged_keys.list.count;
+    uint32_t number = 0;
+    if (!RESERVE(reader->key_rules, reader->key_rule_capacity, judged + 1))
+        return fail_memory(reader->error);
+    if (!string_set_intern(&reader->judged_keys, (fcull_text){entry, prefix + length}, &number,
+                           reader->error))
+        return false;
+    if (number < judged) {
+        *rules = reader->key_rules[number];
+        return true;
+    }
+    *rules = reader->key_rules[number] = rules_for(key);
+    const char *meant = key_near_miss(key, names, count);
+    return meant ? key_misspelt(reader, key, meant) : true;
+}
+
+bool judge_unknown_key(json_reader *reader, const cJSON *holder, const char *key,
+                       const cJSON *value, const char *const *names, size_t count)
+{
+    if (key_is(key, "extras"))
+        return true;
+    const size_t judged = reader->judged_keys.list.count;
+    uint32_t rules = 0;
+    if (!look_up_key(reader, key, names, count, &rules))
+        return false;
+    if (!holder && rules != OTHER_SUBJECT && holds_vision_camera(value))
+        return refuse_vision_poses(reader);
+    const unsigned places = places_of(reader, holder);
+    const char *advice = advice_for(rules, places, value);
+    if (advice)
+        return fail(reader->error, "\"%.60s\" %s", key, advice);
+    /* Rows from a table have null in the columns that they do not use. */
+    if (cJSON_IsNull(value) && rules && rules != OTHER_SUBJECT)
+        return true;
+    const bool seen_before = reader->judged_keys.list.count == judged;
+    return seen_before || warn_once(reader, key);
+}
+
+void unknown_keys_free(json_reader *reader)
+{
+    string_set_free(&reader->judged_keys);
+    string_set_free(&reader->warned_keys);
+    release(reader->key_rules);
+}
