@@ -62,6 +62,7 @@ typedef struct {
     fcull_array layers;                     /* uint32_t */
     fcull_array always_visible;             /* bool */
     fcull_array id, asset;                  /* const char *: NUL-terminated UTF-8, or NULL */
+    fcull_array blocker;                    /* bool; it means nothing without a box */
 } fcull_object_arrays;
 
 /* Adds `count` objects, and writes their numbers to `objects` unless that is NULL. The numbers of
@@ -111,6 +112,7 @@ typedef struct {
     double min_distance, max_distance; /* HUGE_VAL for no limit */
     uint32_t layers;
     fcull_text written_id; /* without the suffix of a repeat; empty if it had none */
+    bool blocker;          /* its box is solid */
 } fcull_object;
 
 void fcull_scene_get_object(const fcull_scene *scene, size_t object, fcull_object *found);

@@ -46,6 +46,12 @@ static inline aabb affine_box(const affine *m, const aabb *box)
     return aabb_around(affine_point(m, aabb_center(box)), affine_reach(m, aabb_half(box)));
 }
 
+/* The factor by which `m` scales volumes. It is negative if `m` mirrors. */
+static inline double affine_determinant(const affine *m)
+{
+    return vec3_dot(m->axis[0], vec3_cross(m->axis[1], m->axis[2]));
+}
+
 /* The transform that applies `inner` and then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
 

@@ -192,6 +192,10 @@ static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t fi
         if (*element_at(arrays, arrays->always_visible, sizeof(bool), first + row))
             rows->kind[row] |= OBJECT_ALWAYS_VISIBLE;
     }
+    for (size_t row = 0; arrays->blocker.data && row < count; row++) {
+        if (*element_at(arrays, arrays->blocker, sizeof(bool), first + row))
+            rows->kind[row] |= OBJECT_BLOCKER;
+    }
     return TILE;
 }
 
@@ -203,6 +207,8 @@ static unsigned kept_kind_bits(const fcull_object_arrays *arrays)
         replaced |= OBJECT_VOLUMES | OBJECT_EMPTY;
     if (arrays->always_visible.data)
         replaced |= OBJECT_ALWAYS_VISIBLE;
+    if (arrays->blocker.data)
+        replaced |= OBJECT_BLOCKER;
     return ~replaced;
 }
 

@@ -272,6 +272,7 @@ bool fcull_scene_remove(fcull_scene *scene, const uint32_t *objects, size_t coun
         if (!(*kind & OBJECT_REMOVED)) /* it may be in the list twice */
             scene->free_numbers[scene->free_count++] = objects[i];
         *kind = OBJECT_REMOVED | OBJECT_EMPTY;
+        meshes_unassign(&scene->meshes, objects[i]);
     }
     scene->edited = true;
     return true;

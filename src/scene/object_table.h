@@ -17,15 +17,16 @@ enum {
     OBJECT_ALWAYS_VISIBLE = 8,
     OBJECT_EMPTY = 16,      /* had an engine's mark for "no vertices" in place of bounds */
     OBJECT_INTEGER_ID = 32, /* the id was written as a number */
+    OBJECT_BLOCKER = 64,    /* its box is solid; this means nothing without a box */
     OBJECT_VOLUMES = OBJECT_BOX | OBJECT_SPHERE,
     OBJECT_PARTS = OBJECT_VOLUMES | OBJECT_TRANSFORM,
-    OBJECT_KIND_BITS = 63, /* those that a file may have */
-    OBJECT_REMOVED = 128,  /* always with OBJECT_EMPTY, and only in a scene that was edited */
+    OBJECT_KIND_BITS = 127, /* those that a file may have */
+    OBJECT_REMOVED = 128,   /* always with OBJECT_EMPTY, and only in a scene that was edited */
 };
 
 static inline bool is_plain_box(uint8_t kind)
 {
-    return (kind & ~OBJECT_INTEGER_ID) == OBJECT_BOX;
+    return (kind & ~(OBJECT_INTEGER_ID | OBJECT_BLOCKER)) == OBJECT_BOX;
 }
 
 static inline bool is_never_visible(uint8_t kind)

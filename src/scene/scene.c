@@ -72,6 +72,7 @@ void fcull_scene_free(fcull_scene *scene)
         return;
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
+    meshes_free(&scene->meshes);
     input_close(&scene->mapping);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);

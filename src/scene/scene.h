@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "scene/cameras.h"
+#include "scene/meshes.h"
 #include "scene/objects.h"
 
 /* The names of an object that took a removed one's number. The packed lists cannot change. */
@@ -15,6 +16,7 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
+    mesh_table meshes;
     vec3 up;            /* of the first file that states it; zero if none does */
     input_file mapping; /* the file that the objects borrow from, if any */
 

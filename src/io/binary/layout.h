@@ -9,7 +9,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "columns are used as t
 #define FCS_MAGIC "\211FCS\r\n\032\n"
 
 enum {
-    FCS_VERSION = 1,
+    FCS_VERSION = 2,
+    FCS_VERSION_WITHOUT_BLOCKERS = 1,
     FCS_ALIGNMENT = 64,
     FCS_CHUNK = 1 << 20, /* bytes per checksum, so that threads can share the checking */
     FCS_HAS_CHECKSUMS = 1,

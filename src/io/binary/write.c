@@ -120,6 +120,15 @@ static bool total_padding(const object_table *objects, double **column)
     return true;
 }
 
+/* The oldest version that can hold the objects, so that as many programs as possible read them. */
+static uint32_t least_version(const object_table *objects)
+{
+    uint8_t kinds = 0;
+    for (size_t i = 0; i < objects->count; i++)
+        kinds |= objects->kind[i];
+    return kinds & OBJECT_BLOCKER ? FCS_VERSION : FCS_VERSION_WITHOUT_BLOCKERS;
+}
+
 /* `padding` takes the place of the objects' own column, unless it is NULL. */
 static bool write_file(FILE *out, const fcull_scene *scene, const growing_text *cameras,
                        const double *padding, fcull_error *error)
@@ -139,7 +148,7 @@ static bool write_file(FILE *out, const fcull_scene *scene, const growing_text *
                 (section_source){.bytes = {cells}, .size = {objects->count * column_width(column)}};
     }
     const bool unique = objects->written_ids.count && !scene->renamed_ids.count;
-    fcs_header header = {.version = FCS_VERSION,
+    fcs_header header = {.version = least_version(objects),
                          .flags = FCS_HAS_CHECKSUMS | (unique ? FCS_IDS_UNIQUE : 0),
                          .object_count = (uint32_t)objects->count};
     memcpy(header.magic, FCS_MAGIC, sizeof header.magic);

@@ -3,8 +3,6 @@
 #include "io/gltf/model.h"
 #include "io/gltf/positions.h"
 
-enum { MODE_TRIANGLES = 4, MODE_TRIANGLE_STRIP, MODE_TRIANGLE_FAN };
-
 bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights)
 {
     const cJSON *list = NULL;
@@ -72,11 +70,7 @@ static bool count_triangles(gltf_file *file, const gltf_primitive *primitive, do
         gltf_accessor_get(file, is_indexed ? primitive->indices : primitive->positions);
     if (!accessor)
         return false;
-    const double corners = (double)accessor->dense.values.count;
-    if (primitive->mode == MODE_TRIANGLES)
-        *triangles += floor(corners / 3);
-    else if (primitive->mode == MODE_TRIANGLE_STRIP || primitive->mode == MODE_TRIANGLE_FAN)
-        *triangles += greater(corners - 2, 0);
+    *triangles += (double)gltf_triangle_count(primitive->mode, accessor->dense.values.count);
     return true;
 }
 
@@ -113,6 +107,7 @@ static bool read_primitive(mesh_reader *reader, const cJSON *json, gltf_mesh *me
         .positions = positions,
         .indices = GLTF_NONE,
         .is_draco = gltf_extension(json, "KHR_draco_mesh_compression"),
+        .surface = gltf_primitive_surface(reader->model, json),
     };
     uint64_t mode = MODE_TRIANGLES;
     if (!json_get_count(json, "mode", UINT8_MAX, &mode, file->error) ||

@@ -20,12 +20,25 @@ static inline void range_include(value_range *range, double value)
     range->high = greater(range->high, value);
 }
 
+enum { MODE_TRIANGLES = 4, MODE_TRIANGLE_STRIP, MODE_TRIANGLE_FAN };
+
+/* How many triangles a primitive of this mode makes of so many corners. */
+static inline uint64_t gltf_triangle_count(unsigned mode, uint64_t corners)
+{
+    if (mode == MODE_TRIANGLES)
+        return corners / 3;
+    const bool shares_corners = mode == MODE_TRIANGLE_STRIP || mode == MODE_TRIANGLE_FAN;
+    return shares_corners && corners > 2 ? corners - 2 : 0;
+}
+
 /* Only a primitive with positions is kept. Its members are indices of accessors, unless named. */
 typedef struct {
     uint32_t positions, indices;
     uint32_t *target_positions; /* one for each morph target of the mesh */
     uint8_t mode;               /* as glTF numbers them */
     bool is_draco;
+    uint8_t surface;     /* see scene/meshes.h */
+    uint32_t scene_mesh; /* once its triangles are read, their mesh's number plus one */
 } gltf_primitive;
 
 /* The weights of morph targets, as a mesh or a node gives them. */
@@ -43,6 +56,7 @@ typedef struct {
     aabb box;           /* empty if it has no vertices */
     aabb *target_boxes; /* around each morph target's offsets */
     double triangles;
+    uint32_t scene_mesh; /* as in a primitive, but for all of them together */
     uint32_t name;
     bool is_read;
     bool has_unskinned; /* some primitive has no joints */
@@ -105,6 +119,7 @@ typedef struct {
     bool is_level : 1;     /* a lower level of detail, whose `parent` is the first level */
     bool has_copies : 1;   /* it is in the scene more than once */
     bool is_unbounded : 1; /* an extension may move it; later also set on its descendants */
+    bool may_vanish : 1;   /* it is not always drawn; later also set on its descendants */
 } gltf_node;
 
 typedef struct {
@@ -151,6 +166,10 @@ typedef struct {
     gltf_camera *cameras;
     gltf_light *lights;
     bool *material_moves; /* for each material; NULL if no extension in use can move anything */
+
+    /* These two are used only if the options ask for triangles. */
+    uint8_t *material_surfaces;
+    mesh_table *scene_meshes;
 } gltf_model;
 
 static inline bool node_has_role(const gltf_node *node, node_role role)
@@ -188,6 +207,9 @@ bool gltf_nodes_read(gltf_model *model);
 
 /* header.c: applies the top-level extensions, and finds the materials that move vertices. */
 bool gltf_header_apply(gltf_model *model);
+
+/* opacity.c: finds the materials and nodes that may not hide what is behind them. */
+bool gltf_opacity_read(gltf_model *model);
 
 /* hierarchy.c: checks that the nodes form trees, and finds those of the default scene. */
 bool gltf_hierarchy_build(gltf_model *model);
@@ -237,6 +259,15 @@ gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
 
 /* nodes.c: a node's animated ranges, which start as its rest pose. NULL without memory. */
 gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index);
+
+/* opacity.c: how a primitive's sides are drawn, under its material and all its variants. */
+uint8_t gltf_primitive_surface(const gltf_model *model, const cJSON *primitive);
+
+/* triangles.c: if the options ask for triangles, gives an object those of one of its node's
+ * primitives, or with GLTF_NONE those of all. The object must have a transform, which places them.
+ * `instance` is the part of that transform that comes from instancing. */
+bool gltf_triangles_assign(gltf_model *model, const gltf_node *node, uint32_t primitive,
+                           const affine *instance, size_t object);
 
 /* skins.c: the world box of a mesh with this local box, in every pose of the skin. */
 bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world);

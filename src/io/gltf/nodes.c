@@ -105,6 +105,8 @@ static bool read_details(gltf_model *model, const cJSON *json, uint32_t index)
         return true;
     gltf_node *node = &model->nodes[index];
     node->is_unbounded = gltf_has_moving_extension(json);
+    const cJSON *visible = json_get(json_get(extensions, "KHR_node_visibility"), "visible");
+    node->may_vanish = visible && !cJSON_IsTrue(visible);
     const cJSON *light = json_get(extensions, "KHR_lights_punctual");
     if (file->options->lights &&
         !gltf_index(file, light, "light", GLTF_LIGHTS, &node->carries[ROLE_LIGHT]))
@@ -306,6 +308,8 @@ bool gltf_nodes_place(gltf_model *model)
         const gltf_node *parent = parent_of(model, node, &scene);
         if (parent->is_unbounded)
             node->is_unbounded = true;
+        if (parent->may_vanish)
+            node->may_vanish = true;
         const bool ok =
             node->is_level ? place_level(model, node, &scene) : place_under(model, node, parent);
         if (!ok)

@@ -131,8 +131,8 @@ static aabb box_of_all_poses(const node_objects *shared, const affine *instance)
 }
 
 /* A still object keeps its oriented box; any other gets a world box around all its poses. */
-static bool add_object(node_objects *shared, const affine *instance, object_table *objects,
-                       fcull_error *error)
+static bool add_object(gltf_model *model, node_objects *shared, const affine *instance,
+                       object_table *objects)
 {
     const gltf_node *node = shared->node;
     object_record *object = &shared->object;
@@ -149,14 +149,18 @@ static bool add_object(node_objects *shared, const affine *instance, object_tabl
     }
     if (shared->is_unbounded && !shared->is_empty)
         object->kind |= OBJECT_ALWAYS_VISIBLE;
-    return objects_add(objects, object, error);
+    if (!objects_add(objects, object, model->file.error))
+        return false;
+    if (object->kind != (OBJECT_BOX | OBJECT_TRANSFORM))
+        return true;
+    return gltf_triangles_assign(model, node, GLTF_NONE, instance, objects->count - 1);
 }
 
-static bool add_instances(gltf_file *file, const gltf_instancing *instancing, node_objects *shared,
-                          object_table *objects)
+static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
+                          node_objects *shared, object_table *objects)
 {
     instance_list instances;
-    if (!open_instances(file, instancing, &instances))
+    if (!open_instances(&model->file, instancing, &instances))
         return false;
     const fcull_text node_id = shared->object.id;
     char id[MAX_NAME_LENGTH];
@@ -167,7 +171,7 @@ static bool add_instances(gltf_file *file, const gltf_instancing *instancing, no
             shared->object.id = text_of(id);
         }
         const affine instance = instance_transform(&instances, i);
-        ok = add_object(shared, &instance, objects, file->error);
+        ok = add_object(model, shared, &instance, objects);
     }
     shared->object.id = node_id;
     return ok;
@@ -210,9 +214,9 @@ static bool add_node(gltf_model *model, const gltf_node *node, object_table *obj
         shared.object.asset = text_of(numbered_asset);
     }
     if (instancing)
-        return add_instances(&model->file, instancing, &shared, objects);
+        return add_instances(model, instancing, &shared, objects);
     const affine identity = affine_identity();
-    return add_object(&shared, &identity, objects, model->file.error);
+    return add_object(model, &shared, &identity, objects);
 }
 
 bool gltf_objects_add(gltf_model *model, object_table *objects)

@@ -58,6 +58,7 @@ static void model_free(gltf_model *model)
     release(model->cameras);
     release(model->lights);
     release(model->material_moves);
+    release(model->material_surfaces);
     string_set_free(&model->names);
     gltf_accessors_free(file);
     gltf_storage_free(file);
@@ -67,9 +68,9 @@ static void model_free(gltf_model *model)
 static bool import(gltf_model *model, fcull_scene *scene)
 {
     static bool (*const steps[])(gltf_model * model) = {
-        model_allocate,       gltf_nodes_read,  gltf_header_apply,
-        gltf_hierarchy_build, gltf_meshes_read, gltf_cameras_read,
-        gltf_animations_read, gltf_nodes_place, gltf_ids_choose,
+        model_allocate,       gltf_nodes_read,  gltf_header_apply, gltf_opacity_read,
+        gltf_hierarchy_build, gltf_meshes_read, gltf_cameras_read, gltf_animations_read,
+        gltf_nodes_place,     gltf_ids_choose,
     };
     gltf_file *file = &model->file;
     if (!gltf_header_check(file) || !gltf_storage_open(file) || !gltf_accessors_create(file))
@@ -90,6 +91,7 @@ static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary,
                  .options = options,
                  .path = path,
                  .binary_chunk = binary},
+        .scene_meshes = &scene->meshes,
     };
     bool ok = gltf_document_read(&model.file);
     if (ok && !import(&model, scene))

@@ -22,6 +22,7 @@ typedef enum {
     MIN_DISTANCE,
     MAX_DISTANCE,
     ALWAYS_VISIBLE,
+    BLOCKER,
     FRUSTUM_CULLED,
     MATRIX_LAYOUT,
     BOUNDS,
@@ -44,6 +45,7 @@ static const char *const KEYS[KEY_COUNT] = {
     [MIN_DISTANCE] = "min_distance",
     [MAX_DISTANCE] = "max_distance",
     [ALWAYS_VISIBLE] = "always_visible",
+    [BLOCKER] = "blocker",
     [FRUSTUM_CULLED] = "frustumCulled",
     [MATRIX_LAYOUT] = "matrix_layout",
     [BOUNDS] = "bounds",
@@ -233,6 +235,19 @@ static bool read_properties(json_reader *reader, const cJSON *const *found, obje
     return !found[ASSET] || json_string(reader, found[ASSET], "asset", &object->asset);
 }
 
+/* Call it once the bounds are read. */
+static bool read_blocker(json_reader *reader, const cJSON *const *found, object_record *object)
+{
+    bool blocker = false;
+    if (!read_flag(reader, found, BLOCKER, &blocker))
+        return false;
+    if (blocker && !(object->kind & OBJECT_BOX))
+        return fail(reader->error, "a blocker needs a box, which is what is taken to be solid");
+    if (blocker)
+        object->kind |= OBJECT_BLOCKER;
+    return true;
+}
+
 bool json_read_object(json_reader *reader, object_table *objects)
 {
     const cJSON *found[KEY_COUNT];
@@ -242,7 +257,7 @@ bool json_read_object(json_reader *reader, object_table *objects)
     char digits[NUMBER_TEXT_SIZE];
     const cJSON *id = found[ID] ? found[ID] : found[NAME];
     if (!read_properties(reader, found, &object) || !read_bounds(reader, found, &object) ||
-        !read_transform(reader, found, &object))
+        !read_transform(reader, found, &object) || !read_blocker(reader, found, &object))
         return false;
     if (id && !json_name(reader, id, "id", digits, &object.id))
         return false;

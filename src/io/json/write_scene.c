@@ -124,6 +124,8 @@ static void write_object(json_writer *json, const object_table *objects, size_t 
     write_bounds(json, &object);
     if (object.kind & OBJECT_ALWAYS_VISIBLE)
         json_write_flag(json, "always_visible", true);
+    if (object.kind & OBJECT_BLOCKER && object.kind & OBJECT_BOX)
+        json_write_flag(json, "blocker", true);
     if (object.asset.length)
         json_write_text(json, "asset", object.asset);
     if (object_padding(objects, i) > 0)

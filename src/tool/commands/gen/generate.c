@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     vec3 center, half;
     const char *name;
+    bool blocker;
 } thing;
 
 typedef struct {
@@ -50,7 +51,7 @@ static vec3 random_site(generator *g, size_t sites, double reach)
 static thing uniform_thing(generator *g)
 {
     const vec3 center = random_point(&g->random, -1000, 1000);
-    return (thing){center, random_point(&g->random, 0.5, 3), "rock"};
+    return (thing){center, random_point(&g->random, 0.5, 3), "rock", false};
 }
 
 static viewpoint uniform_viewpoint(generator *g)
@@ -71,17 +72,20 @@ static thing city_thing(generator *g)
     static const struct {
         const char *name;
         double share, width, height;
-    } kinds[] = {{"prop", 0.55, 0.5, 0.5},
-                 {"car", 0.15, 1.6, 0.8},
-                 {"tree", 0.2, 2, 4},
-                 {"house", 0.095, 5, 4},
-                 {"tower", 1, 10, 30}};
+        bool is_building;
+    } kinds[] = {{"prop", 0.55, 0.5, 0.5, false},
+                 {"car", 0.15, 1.6, 0.8, false},
+                 {"tree", 0.2, 2, 4, false},
+                 {"house", 0.095, 5, 4, true},
+                 {"tower", 1, 10, 30, true}};
     size_t kind = 0;
     double draw = random_between(&g->random, 0, 1);
     while (draw >= kinds[kind].share) /* the last kind takes whatever is left */
         draw -= kinds[kind++].share;
     const vec3 town = random_town(g);
-    thing made = {vec3_add(town, random_spread(&g->random, 150, 0)), {{0}}, kinds[kind].name};
+    thing made = {.center = vec3_add(town, random_spread(&g->random, 150, 0)),
+                  .name = kinds[kind].name,
+                  .blocker = kinds[kind].is_building};
     made.half = random_point(&g->random, 0.5, 1.5);
     for (int axis = 0; axis < 3; axis++)
         made.half.v[axis] *= axis == 1 ? kinds[kind].height : kinds[kind].width;
@@ -106,7 +110,7 @@ static thing straddle_thing(generator *g)
     center.v[side / 2] = side % 2 ? 1 : -1;
     center.v[0] *= depth * slope * 16 / 9;
     center.v[1] *= depth * slope;
-    return (thing){vec3_add(center, random_point(&g->random, -5, 5)), half, "edge"};
+    return (thing){vec3_add(center, random_point(&g->random, -5, 5)), half, "edge", false};
 }
 
 static viewpoint straddle_viewpoint(generator *g)
@@ -127,14 +131,14 @@ static thing thin_thing(generator *g)
 static thing giants_thing(generator *g)
 {
     const thing made = uniform_thing(g);
-    return g->number % 5000 == 17 ? (thing){made.center, vec3_scale(made.half, 1e6), "giant"}
+    return g->number % 5000 == 17 ? (thing){made.center, vec3_scale(made.half, 1e6), "giant", false}
                                   : made;
 }
 
 static thing clusters_thing(generator *g)
 {
     const thing made = uniform_thing(g);
-    return (thing){vec3_add(made.center, random_site(g, 8, 1e7)), made.half, made.name};
+    return (thing){vec3_add(made.center, random_site(g, 8, 1e7)), made.half, made.name, false};
 }
 
 static viewpoint clusters_viewpoint(generator *g)
@@ -178,6 +182,7 @@ typedef struct {
     affine transform;
     double max_distance;
     uint32_t layers;
+    bool blocker;
     const char *id;
     char id_text[32];
 } object_fields;
@@ -204,6 +209,7 @@ static void make_object(generator *g, object_fields *object)
     }
     snprintf(object->id_text, sizeof object->id_text, "%s_%zu", made.name, g->number);
     object->id = object->id_text;
+    object->blocker = made.blocker;
 }
 
 static fcull_object_arrays arrays_of(const object_fields *objects, generated_shape shape)
@@ -218,6 +224,7 @@ static fcull_object_arrays arrays_of(const object_fields *objects, generated_sha
     } else {
         arrays.min = (fcull_array){&objects->box.min, stride};
         arrays.max = (fcull_array){&objects->box.max, stride};
+        arrays.blocker = (fcull_array){&objects->blocker, stride};
     }
     if (shape == SHAPE_ORIENTED)
         arrays.transform = (fcull_array){&objects->transform, stride};
