@@ -1,10 +1,11 @@
 /* The batch runner: culls for many views on several threads, and keeps their output in order.
  *
- *     view -> culler -> refine -> merge with its group -> sort -> visit -> write */
+ *     view -> culler -> occlusion -> refine -> merge with its group -> sort -> visit -> write */
 #ifndef FCULL_PUBLIC_BATCH_H
 #define FCULL_PUBLIC_BATCH_H
 
 #include "fcull/culler.h"
+#include "fcull/occlusion.h"
 
 FCULL_BEGIN_DECLARATIONS
 
@@ -69,6 +70,8 @@ typedef struct {
 
     fcull_writer writer;
     fcull_progress progress;
+
+    const fcull_occlusion *occlusion; /* of the culler's scene; leaves out hidden objects */
 } fcull_batch;
 
 /* How many workers the run will have, for callers that keep working memory for each. */

@@ -34,6 +34,14 @@ typedef enum {
     FCULL_VIEW_PATH_STEP,    /* everything that a moving camera sees during one step */
 } fcull_view_kind;
 
+/* Where a moving eye goes. It is at point i when its parameter is i, and moves in a straight line
+ * to the next. */
+typedef struct {
+    fcull_array points; /* three doubles each; no data if the track is not known */
+    double start, end;  /* the parameters that the view covers; `start` is the lesser */
+    double near_reach;  /* no point of the picture on the near plane is farther from the eye */
+} fcull_track;
+
 /* Everything that a culler may use of one camera. */
 typedef struct {
     fcull_frustum frustum;
@@ -48,6 +56,8 @@ typedef struct {
     double depth_range[2]; /* the NDC depths of the near and the far plane */
 
     double start_time, end_time; /* in seconds; -HUGE_VAL and HUGE_VAL for all time */
+
+    fcull_track track; /* of a path step with a perspective lens */
 } fcull_view;
 
 /* Gives a camera's frustum together with its lens and time. It fails as fcull_camera_frustum does,

@@ -17,6 +17,39 @@ size_t path_step_count(const written_camera *written)
     return camera_has(written, CAMERA_STEPS) ? written->steps : written->waypoint_count - 1;
 }
 
+/* The distance from the eye to the farthest corner of the picture on the near plane, or HUGE_VAL if
+ * the lines of sight do not start at the eye. */
+static double near_reach(const written_camera *written)
+{
+    fcull_frustum local;
+    if (!camera_local_frustum(written, &local, NULL))
+        return HUGE_VAL;
+    const fcull_plane *planes = local.planes;
+    double reach = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const fcull_plane *beside = &planes[corner % 2], *above = &planes[2 + corner / 2];
+        vec3 point;
+        if (beside->offset != 0 || above->offset != 0 ||
+            !planes_meet(beside, above, &planes[4], &point))
+            return HUGE_VAL;
+        reach = greater(reach, vec3_length(point));
+    }
+    return reach;
+}
+
+fcull_track path_track(const written_camera *written, size_t step)
+{
+    const double reach = near_reach(written);
+    if (reach == HUGE_VAL)
+        return (fcull_track){0};
+    const double segments = (double)written->waypoint_count - 1;
+    const double steps = (double)path_step_count(written);
+    return (fcull_track){.points = {&written->path->position, sizeof *written->path},
+                         .start = (double)step * segments / steps,
+                         .end = (double)(step + 1) * segments / steps,
+                         .near_reach = reach};
+}
+
 /* Also finds the box around all positions and targets. */
 static bool check_waypoints(const written_camera *written, aabb *extent, fcull_error *error)
 {

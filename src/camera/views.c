@@ -98,6 +98,12 @@ void view_get(const view_table *views, size_t i, const written_camera *written, 
     view->kind = kind_of_view(written);
     view->start_time = -HUGE_VAL;
     view->end_time = HUGE_VAL;
+    view->track = (fcull_track){0};
+    size_t step = 0;
+    while (step < i && views->items[i - step - 1].written == views->items[i].written)
+        step++;
+    if (view->kind == FCULL_VIEW_PATH_STEP)
+        view->track = path_track(written, step);
     view->has_matrices = view->kind != FCULL_VIEW_PATH_STEP &&
                          camera_projection(written, view->projection, view->depth_range);
     if (!view->has_matrices)

@@ -13,6 +13,7 @@ typedef struct {
     alignas(CACHE_LINE) const runner *run;
     unsigned number;
     fcull_scratch *scratch;
+    fcull_occlusion_scratch *occlusion;
     fcull_view *views; /* of one request */
     uint32_t *list;    /* room for every object */
     bitset seen;       /* what the group has seen so far; also used to sort */
@@ -37,11 +38,16 @@ struct runner {
 
 /* ---- The stages that follow the culler */
 
+static bool has_refining_stage(const fcull_batch *batch)
+{
+    return batch->occlusion || batch->refine;
+}
+
 /* A group need not ask again about an object that it has already seen. */
 static fcull_visible refine(worker *own, const fcull_view *view, fcull_visible found)
 {
     const fcull_batch *batch = own->run->batch;
-    if (!batch->refine)
+    if (!has_refining_stage(batch))
         return found;
     size_t count = 0;
     for (size_t i = 0; i < found.count; i++) {
@@ -49,7 +55,11 @@ static fcull_visible refine(worker *own, const fcull_view *view, fcull_visible f
             own->list[count++] = found.objects[i];
     }
     found.objects = own->list;
-    found.count = batch->refine(batch->context, own->number, view, own->list, count);
+    if (batch->occlusion)
+        count = fcull_occlusion_filter(own->occlusion, view, own->list, count);
+    if (batch->refine)
+        count = batch->refine(batch->context, own->number, view, own->list, count);
+    found.count = count;
     found.sorted = false;
     return found;
 }
@@ -241,7 +251,9 @@ static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
     enum { TESTS_PER_PIECE = 1 << 18, TESTS_PER_VIEW = 1 << 10 };
     const fcull_culler_info info = fcull_culler_describe(culler);
     const size_t worth_a_thread =
-        batch->refine ? 1 : TESTS_PER_PIECE / (fcull_object_count(info.scene) + TESTS_PER_VIEW) + 1;
+        has_refining_stage(batch)
+            ? 1
+            : TESTS_PER_PIECE / (fcull_object_count(info.scene) + TESTS_PER_VIEW) + 1;
     runner run = {.batch = batch, .culler = culler, .scene = info.scene};
     run.views_per_request = max_size(info.type.views_at_once, 1);
     run.views_per_piece = max_size(worth_a_thread, run.views_per_request);
@@ -266,7 +278,12 @@ static bool worker_create(worker *own, const runner *run, unsigned number, fcull
     own->views = allocate(run->views_per_request, sizeof *own->views);
     if (!own->views)
         return fail_memory(error);
-    if (!batch->sorted && !batch->group_starts && !batch->refine)
+    if (batch->occlusion) {
+        own->occlusion = fcull_occlusion_scratch_create(batch->occlusion, error);
+        if (!own->occlusion)
+            return false;
+    }
+    if (!batch->sorted && !batch->group_starts && !has_refining_stage(batch))
         return true;
     const size_t objects = fcull_object_count(run->scene);
     own->list = allocate(objects + BITSET_DRAIN_OVERRUN, sizeof *own->list);
@@ -278,6 +295,7 @@ static bool worker_create(worker *own, const runner *run, unsigned number, fcull
 static void worker_free(worker *own)
 {
     fcull_scratch_free(own->scratch);
+    fcull_occlusion_scratch_free(own->occlusion);
     release(own->views);
     release(own->list);
     bitset_free(&own->seen);

@@ -15,6 +15,23 @@ static inline affine affine_identity(void)
     return (affine){{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
 }
 
+static inline bool affines_equal(const affine *a, const affine *b)
+{
+    bool equal = true;
+    for (int axis = 0; axis < 3; axis++) {
+        equal &= a->origin.v[axis] == b->origin.v[axis];
+        for (int k = 0; k < 3; k++)
+            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
+    }
+    return equal;
+}
+
+static inline bool affine_is_identity(const affine *transform)
+{
+    const affine identity = affine_identity();
+    return affines_equal(transform, &identity);
+}
+
 static inline vec3 affine_direction(const affine *m, vec3 p)
 {
     return vec3_add(vec3_add(vec3_scale(m->axis[0], p.v[0]), vec3_scale(m->axis[1], p.v[1])),

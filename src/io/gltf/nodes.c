@@ -7,23 +7,6 @@ static affine local_transform(const gltf_node *node)
     return node->has_matrix ? node->matrix : gltf_compose_trs(&node->trs);
 }
 
-static bool affines_equal(const affine *a, const affine *b)
-{
-    bool equal = true;
-    for (int axis = 0; axis < 3; axis++) {
-        equal &= a->origin.v[axis] == b->origin.v[axis];
-        for (int k = 0; k < 3; k++)
-            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
-    }
-    return equal;
-}
-
-static bool is_identity(const affine *transform)
-{
-    const affine identity = affine_identity();
-    return affines_equal(transform, &identity);
-}
-
 gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index)
 {
     gltf_node *node = &model->nodes[index];
@@ -59,7 +42,7 @@ static bool read_transform(const cJSON *json, gltf_node *node, fcull_error *erro
         return fail(error, "matrix must be column-major, with 0, 0, 0, 1 as its last row");
     /* Some exporters write an identity matrix beside the parts that they mean. */
     const affine matrix = affine_from_matrix(numbers);
-    node->has_matrix = !is_identity(&matrix);
+    node->has_matrix = !affine_is_identity(&matrix);
     if (node->has_matrix)
         node->matrix = matrix;
     return true;
@@ -286,7 +269,7 @@ static bool place_level(gltf_model *model, gltf_node *node, const gltf_node *sce
 {
     const gltf_node *first = &model->nodes[node->parent];
     const affine local = local_transform(node);
-    if (is_identity(&local) && !animation_of(model, node))
+    if (affine_is_identity(&local) && !animation_of(model, node))
         return place_under(model, node, first);
     const gltf_node *highest = first;
     while (highest->is_level)

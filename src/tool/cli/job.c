@@ -49,6 +49,8 @@ const option_spec OPTION_STRATEGIES = {.name = "strategy",
                                        .choice = strategy_choice};
 const option_spec OPTION_ISA = {
     .name = "isa", .value = "NAME", .help = "instruction set", .choice = isa_choice};
+const option_spec OPTION_OCCLUSION = {.name = "occlusion",
+                                      .help = "also cull what opaque surfaces provably hide"};
 
 /* Reads one finite number, or two with a separator between. Returns how many there were, or 0 if
  * the text is anything else. */
@@ -93,6 +95,7 @@ static bool read_load_options(const invocation *call, fcull_load_options *option
         return false;
     options->threads = (unsigned)threads;
     options->lights = option_text(call, &OPTION_LIGHTS);
+    options->triangles = option_text(call, &OPTION_OCCLUSION);
     options->root = option_text(call, &OPTION_ROOT);
     return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
            option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
@@ -200,6 +203,11 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
     if (needs & NEED_OBJECTS && !fcull_object_count(job->scene))
         return fail(call->error, "the scene has no objects, so %s would prove nothing",
                     call->command->name);
+    if (option_text(call, &OPTION_OCCLUSION)) {
+        job->occlusion = fcull_occlusion_create(job->scene, job->threads, call->error);
+        if (!job->occlusion)
+            return false;
+    }
     if (!(needs & NEED_CULLER))
         return true;
     const fcull_index_options options = index_options(job, option_text(call, &OPTION_STRATEGY));
@@ -217,6 +225,7 @@ outcome with_scene(invocation *call, unsigned needs,
         result = work(call, &job, settings);
     const int write_failure = errno; /* output_close reports it */
     fcull_culler_free(job.culler);
+    fcull_occlusion_free(job.occlusion);
     selection_free(&job.cameras);
     fcull_scene_free(job.scene);
     errno = write_failure;

@@ -7,7 +7,7 @@
 
 extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_LIGHTS, OPTION_ROOT,
     OPTION_STRICT, OPTION_THREADS, OPTION_CAMERA, OPTION_SHARD, OPTION_STRATEGY, OPTION_STRATEGIES,
-    OPTION_ISA;
+    OPTION_ISA, OPTION_OCCLUSION;
 
 #define SCENE_OPTIONS                                                                              \
     &OPTION_DEPTH_RANGE, &OPTION_ASPECT, &OPTION_PAD, &OPTION_LIGHTS, &OPTION_ROOT,                \
@@ -17,9 +17,10 @@ extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_L
 
 typedef struct {
     fcull_scene *scene;
-    selection cameras;    /* with NEED_CAMERAS */
-    fcull_culler *culler; /* with NEED_CULLER */
-    const char *isa;      /* the one that --isa names, else the fastest */
+    selection cameras;          /* with NEED_CAMERAS */
+    fcull_culler *culler;       /* with NEED_CULLER */
+    fcull_occlusion *occlusion; /* with --occlusion */
+    const char *isa;            /* the one that --isa names, else the fastest */
     unsigned threads;
     size_t shard; /* from 1 */
 } scene_job;

@@ -47,6 +47,7 @@ static outcome list_visible(invocation *call, scene_job *job, void *settings)
     listing_options *options = settings;
     options->omit_header = job->shard > 1;
     options->threads = job->threads;
+    options->occlusion = job->occlusion;
     options->progress = progress_line("culling", out);
     return outcome_of(listing_write(out, &job->cameras, job->culler, options, call->error));
 }
@@ -69,8 +70,8 @@ const command CULL_COMMAND = {
     .examples = "  fcull cull scenes/room.json\n"
                 "  fcull cull scenes/room.json --camera 'door*' --format jsonl\n"
                 "  fcull cull scenes/room.json --assets --format ids --invert -o unused.txt\n",
-    .options =
-        (const option_spec *const[]){&FORMAT, &ASSETS, &GROUPS, &INVERT, &NUL_LINES, CAMERA_OPTIONS,
-                                     INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&FORMAT, &ASSETS, &GROUPS, &INVERT, &NUL_LINES,
+                                            &OPTION_OCCLUSION, CAMERA_OPTIONS, INDEX_OPTIONS,
+                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

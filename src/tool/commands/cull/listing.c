@@ -156,7 +156,8 @@ static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull
                          .visit = write_record,
                          .context = job,
                          .writer = stream_writer(out),
-                         .progress = options->progress};
+                         .progress = options->progress,
+                         .occlusion = options->occlusion};
     if (!plan_groups(job, &batch, error) || !plan_names(job, error) ||
         !make_spaces(job, fcull_batch_workers(culler, &batch), error))
         return false;

@@ -11,6 +11,7 @@ typedef struct {
     bool nul_lines;
     bool omit_header;
     unsigned threads;
+    const fcull_occlusion *occlusion; /* may be NULL */
     fcull_progress progress;
 } listing_options;
 

@@ -1,0 +1,54 @@
+/* A view as occlusion needs it: where its lines of sight start, and the planes that end them.
+ * Every point and plane here is relative to the sight's origin, so that a scene far from the
+ * world's origin loses no precision. */
+#ifndef FCULL_OCCLUSION_SIGHT_H
+#define FCULL_OCCLUSION_SIGHT_H
+
+#include "fcull.h"
+#include "geometry/vector.h"
+
+/* A point p is inside when normal . p + offset >= 0. The normal need not be a unit vector. */
+typedef struct {
+    vec3 normal;
+    double offset;
+} half_space;
+
+static inline double depth_in(const half_space *space, vec3 point)
+{
+    return vec3_dot(space->normal, point) + space->offset;
+}
+
+typedef struct {
+    half_space planes[FCULL_MAX_PLANES];
+    size_t count;
+} plane_set;
+
+typedef enum {
+    SIGHT_POINT,    /* the eye is at the origin */
+    SIGHT_PARALLEL, /* the origin is the middle of the picture, on the near plane */
+    SIGHT_MOVING,   /* the eye goes from the origin along a straight line */
+} sight_kind;
+
+typedef struct {
+    sight_kind kind;
+    vec3 origin; /* in the world */
+    const fcull_frustum *frustum;
+    plane_set drawn;   /* the frustum: nothing outside it is drawn */
+    plane_set crossed; /* holds the whole of every line of sight, from the eye on */
+
+    half_space near;     /* nothing outside it blocks; not for a moving eye */
+    vec3 direction;      /* of parallel lines of sight; a unit vector */
+    double picture_size; /* for parallel lines of sight, half the diagonal; else 0 */
+    vec3 move;           /* of a moving eye */
+    double near_reach;   /* nothing blocks from this close to a moving eye */
+} sight;
+
+/* How many sights make up the view: none if occlusion does not apply, one for a still camera, and
+ * one for each straight part of a track. An object is hidden if it is from all of them. */
+size_t sight_count(const fcull_view *view);
+
+/* Makes one of those. It points to the view's frustum. Returns false if the view's planes do not
+ * have the shape that its kind promises. */
+bool sight_make(sight *made, const fcull_view *view, size_t part);
+
+#endif
