@@ -105,11 +105,9 @@ static bool find_middle(const sweep *state, int count, double time, vec3 *middle
             piece = kept;
         }
     }
-    vec3 sum = {{0, 0, 0}}; /* its last coordinate adds up the weights */
-    for (int i = 0; i < piece->count; i++)
-        sum = vec3_add(sum, vec3_scale(piece->corners[i], corner_weight(i)));
-    *middle = vec3_add(state->corner, vec3_add(vec3_scale(state->u_edge, sum.v[0] / sum.v[2]),
-                                               vec3_scale(state->v_edge, sum.v[1] / sum.v[2])));
+    const vec3 on_face = middle_of(piece->corners, piece->count);
+    *middle = vec3_add(state->corner, vec3_add(vec3_scale(state->u_edge, on_face.v[0]),
+                                               vec3_scale(state->v_edge, on_face.v[1])));
     return true;
 }
 

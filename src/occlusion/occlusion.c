@@ -11,7 +11,7 @@
 #include "occlusion/still.h"
 
 /* A step is one piece, box or triangle. A box gets few, because its parts can be tried instead. */
-enum { STEPS_PER_OBJECT = 1 << 16, STEPS_PER_BOX = 256 };
+enum { STEPS_PER_OBJECT = 1 << 16, STEPS_PER_BOX = 128 };
 
 /* A moving eye takes a step for each side of a shadow, and not one for the whole. */
 enum { MOVING_STEP_FACTOR = 4 };
@@ -55,8 +55,6 @@ static void begin_proof(fcull_occlusion_scratch *scratch, uint32_t target, fcull
 typedef struct {
     double first, last;
 } eye_heights;
-
-static const eye_heights ALWAYS_IN_FRONT = {1, 1};
 
 /* Whether a face is hidden for as long as the eye is in front of it. */
 static bool face_hidden(fcull_occlusion_scratch *scratch, const face *target, eye_heights heights,
@@ -155,20 +153,25 @@ static bool box_soon_hidden(fcull_occlusion_scratch *scratch, const local_eye *e
     return hidden;
 }
 
-static bool triangle_hidden(fcull_occlusion_scratch *scratch, const local_eye *eye,
-                            const mesh_triangle *triangle)
+/* The eye counts as in front of a triangle whenever it would be drawn. */
+static eye_heights heights_over_triangle(const local_eye *eye, const mesh_triangle *triangle)
 {
     const vec3 a = triangle_corner(triangle, 0);
     const vec3 normal = quick_cross(vec3_sub(triangle_corner(triangle, 1), a),
                                     vec3_sub(triangle_corner(triangle, 2), a));
     if (vec3_max_abs(normal) == 0)
-        return true;
-    eye_heights heights = ALWAYS_IN_FRONT;
-    if (!(triangle->surface & SURFACE_BACK_DRAWN)) {
-        const vec3 level = eye->is_direction ? (vec3){{0, 0, 0}} : a;
-        heights = (eye_heights){vec3_dot(normal, vec3_sub(eye->first, level)),
-                                vec3_dot(normal, vec3_sub(eye->last, level))};
-    }
+        return (eye_heights){0, 0};
+    if (triangle->surface & SURFACE_BACK_DRAWN)
+        return (eye_heights){1, 1};
+    const vec3 level = eye->is_direction ? (vec3){{0, 0, 0}} : a;
+    return (eye_heights){vec3_dot(normal, vec3_sub(eye->first, level)),
+                         vec3_dot(normal, vec3_sub(eye->last, level))};
+}
+
+static bool triangle_hidden(fcull_occlusion_scratch *scratch, const local_eye *eye,
+                            const mesh_triangle *triangle)
+{
+    const eye_heights heights = heights_over_triangle(eye, triangle);
     if (!is_ever_in_front(heights))
         return true;
     const face target = face_of_triangle(&eye->frame, triangle, false);
@@ -200,6 +203,27 @@ static bool mesh_node_hidden(fcull_occlusion_scratch *scratch, const local_eye *
     return true;
 }
 
+/* Looks at a few triangles from all over a mesh. A proof works through one corner after another, so
+ * this finds a mesh that is partly seen much sooner. */
+static bool is_soon_seen(fcull_occlusion_scratch *scratch, const local_eye *eye,
+                         const scene_mesh *mesh)
+{
+    enum { SAMPLES = 16 };
+    const size_t samples = min_size(mesh->count, SAMPLES);
+    for (size_t i = 0; i < samples; i++) {
+        const size_t scattered = i * 7 % SAMPLES; /* 7 shares no factor with SAMPLES */
+        const mesh_triangle *triangle =
+            &mesh->triangles[samples < SAMPLES ? i
+                                               : (2 * scattered + 1) * mesh->count / (2 * samples)];
+        if (!is_ever_in_front(heights_over_triangle(eye, triangle)))
+            continue;
+        const face target = face_of_triangle(&eye->frame, triangle, false);
+        if (still_point_seen(&scratch->attempt, &scratch->still, middle_of(target.corners, 3)))
+            return true;
+    }
+    return false;
+}
+
 /* ---- Objects */
 
 /* The object's own faces are not used as blockers. One that hides another is either seen itself, or
@@ -221,7 +245,11 @@ static bool own_shape_hidden(fcull_occlusion_scratch *scratch, uint32_t object,
         return box_hidden(scratch, &eye, &objects->box[object]);
     const uint32_t mesh = mesh_number(world, object);
     const box_tree *tree = &world->mesh_trees[mesh];
-    if (tree->node_count > 1 && box_soon_hidden(scratch, &eye, &tree->box))
+    const bool has_parts = tree->node_count > 1;
+    if (has_parts && from->kind != SIGHT_MOVING &&
+        is_soon_seen(scratch, &eye, &world->scene->meshes.items[mesh]))
+        return false;
+    if (has_parts && box_soon_hidden(scratch, &eye, &tree->box))
         return true;
     return mesh_node_hidden(scratch, &eye, mesh, 0);
 }
@@ -317,7 +345,7 @@ static void report_clear_line(const fcull_occlusion_scratch *scratch, fcull_sigh
     double reached = 1;
     blocker own;
     for (int layer = 0; layer < MAX_LAYERS && line.start >= 0; layer++) {
-        if (find_blocker(scratch->world, from, &line, &own) != LINE_BLOCKED)
+        if (find_blocker(scratch->world, from, &line, &(search_hint){0}, &own) != LINE_BLOCKED)
             break;
         reached = own.at;
         line.end = reached * (1 - DEPTH_MARGIN);

@@ -21,7 +21,7 @@ bool proof_cast(proof *attempt, vec3 eye, vec3 point, double start, blocker *fou
                              .ignored = attempt->target};
     line_state state = LINE_CLEAR;
     if (start >= 0 && start < line.end)
-        state = find_blocker(attempt->world, attempt->from, &line, found);
+        state = find_blocker(attempt->world, attempt->from, &line, &attempt->hint, found);
     if (state == LINE_CLEAR) {
         attempt->has_clear_line = true;
         attempt->clear_line = line;

@@ -42,6 +42,7 @@ typedef struct {
     const sight *from;
     uint32_t target; /* the object, whose own faces need not be tried; or NO_OBJECT */
     long steps_left;
+    search_hint hint;
 
     bool has_clear_line; /* the latest face failed because of this line */
     sight_line clear_line;
@@ -62,11 +63,18 @@ static inline double longest_edge(const face *shape)
     return sqrt(longest);
 }
 
-/* The weight of corner `k` in the middle of a piece. The weights are uneven, so that in a
- * symmetrical scene the line does not run exactly along a seam between two blockers. */
-static inline double corner_weight(int k)
+/* A point near the middle of a convex piece. The corners' weights are uneven, so that in a
+ * symmetrical scene the line to it does not run exactly along a seam between two blockers. */
+static inline vec3 middle_of(const vec3 *corners, int count)
 {
-    return 1 + 0.0173 * k * k;
+    vec3 sum = {{0, 0, 0}};
+    double total = 0, weight = 1;
+    for (int i = 0; i < count; i++) {
+        sum = vec3_add(sum, vec3_scale(corners[i], weight));
+        total += weight;
+        weight *= 1.0173;
+    }
+    return vec3_scale(sum, 1 / total);
 }
 
 #endif

@@ -3,6 +3,9 @@
 /* A line gives up after this many nodes, which only a heap of overlapping boxes can cause. */
 enum { NODES_PER_LINE = 1 << 12 };
 
+/* A blocker in the hinted object ends the search if it scores this share of the hint. */
+#define GOOD_ENOUGH 0.25
+
 /* ---- Frames and faces */
 
 local_frame frame_at(const sight *from, vec3 origin)
@@ -61,21 +64,6 @@ face face_of_box(const local_frame *frame, const aabb *box, int axis, bool is_hi
 
 /* ---- The search */
 
-/* A blocker's score is how large it looks: its size across the line, over t squared if the lines of
- * sight spread. No blocker below a child can score more than the child's blocker size allows. */
-typedef struct {
-    const fcull_occlusion *world;
-    const sight *from;
-    const sight_line *line;
-    float spread; /* 1 if the lines of sight spread, else 0 */
-    int nodes_left;
-
-    double score;                 /* of the best so far, or 0 */
-    uint32_t object, face_number; /* a triangle's number, or a box's axis */
-    bool is_turned;               /* the line meets a triangle's back, or a box's high side */
-    double at;
-} search;
-
 /* The line in the space of one tree. */
 typedef struct {
     vec3 from, along;
@@ -89,6 +77,23 @@ typedef struct {
     int entered_side[3];
     float4 start, end, score_per_size;
 } lane_line;
+
+/* A blocker's score is how large it looks: its size across the line, over t squared if the lines of
+ * sight spread. No blocker below a child can score more than the child's blocker size allows. */
+typedef struct {
+    const fcull_occlusion *world;
+    const sight *from;
+    const sight_line *line;
+    float spread; /* 1 if the lines of sight spread, else 0 */
+    int nodes_left;
+    local_line plain; /* in the world, which is the space of every object without a transform */
+    lane_line plain_lanes;
+
+    double score;                 /* of the best so far, or 0 */
+    uint32_t object, face_number; /* a triangle's number, or a box's axis */
+    bool is_turned;               /* the line meets a triangle's back, or a box's high side */
+    double at;
+} search;
 
 static ALWAYS_INLINE lane_line lanes_of(const search *state, const local_line *line)
 {
@@ -213,7 +218,7 @@ static ALWAYS_INLINE bool walk_next(tree_walk *walk, search *state, const lane_l
         const box_node *node = &tree->nodes[next];
         const unsigned lanes = promising_children(state, line, node);
         UNROLLED
-        for (int lane = TREE_WIDTH - 1; lane >= 0; lane--) {
+        for (int lane = TREE_WIDTH - 1; lanes && lane >= 0; lane--) {
             walk->waiting[walk->count] = node->child[lane];
             walk->count += lanes >> lane & 1;
         }
@@ -221,16 +226,15 @@ static ALWAYS_INLINE bool walk_next(tree_walk *walk, search *state, const lane_l
     return false;
 }
 
-static bool try_mesh(search *state, const local_line *line, uint32_t mesh)
+static bool try_mesh(search *state, const local_line *line, const lane_line *lanes, uint32_t mesh)
 {
     const mesh_triangle *triangles = state->world->scene->meshes.items[mesh].triangles;
     const box_tree *tree = &state->world->mesh_trees[mesh];
-    const lane_line lanes = lanes_of(state, line);
     bool improved = false;
     tree_walk walk;
     walk_start(&walk);
     uint32_t triangle;
-    while (walk_next(&walk, state, &lanes, tree, &triangle)) {
+    while (walk_next(&walk, state, lanes, tree, &triangle)) {
         if (try_triangle(state, line, &triangles[triangle])) {
             state->face_number = triangle;
             improved = true;
@@ -253,11 +257,15 @@ static bool is_surely_drawn(const object_table *objects, size_t object,
            frustum->max_distance;
 }
 
-static local_line line_in(const local_frame *frame, const sight_line *line)
+static void try_shape(search *state, uint32_t object, const local_line *line,
+                      const lane_line *lanes)
 {
-    return (local_line){.from = local_point(frame, line->from),
-                        .along = local_direction(frame, line->along),
-                        .volume_scale = fabs(frame->determinant)};
+    const fcull_occlusion *world = state->world;
+    const bool improved = world->objects[object].blocking == SHAPE_MESH
+                              ? try_mesh(state, line, lanes, mesh_number(world, object))
+                              : try_box(state, line, &world->scene->objects.box[object]);
+    if (improved)
+        state->object = object;
 }
 
 static void try_object(search *state, uint32_t object)
@@ -266,13 +274,30 @@ static void try_object(search *state, uint32_t object)
     const object_table *objects = &world->scene->objects;
     if (object == state->line->ignored || !is_surely_drawn(objects, object, state->from->frustum))
         return;
+    if (world->objects[object].inverse == NO_INVERSE) {
+        try_shape(state, object, &state->plain, &state->plain_lanes);
+        return;
+    }
     const local_frame frame = frame_of_object(world, state->from, object);
-    const local_line line = line_in(&frame, state->line);
-    const bool improved = world->objects[object].blocking == SHAPE_MESH
-                              ? try_mesh(state, &line, mesh_number(world, object))
-                              : try_box(state, &line, &objects->box[object]);
-    if (improved)
-        state->object = object;
+    const local_line line = {.from = local_point(&frame, state->line->from),
+                             .along = local_direction(&frame, state->line->along),
+                             .volume_scale = fabs(frame.determinant)};
+    const lane_line lanes = lanes_of(state, &line);
+    try_shape(state, object, &line, &lanes);
+}
+
+static void try_all_objects(search *state, uint32_t tried)
+{
+    local_line in_top = state->plain;
+    in_top.from = vec3_add(state->line->from, vec3_sub(state->from->origin, state->world->origin));
+    const lane_line lanes = lanes_of(state, &in_top);
+    tree_walk walk;
+    walk_start(&walk);
+    uint32_t object;
+    while (walk_next(&walk, state, &lanes, &state->world->top, &object)) {
+        if (object != tried)
+            try_object(state, object);
+    }
 }
 
 static face best_face(const search *state)
@@ -287,21 +312,23 @@ static face best_face(const search *state)
 }
 
 line_state find_blocker(const fcull_occlusion *world, const sight *from, const sight_line *line,
-                        blocker *found)
+                        search_hint *hint, blocker *found)
 {
     search state = {.world = world,
                     .from = from,
                     .line = line,
                     .spread = from->kind == SIGHT_PARALLEL ? 0 : 1,
                     .nodes_left = NODES_PER_LINE};
-    const local_frame frame = frame_at(from, world->origin);
-    const local_line in_top = line_in(&frame, line);
-    const lane_line lanes = lanes_of(&state, &in_top);
-    tree_walk walk;
-    walk_start(&walk);
-    uint32_t object;
-    while (walk_next(&walk, &state, &lanes, &world->top, &object))
-        try_object(&state, object);
+    state.plain = (local_line){vec3_add(line->from, from->origin), line->along, 1};
+    state.plain_lanes = lanes_of(&state, &state.plain);
+    const uint32_t hinted = hint->score > 0 ? hint->object : NO_OBJECT;
+    if (hinted != NO_OBJECT)
+        try_object(&state, hinted);
+    if (state.score <= GOOD_ENOUGH * hint->score) {
+        try_all_objects(&state, hinted);
+        if (state.score > 0)
+            *hint = (search_hint){state.object, state.score};
+    }
     if (state.score == 0)
         return state.nodes_left < 0 ? LINE_UNDECIDED : LINE_CLEAR;
     *found = (blocker){.shape = best_face(&state), .object = state.object, .at = state.at};

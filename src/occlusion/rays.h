@@ -64,8 +64,14 @@ typedef struct {
     double at; /* the line's t */
 } blocker;
 
-/* Finds the blocker that looks largest, of those that the line meets. The work is bounded. */
+/* What one search passes on to the next, whose line is likely to be close by. Start with zeros. */
+typedef struct {
+    uint32_t object;
+    double score; /* of the blocker that the latest full search found in it; 0 for no hint */
+} search_hint;
+
+/* Finds a blocker that looks large, of those that the line meets. The work is bounded. */
 line_state find_blocker(const fcull_occlusion *world, const sight *from, const sight_line *line,
-                        blocker *found);
+                        search_hint *hint, blocker *found);
 
 #endif

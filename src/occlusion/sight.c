@@ -78,6 +78,9 @@ static bool make_still(sight *made, const fcull_view *view)
         return false;
     const fcull_plane *near = roles[FCULL_PLANE_NEAR];
     made->near = relative_plane(near, made->origin, -near->tolerance);
+    made->across[0] =
+        vec3_unit(vec3_cross(made->near.normal, vec3_from(roles[FCULL_PLANE_BOTTOM]->normal)));
+    made->across[1] = vec3_cross(made->near.normal, made->across[0]);
     return made->kind == SIGHT_PARALLEL || made->near.offset <= 0;
 }
 

@@ -37,6 +37,7 @@ typedef struct {
     plane_set crossed; /* holds the whole of every line of sight, from the eye on */
 
     half_space near;     /* nothing outside it blocks; not for a moving eye */
+    vec3 across[2];      /* unit vectors along the near plane */
     vec3 direction;      /* of parallel lines of sight; a unit vector */
     double picture_size; /* for parallel lines of sight, half the diagonal; else 0 */
     vec3 move;           /* of a moving eye */

@@ -60,7 +60,66 @@ static bool shadow_holds(const shadow *cast, vec3 point)
     return true;
 }
 
-/* Finds a shadow that falls on a point. Neighbouring pieces often lie in the same few. */
+/* ---- The shadows that a proof keeps. Its pieces and boxes lie in the same ones again and again,
+ * and looking one up costs far less than casting a line. */
+
+/* Where a point beyond the near plane is in the picture, along one axis, in no special unit. */
+static float picture_position(const sight *from, vec3 point, int axis)
+{
+    const double depth = vec3_dot(from->near.normal, point);
+    if (from->kind == SIGHT_POINT)
+        return (float)(vec3_dot(from->across[axis], point) / depth);
+    const double slide = depth / vec3_dot(from->near.normal, from->direction);
+    return (float)vec3_dot(from->across[axis], vec3_sub(point, vec3_scale(from->direction, slide)));
+}
+
+static const shadow *keep_shadow(const sight *from, still_memory *memory, const face *shape,
+                                 const shadow *made)
+{
+    const size_t place = memory->shadow_count++ % KEPT_SHADOWS, lane = place % 4;
+    const bool reaches_near = made->count > shape->count + 1;
+    for (int axis = 0; axis < 2; axis++) {
+        float4 *low = &memory->rectangles[place / 4][0][axis];
+        float4 *high = &memory->rectangles[place / 4][1][axis];
+        if (lane == 0) {
+            *low = float4_all(HUGE_VALF);
+            *high = float4_all(-HUGE_VALF);
+        }
+        double least = reaches_near ? -HUGE_VAL : HUGE_VAL, most = -least;
+        for (int k = 0; k < shape->count; k++) {
+            const double position = (double)picture_position(from, shape->corners[k], axis);
+            least = lesser(position, least);
+            most = greater(position, most);
+        }
+        (*low)[lane] = (float)least;
+        (*high)[lane] = (float)most;
+    }
+    memory->kept[place] = *made;
+    return &memory->kept[place];
+}
+
+/* Searches from the newest to the oldest. */
+static const shadow *kept_shadow_on(const sight *from, const still_memory *memory, vec3 point)
+{
+    enum { GROUPS = KEPT_SHADOWS / 4 };
+    const float4 x = float4_all(picture_position(from, point, 0));
+    const float4 y = float4_all(picture_position(from, point, 1));
+    const size_t groups = divide_up(memory->shadow_count, 4);
+    for (size_t age = 1; age <= min_size(groups, GROUPS); age++) {
+        const size_t group = (groups - age) % GROUPS;
+        const float4 *low = memory->rectangles[group][0], *high = memory->rectangles[group][1];
+        unsigned lanes =
+            true_lanes((low[0] <= x) & (x <= high[0]) & (low[1] <= y) & (y <= high[1]));
+        for (; lanes; lanes &= lanes - 1) {
+            const shadow *kept = &memory->kept[4 * group + (size_t)__builtin_ctz(lanes)];
+            if (shadow_holds(kept, point))
+                return kept;
+        }
+    }
+    return NULL;
+}
+
+/* Finds a shadow that falls on a point, or returns NULL. */
 static const shadow *shadow_on(proof *attempt, still_memory *memory, vec3 point)
 {
     const sight *from = attempt->from;
@@ -75,18 +134,25 @@ static const shadow *shadow_on(proof *attempt, still_memory *memory, vec3 point)
         start = -from->near.offset / vec3_dot(from->near.normal, point);
     }
     const vec3 end = vec3_add(eye, vec3_scale(vec3_sub(point, eye), 1 - DEPTH_MARGIN));
-    for (size_t age = 1; age <= min_size(memory->shadow_count, RECENT_SHADOWS); age++) {
-        const shadow *recent = &memory->recent[(memory->shadow_count - age) % RECENT_SHADOWS];
-        if (shadow_holds(recent, end))
-            return recent;
-    }
+    const shadow *kept = kept_shadow_on(from, memory, end);
+    if (kept)
+        return kept;
     blocker found;
     shadow made;
     if (!proof_cast(attempt, eye, point, start, &found) || !make_shadow(from, &found.shape, &made))
         return NULL;
-    shadow *kept = &memory->recent[memory->shadow_count++ % RECENT_SHADOWS];
-    *kept = made;
-    return kept;
+    return keep_shadow(from, memory, &found.shape, &made);
+}
+
+bool still_point_seen(proof *attempt, still_memory *memory, vec3 point)
+{
+    const plane_set *drawn = &attempt->from->drawn;
+    for (size_t i = 0; i < drawn->count; i++) {
+        if (depth_in(&drawn->planes[i], point) < 0)
+            return false;
+    }
+    attempt->has_clear_line = false;
+    return !shadow_on(attempt, memory, point) && attempt->has_clear_line;
 }
 
 /* ---- Cutting */
@@ -175,17 +241,6 @@ static bool cut_away(still_memory *memory, const shadow *cast, double distance)
     return true;
 }
 
-static vec3 middle_of(const polygon *piece)
-{
-    vec3 sum = {{0, 0, 0}};
-    double total = 0;
-    for (int i = 0; i < piece->count; i++) {
-        sum = vec3_add(sum, vec3_scale(piece->corners[i], corner_weight(i)));
-        total += corner_weight(i);
-    }
-    return vec3_scale(sum, 1 / total);
-}
-
 /* A lower bound on |p| in proof.h, for every point of a piece. */
 static double least_distance(const sight *from, const polygon *piece)
 {
@@ -203,8 +258,8 @@ bool still_face_hidden(proof *attempt, still_memory *memory, const face *target,
     while (memory->piece_count) {
         if (--attempt->steps_left < 0)
             return false;
-        const vec3 middle = middle_of(&memory->pieces[memory->piece_count - 1]);
-        const shadow *cast = shadow_on(attempt, memory, middle);
+        const polygon *piece = &memory->pieces[memory->piece_count - 1];
+        const shadow *cast = shadow_on(attempt, memory, middle_of(piece->corners, piece->count));
         if (!cast || !cut_away(memory, cast, distance))
             return false;
     }

@@ -4,7 +4,7 @@
 
 #include "occlusion/proof.h"
 
-enum { MAX_CORNERS = 24, MAX_PIECES = 1024, RECENT_SHADOWS = 8 };
+enum { MAX_CORNERS = 24, MAX_PIECES = 1024, KEPT_SHADOWS = 512 };
 
 typedef struct {
     int count;
@@ -22,8 +22,11 @@ typedef struct {
     polygon pieces[MAX_PIECES]; /* a stack of those that are yet to be proved hidden */
     size_t piece_count;
     polygon halves[2]; /* the piece in hand, before and after a cut */
-    shadow recent[RECENT_SHADOWS];
-    size_t shadow_count;
+
+    /* The latest shadows of the proof, in a ring, and the rectangles around them in the picture. */
+    shadow kept[KEPT_SHADOWS];
+    float4 rectangles[KEPT_SHADOWS / 4][2][2]; /* low and high, by axis */
+    size_t shadow_count;                       /* of all that the proof has made */
 } still_memory;
 
 /* Forgets the shadows of earlier proofs, so that they have no bearing on the next. */
@@ -31,6 +34,9 @@ static inline void still_begin(still_memory *memory)
 {
     memory->shadow_count = 0;
 }
+
+/* Whether a point is inside the frustum, and nothing blocks the line to it. */
+bool still_point_seen(proof *attempt, still_memory *memory, vec3 point);
 
 /* Whether the part of a face that is inside `bounds` is proved hidden. */
 bool still_face_hidden(proof *attempt, still_memory *memory, const face *target,
