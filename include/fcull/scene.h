@@ -110,7 +110,8 @@ typedef struct {
     double weight;
     double min_distance, max_distance; /* HUGE_VAL for no limit */
     uint32_t layers;
-    fcull_text written_id; /* without the suffix of a repeat; empty if it had none */
+    fcull_text written_id;    /* without the suffix of a repeat; empty if it had none */
+    fcull_text written_asset; /* empty if it had none */
 } fcull_object;
 
 void fcull_scene_get_object(const fcull_scene *scene, size_t object, fcull_object *found);

@@ -43,6 +43,7 @@ void fcull_scene_get_object(const fcull_scene *scene, size_t object, fcull_objec
     found->max_distance = object_max_distance(&scene->objects, object);
     found->layers = record.layers;
     found->written_id = record.id;
+    found->written_asset = record.asset;
 }
 
 double fcull_total_weight(const fcull_scene *scene, const uint32_t *objects, size_t count)

@@ -1,54 +1,84 @@
-/* Where an object stands against a frustum: the verdict, with the visible told apart further. */
+/* An object's bounds in the world, and how much of them a frustum contains. */
 #ifndef FCULL_TOOL_ANALYSIS_CONTAINMENT_H
 #define FCULL_TOOL_ANALYSIS_CONTAINMENT_H
 
-#include "scene/verdict.h"
+#include "geometry/world_bounds.h"
 
-/* From least seen to most. OUTSIDE is culled, whether by a plane or by a rule. */
-typedef enum { STANDING_OUTSIDE, STANDING_CROSSING, STANDING_INSIDE, STANDING_COUNT } standing;
+/* A copy of one object, with its bounds in the form that the geometry functions take. `bounds`
+ * points into `parts`, so do not copy the struct. */
+typedef struct {
+    fcull_object fields;
+    world_bounds bounds;
+    bounds_parts parts;
+} placed_object;
 
-/* The margins of a world_bounds's two parts. NaN for a part that it lacks, or whose numbers
- * overflow. */
+/* Fetches an object from a scene. Every report gets its bounds here. */
+static inline void place_object(placed_object *placed, const fcull_scene *scene, size_t object)
+{
+    fcull_scene_get_object(scene, object, &placed->fields);
+    const double padding = placed->fields.padding + placed->fields.added_padding;
+    placed->bounds = bounds_from_public(&placed->fields.bounds, padding, &placed->parts);
+}
+
+static inline bool has_bounds(const placed_object *placed)
+{
+    return placed->bounds.box || placed->bounds.sphere;
+}
+
+/* Whether the object is shown only within a range of distances from the eye. */
+static inline bool has_distances(const fcull_object *object)
+{
+    return object->min_distance > 0 || object->max_distance < HUGE_VAL;
+}
+
+/* The margins of the box and of the sphere. NaN for one that is absent, or overflows. */
 typedef struct {
     double box, sphere;
 } part_margins;
 
-static inline part_margins margins_at(const world_bounds *body, const fcull_plane *plane)
+static inline part_margins margins_at(const world_bounds *bounds, const fcull_plane *plane)
 {
-    const local_plane local = plane_in_space_of(body, plane);
-    return (part_margins){body->box ? box_margin(body->box, local) : (double)NAN,
-                          body->sphere ? sphere_margin(body, local) : (double)NAN};
+    const local_plane local = plane_in_space_of(bounds, plane);
+    return (part_margins){.box = bounds->box ? box_margin(bounds->box, local) : (double)NAN,
+                          .sphere = bounds->sphere ? sphere_margin(bounds, local) : (double)NAN};
 }
 
-/* How far the world_bounds reaches past `origin` along a unit direction. */
-static inline double reach_along(const world_bounds *body, vec3 origin, vec3 direction)
+/* How far the bounds reach past `origin` along a unit direction. */
+static inline double reach_along(const world_bounds *bounds, vec3 origin, vec3 direction)
 {
     const fcull_plane through = {.normal = {direction.v[0], direction.v[1], direction.v[2]},
                                  .offset = -vec3_dot(direction, origin)};
-    return bounds_margin(body, &through);
+    return bounds_margin(bounds, &through);
 }
 
-/* Whether some of it is behind the plane. It lies within both its parts, so both must be. */
-static inline bool reaches_behind(const world_bounds *body, const fcull_plane *plane)
+/* Whether part of the bounds is behind the plane. With a box and a sphere, both must be. */
+static inline bool reaches_behind(const world_bounds *bounds, const fcull_plane *plane)
 {
     const fcull_plane flipped = {
         .normal = {-plane->normal[0], -plane->normal[1], -plane->normal[2]},
         .offset = -plane->offset};
-    return bounds_margin(body, &flipped) > plane->tolerance;
+    return bounds_margin(bounds, &flipped) > plane->tolerance;
 }
 
-static inline standing standing_of(const object_table *objects, size_t i,
-                                   const fcull_frustum *frustum)
+/* From least seen to most. OUTSIDE means culled, whether by a plane or by a rule. */
+typedef enum {
+    CONTAINMENT_OUTSIDE,
+    CONTAINMENT_CROSSING,
+    CONTAINMENT_INSIDE,
+    CONTAINMENT_COUNT,
+} containment;
+
+/* Tells crossing from inside, for an object that the frustum is known to keep. */
+static inline containment containment_of_visible(const placed_object *placed,
+                                                 const fcull_frustum *frustum)
 {
-    const fcull_verdict decided = verdict_of(objects, i, frustum);
-    if (!decided.visible)
-        return STANDING_OUTSIDE;
-    const world_bounds body = object_bounds(objects, i);
-    for (size_t p = 0; decided.reason == FCULL_VISIBLE && p < frustum->plane_count; p++) {
-        if (reaches_behind(&body, &frustum->planes[p]))
-            return STANDING_CROSSING;
+    if (placed->fields.always_visible)
+        return CONTAINMENT_INSIDE;
+    for (size_t p = 0; p < frustum->plane_count; p++) {
+        if (reaches_behind(&placed->bounds, &frustum->planes[p]))
+            return CONTAINMENT_CROSSING;
     }
-    return STANDING_INSIDE;
+    return CONTAINMENT_INSIDE;
 }
 
 #endif

@@ -4,19 +4,20 @@
 
 #include "geometry/frustum.h"
 
-typedef enum { OPTICS_UNKNOWN, OPTICS_PERSPECTIVE, OPTICS_ORTHOGRAPHIC } optics_kind;
+typedef enum { LENS_UNKNOWN, LENS_PERSPECTIVE, LENS_ORTHOGRAPHIC } lens_kind;
 
 /* In world units and degrees. A number that the planes do not give is NaN. */
 typedef struct {
-    optics_kind kind; /* unknown unless the four sides are named */
+    lens_kind kind; /* unknown unless each of the four sides is one plane */
     vec3 direction, up;
     double fov_x, fov_y;  /* if perspective */
     double width, height; /* if orthographic */
     double aspect;
     double near, far;       /* along `direction` from the apex, else the eye; far may be infinite */
-    bool depth_is_backward; /* the apex is past the near plane, or short of the far one */
-} implied_optics;
+    bool depth_is_backward; /* the apex is inside the near plane, or outside the far one */
+} implied_lens;
 
-implied_optics optics_of(const fcull_frustum *frustum);
+/* Works out the lens. The apex is the point where the sides of a perspective frustum meet. */
+implied_lens lens_from_planes(const fcull_frustum *frustum);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FCULL_TOOL_ANALYSIS_OUTLIERS_H
 #define FCULL_TOOL_ANALYSIS_OUTLIERS_H
 
-#include "scene/object_table.h"
+#include "geometry/world_bounds.h"
 
 /* How far an object's box sticks out of its sphere, in the object's own units; 0 if it does not.
  * Corners do whenever the sphere was fitted to the vertices. But a fitted box has a vertex on each
@@ -11,18 +11,19 @@ typedef struct {
     double corner, face;
 } overhang;
 
-overhang overhang_of(const world_bounds *body);
+overhang overhang_of(const world_bounds *bounds);
 
-/* Where most of the objects are, from a sample. */
+/* Where most of a scene's objects are. */
 typedef struct {
     vec3 middle;
     double limit; /* an ordinary object is no farther from the middle, and no larger */
-} crowd;
+} usual_range;
 
-crowd crowd_of(const object_table *objects);
+/* Estimates it from a sample of the objects. */
+usual_range usual_range_of(const fcull_scene *scene);
 
-typedef enum { PLACE_ORDINARY, PLACE_GIANT, PLACE_STRAY, PLACE_ENDLESS } placing;
+typedef enum { NOT_AN_OUTLIER, OUTLIER_GIANT, OUTLIER_STRAY, OUTLIER_ENDLESS } outlier_kind;
 
-placing placing_of(const crowd *most, const aabb *world_box);
+outlier_kind outlier_kind_of(const usual_range *usual, const aabb *world_box);
 
 #endif

@@ -1,81 +1,99 @@
 #include "tool/print/phrases.h"
 
-#include "geometry/matrix.h"
-#include "text/escape.h"
+#include <stdarg.h>
+#include <stdio.h>
 
-static void begin_value(json_stream *json, const char *key)
+#include "base/error.h"
+
+short_text plane_phrase(const fcull_frustum *frustum, size_t plane)
 {
-    if (json->needs_comma)
-        fputc(',', json->out);
-    if (key)
-        fprintf(json->out, "\"%s\":", key);
-    json->needs_comma = true;
+    char buffer[PLANE_NAME_SIZE];
+    short_text words;
+    snprintf(words.text, sizeof words.text, frustum->planes[plane].name ? "the %s plane" : "%s",
+             plane_name(frustum, plane, buffer));
+    return words;
 }
 
-static void stream_literal(json_stream *json, const char *key, const char *literal)
+const char *reason_key(fcull_reason reason)
 {
-    begin_value(json, key);
-    fputs(literal, json->out);
+    static const char *const keys[] = {
+        [FCULL_VISIBLE] = "planes",
+        [FCULL_ALWAYS_VISIBLE] = "always_visible",
+        [FCULL_NO_SHARED_LAYER] = "layers",
+        [FCULL_EMPTY] = "empty",
+        [FCULL_BOX_OUTSIDE] = "box",
+        [FCULL_SPHERE_OUTSIDE] = "sphere",
+        [FCULL_BEYOND_CAMERA_DISTANCE] = "camera_max_distance",
+        [FCULL_UNDER_MIN_DISTANCE] = "min_distance",
+        [FCULL_PAST_MAX_DISTANCE] = "max_distance",
+    };
+    return keys[reason];
 }
 
-void stream_open(json_stream *json, const char *key, char bracket)
+static const char *without_prefix(const char *words, const char *prefix)
 {
-    begin_value(json, key);
-    fputc(bracket, json->out);
-    json->needs_comma = false;
+    const size_t length = strlen(prefix);
+    return strncmp(words, prefix, length) == 0 ? words + length : words;
 }
 
-void stream_close(json_stream *json, char bracket)
+/* These are the library's words. The id stands in for their subject. */
+const char *reason_in_brief(fcull_reason reason)
 {
-    fputc(bracket, json->out);
-    json->needs_comma = true;
+    return without_prefix(without_prefix(fcull_reason_text(reason), "it "), "is ");
 }
 
-void stream_text(json_stream *json, const char *key, fcull_text text)
+static clause clause_of(const char *format, ...) PRINTF_LIKE(1);
+
+static clause clause_of(const char *format, ...)
 {
-    begin_value(json, key);
-    write_escaped(json->out, escape_json, text);
+    clause words;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
 }
 
-void stream_flag(json_stream *json, const char *key, bool flag)
+static clause outside_clause(const char *part, fcull_verdict verdict, const fcull_frustum *frustum)
 {
-    stream_literal(json, key, flag ? "true" : "false");
+    return clause_of("its %s is outside %s by %s", part, plane_phrase(frustum, verdict.plane).text,
+                     measure_text(-verdict.margin).text);
 }
 
-void stream_word(json_stream *json, const char *key, const char *word)
+static clause distance_clause(double distance, const char *key, double limit)
 {
-    if (word)
-        stream_text(json, key, text_of(word));
-    else
-        stream_literal(json, key, "null");
+    return clause_of("its centre is %s from the eye, and its %s is %s", measure_text(distance).text,
+                     key, measure_text(limit).text);
 }
 
-void stream_number(json_stream *json, const char *key, double value)
+clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
+                      const fcull_frustum *frustum, eye_distances distances)
 {
-    char digits[NUMBER_TEXT_SIZE];
-    stream_literal(json, key, isfinite(value) ? number_text(digits, value + 0.0) : "null");
-}
-
-void stream_numbers(json_stream *json, const char *key, const double *values, int count)
-{
-    if (!all_finite(values, count)) {
-        stream_word(json, key, NULL);
-        return;
+    switch (verdict.reason) {
+    case FCULL_VISIBLE:
+        break;
+    case FCULL_ALWAYS_VISIBLE:
+        return (clause){"it is marked always_visible"};
+    case FCULL_EMPTY:
+        return (clause){"its bounds are marked empty"};
+    case FCULL_NO_SHARED_LAYER:
+        return clause_of("its layers (0x%x) share no bit with the camera's (0x%x)", object->layers,
+                         frustum->layers);
+    case FCULL_BOX_OUTSIDE:
+        return outside_clause("box", verdict, frustum);
+    case FCULL_SPHERE_OUTSIDE:
+        return outside_clause("sphere", verdict, frustum);
+    case FCULL_BEYOND_CAMERA_DISTANCE:
+        return clause_of("it is %s from the eye, and the camera's max_distance is %s",
+                         measure_text(distances.box).text,
+                         measure_text(frustum->max_distance).text);
+    case FCULL_UNDER_MIN_DISTANCE:
+        return distance_clause(distances.center, "min_distance", object->min_distance);
+    case FCULL_PAST_MAX_DISTANCE:
+        return distance_clause(distances.center, "max_distance", object->max_distance);
     }
-    stream_open(json, key, '[');
-    for (int i = 0; i < count; i++)
-        stream_number(json, NULL, values[i]);
-    stream_close(json, ']');
-}
-
-void stream_box(json_stream *json, const char *key, const aabb *box)
-{
-    if (!all_finite(box->min.v, 3) || !all_finite(box->max.v, 3)) {
-        stream_word(json, key, NULL);
-        return;
-    }
-    stream_open(json, key, '{');
-    stream_numbers(json, "min", box->min.v, 3);
-    stream_numbers(json, "max", box->max.v, 3);
-    stream_close(json, '}');
+    if (!isfinite(verdict.margin))
+        return (clause){"no plane excludes it"};
+    return clause_of("its least margin is %s, at %s", measure_text(verdict.margin).text,
+                     plane_phrase(frustum, verdict.plane).text);
 }

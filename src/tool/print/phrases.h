@@ -1,25 +1,30 @@
-/* Numbers and points for people, and JSON that is written as it goes. */
+/* The words for planes, and for the reasons that an object is kept or culled. */
 #ifndef FCULL_TOOL_PRINT_PHRASES_H
 #define FCULL_TOOL_PRINT_PHRASES_H
 
-#include "geometry/vector.h"
-#include "tool/print/table.h"
+#include "geometry/world_bounds.h"
+#include "text/numbers.h"
 
-/* Start one as {out}. In each call the key is NULL at the top and inside an array. */
+/* "the left plane", or "plane 7". */
+short_text plane_phrase(const fcull_frustum *frustum, size_t plane);
+
+/* The reason's name in JSON, such as "layers". */
+const char *reason_key(fcull_reason reason);
+
+/* A few words to follow an object's id, such as "past its max_distance". */
+const char *reason_in_brief(fcull_reason reason);
+
+/* How far from a frustum's eye an object is. NaN without an eye or bounds. */
 typedef struct {
-    FILE *out;
-    bool needs_comma;
-} json_stream;
+    double center, box;
+} eye_distances;
 
-void stream_open(json_stream *json, const char *key, char bracket);
-void stream_close(json_stream *json, char bracket);
-void stream_text(json_stream *json, const char *key, fcull_text text);
-void stream_flag(json_stream *json, const char *key, bool flag);
+typedef struct {
+    char text[200];
+} clause;
 
-/* These write null for a NULL word, and for numbers that are not all finite. */
-void stream_word(json_stream *json, const char *key, const char *word);
-void stream_number(json_stream *json, const char *key, double value);
-void stream_numbers(json_stream *json, const char *key, const double *values, int count);
-void stream_box(json_stream *json, const char *key, const aabb *box);
+/* A clause to follow "because", with the numbers that decided. */
+clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
+                      const fcull_frustum *frustum, eye_distances distances);
 
 #endif

@@ -17,71 +17,112 @@ void table_cell(table *rows, const char *format, ...)
     vsnprintf(cell, sizeof cell, format, arguments);
     va_end(arguments);
     text_make_printable(cell);
-    fcull_error ignored;
-    rows->failed |= !string_list_add(&rows->cells, text_of(cell), &ignored);
+    if (!string_list_add(&rows->cells, text_of(cell), NULL))
+        rows->failed = true;
 }
 
 void table_header(table *rows, const char *titles)
 {
-    do {
-        const size_t length = strcspn(titles, "|");
-        table_cell(rows, "%.*s", (int)length, titles);
-        titles += length;
-    } while (*titles++);
+    for (const char *bar = strchr(titles, '|'); bar; bar = strchr(titles, '|')) {
+        table_cell(rows, "%.*s", (int)(bar - titles), titles);
+        titles = bar + 1;
+    }
+    table_cell(rows, "%s", titles);
 }
 
-static void print_aligned(const table *rows, size_t columns, FILE *out, const palette *colours)
+static size_t column_count(const table *rows)
+{
+    return strlen(rows->alignment);
+}
+
+static size_t row_count(const table *rows)
+{
+    return rows->cells.count / column_count(rows);
+}
+
+static fcull_text cell_at(const table *rows, size_t row, size_t column)
+{
+    return string_at(&rows->cells, row * column_count(rows) + column);
+}
+
+static void print_aligned_row(const table *rows, size_t row, const size_t *widths, FILE *out,
+                              const palette *colours)
+{
+    enum { COLUMN_GAP = 2 };
+    size_t spaces = 0; /* they are written only once text follows, so that no line ends in them */
+    for (size_t column = 0; column < column_count(rows); column++) {
+        const fcull_text cell = cell_at(rows, row, column);
+        const size_t padding = widths[column] - text_width(cell);
+        const size_t left_padding = rows->alignment[column] == 'r' ? padding : 0;
+        spaces += left_padding;
+        if (cell.length) {
+            fprintf(out, "%*s%s%.*s%s", (int)spaces, "", colours->strong, TEXT_ARGS(cell),
+                    colours->reset);
+            spaces = 0;
+        }
+        spaces += padding - left_padding + COLUMN_GAP;
+    }
+    fputc('\n', out);
+}
+
+static void print_aligned(const table *rows, FILE *out, const palette *colours)
 {
     size_t widths[MAX_TABLE_COLUMNS] = {0};
-    for (size_t i = 0; i < rows->cells.count; i++)
-        widths[i % columns] = max_size(widths[i % columns], text_width(string_at(&rows->cells, i)));
-    size_t owed = 0; /* spaces are written only before text, so that no line ends in them */
-    for (size_t i = 0; i < rows->cells.count; i++) {
-        const size_t column = i % columns;
-        const fcull_text cell = string_at(&rows->cells, i);
-        const size_t spare = widths[column] - text_width(cell);
-        const size_t before = rows->alignment[column] == 'r' ? spare : 0;
-        owed += before;
-        if (cell.length) {
-            fprintf(out, "%*s%s%.*s%s", (int)owed, "", i < columns ? colours->strong : "",
-                    TEXT_ARGS(cell), i < columns ? colours->reset : "");
-            owed = 0;
+    for (size_t row = 0; row < row_count(rows); row++) {
+        for (size_t column = 0; column < column_count(rows); column++)
+            widths[column] = max_size(widths[column], text_width(cell_at(rows, row, column)));
+    }
+    for (size_t row = 0; row < row_count(rows); row++)
+        print_aligned_row(rows, row, widths, out, row == 0 ? colours : &NO_COLOURS);
+}
+
+static void print_markdown_rule(const table *rows, FILE *out)
+{
+    for (size_t column = 0; column < column_count(rows); column++)
+        fputs(rows->alignment[column] == 'r' ? "|---:" : "|---", out);
+    fputs("|\n", out);
+}
+
+static void print_markdown(const table *rows, FILE *out)
+{
+    for (size_t row = 0; row < row_count(rows); row++) {
+        for (size_t column = 0; column < column_count(rows); column++) {
+            fputs("| ", out);
+            write_escaped(out, escape_markdown, cell_at(rows, row, column));
+            fputc(' ', out);
         }
-        owed += spare - before + 2;
-        if (column == columns - 1) {
-            fputc('\n', out);
-            owed = 0;
-        }
+        fputs("|\n", out);
+        if (row == 0)
+            print_markdown_rule(rows, out);
     }
 }
 
-static void print_markdown(const table *rows, size_t columns, FILE *out)
+static void print_csv(const table *rows, FILE *out)
 {
-    for (size_t i = 0; i < rows->cells.count; i++) {
-        fputs("| ", out);
-        write_escaped(out, escape_markdown, string_at(&rows->cells, i));
-        fputs(i % columns == columns - 1 ? " |\n" : " ", out);
-        for (size_t column = 0; i == columns - 1 && column < columns; column++)
-            fprintf(out, "|---%s%s", rows->alignment[column] == 'r' ? ":" : "",
-                    column == columns - 1 ? "|\n" : "");
+    for (size_t row = 0; row < row_count(rows); row++) {
+        for (size_t column = 0; column < column_count(rows); column++) {
+            if (column > 0)
+                fputc(',', out);
+            write_escaped(out, escape_csv, cell_at(rows, row, column));
+        }
+        fputc('\n', out);
     }
 }
 
 bool table_print(table *rows, FILE *out, table_style style, const palette *colours,
                  fcull_error *error)
 {
-    const size_t columns = strlen(rows->alignment);
-    assert(columns && columns <= MAX_TABLE_COLUMNS);
-    if (rows->failed)
+    assert(column_count(rows) > 0 && column_count(rows) <= MAX_TABLE_COLUMNS);
+    if (rows->failed) {
         string_list_free(&rows->cells);
-    if (style == TABLE_ALIGNED)
-        print_aligned(rows, columns, out, colours);
-    if (style == TABLE_MARKDOWN)
-        print_markdown(rows, columns, out);
-    for (size_t i = 0; style == TABLE_CSV && i < rows->cells.count; i++) {
-        write_escaped(out, escape_csv, string_at(&rows->cells, i));
-        fputc(i % columns == columns - 1 ? '\n' : ',', out);
+        return fail_memory(error);
     }
+    if (style == TABLE_ALIGNED)
+        print_aligned(rows, out, colours);
+    else if (style == TABLE_MARKDOWN)
+        print_markdown(rows, out);
+    else
+        print_csv(rows, out);
     string_list_free(&rows->cells);
-    return !rows->failed || fail_memory(error);
+    return true;
 }

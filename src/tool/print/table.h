@@ -27,12 +27,12 @@ typedef struct {
 
 void table_cell(table *rows, const char *format, ...) PRINTF_LIKE(2);
 
-/* Cells that are separated by '|'. */
+/* Adds several cells, whose texts are separated by '|'. */
 void table_header(table *rows, const char *titles);
 
 typedef enum { TABLE_ALIGNED, TABLE_MARKDOWN, TABLE_CSV } table_style;
 
-/* Also frees the table. */
+/* Prints the table and frees it. If a cell could not be added, it fails and prints nothing. */
 bool table_print(table *rows, FILE *out, table_style style, const palette *colours,
                  fcull_error *error);
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "text/escape.h"
 #include "tool/commands/bench/report.h"
+#include "tool/print/svg.h"
 
 enum {
     WIDTH = 760,
@@ -56,23 +57,29 @@ static axes fit_axes(const bench_report *report)
                   {floor(time.low), floor(time.high) + 1}};
 }
 
-static void draw_axes(FILE *out, const axes *scale)
+static void draw_grid_line(const svg_page *page, double x1, double y1, double x2, double y2)
 {
+    svg_begin_group(page, INK_BORDER, "stroke=\"currentColor\"");
+    fprintf(page->out, "<path d='M%.1f %.1f %.1f %.1f'/>", x1, y1, x2, y2);
+    svg_end_group(page);
+}
+
+static void draw_axes(const svg_page *page, const axes *scale)
+{
+    FILE *out = page->out;
     for (int power = (int)scale->time.low; power <= (int)scale->time.high; power++) {
         static const char *const units[] = {"ns", "µs", "ms", "s"};
         const int unit = power / 3 < 3 ? power / 3 : 3;
         const double y = y_of(scale, pow(10, power));
-        fprintf(out,
-                "<path class='grid' stroke='#d8dee4' d='M%d %.1fH%d'/>"
-                "<text x='%d' y='%.1f' text-anchor='end'>%.0f %s</text>\n",
-                LEFT, y, RIGHT, LEFT - 8, y + 4, pow(10, power - 3 * unit), units[unit]);
+        draw_grid_line(page, LEFT, y, RIGHT, y);
+        fprintf(out, "<text x='%d' y='%.1f' text-anchor='end'>%.0f %s</text>\n", LEFT - 8, y + 4,
+                pow(10, power - 3 * unit), units[unit]);
     }
     for (int power = (int)ceil(greater(scale->size.low, 0)); power <= scale->size.high; power++) {
         const double x = x_of(scale, pow(10, power));
-        fprintf(out,
-                "<path class='grid' stroke='#d8dee4' d='M%.1f %dV%d'/>"
-                "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n",
-                x, TOP, BOTTOM, x, BOTTOM + 18, count_text((size_t)llround(pow(10, power))).text);
+        draw_grid_line(page, x, TOP, x, BOTTOM);
+        fprintf(out, "<text x='%.1f' y='%d' text-anchor='middle'>%s</text>\n", x, BOTTOM + 18,
+                count_text((size_t)llround(pow(10, power))).text);
     }
     fprintf(out, "<text x='%d' y='%d' text-anchor='middle'>objects</text>\n", (LEFT + RIGHT) / 2,
             BOTTOM + 40);
@@ -119,23 +126,21 @@ static void draw_strategy(FILE *out, const bench_report *report, const axes *sca
 void bench_draw_chart(FILE *out, const bench_report *report)
 {
     const axes scale = fit_axes(report);
+    const svg_page page = {.out = out, .theme = THEME_AUTO, .width = WIDTH, .height = HEIGHT};
+    svg_begin(&page);
+    svg_draw_background(&page);
+    svg_begin_group(&page, INK_TEXT, "font-size=\"12\"");
     fprintf(
         out,
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' width='%d' height='%d' "
-        "font-family='sans-serif' font-size='12'>\n"
-        "<style>@media (prefers-color-scheme: dark) {"
-        ".page{fill:#0d1117} .ink{fill:#e6edf3} .grid{stroke:#30363d}}</style>\n"
-        "<rect class='page' width='100%%' height='100%%' fill='#fff'/>\n"
-        "<g class='ink' fill='#1f2328'>\n"
         "<text x='%d' y='28' font-size='16' font-weight='bold'>Time to cull for one camera</text>\n"
         "<text x='%d' y='47'>",
-        WIDTH, HEIGHT, WIDTH, HEIGHT, LEFT, LEFT);
+        LEFT, LEFT);
     write_escaped(out, escape_xml, text_of(report->cpu));
     fprintf(out, ", %s, %u thread%s; lower is better</text>\n", report->isa, report->threads,
             plural(report->threads));
-    draw_axes(out, &scale);
-    fputs("</g>\n", out);
+    draw_axes(&page, &scale);
     for (size_t i = 0; i < bench_whole_run(report)->count; i++)
         draw_strategy(out, report, &scale, i);
-    fputs("</svg>\n", out);
+    svg_end_group(&page);
+    svg_end(&page);
 }

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
-#include "base/random.h"
+#include "tool/analysis/statistics.h"
 
 /* A sample passes once or more over the timed cameras. These limit a pass, in tests of one object
  * against one camera, so that a large scene still gets enough samples. */
@@ -35,14 +35,6 @@ typedef struct timed_task {
 double session_clock_ns(const session *s)
 {
     return s->options->threads > 1 ? clock_ns() : cpu_clock_ns();
-}
-
-size_t spread_sample(size_t i, size_t count, size_t total, uint64_t seed)
-{
-    const size_t begin = (size_t)((uint64_t)i * total / count);
-    const size_t end = (size_t)((uint64_t)(i + 1) * total / count);
-    random_source random = {seed << 32 ^ i};
-    return begin + random_below(&random, end - begin);
 }
 
 static bool build(session *s, size_t i)
@@ -197,7 +189,7 @@ static bool sample_views(const selection *chosen, size_t count, fcull_view *view
                          uint32_t *cameras, fcull_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        const uint32_t camera = chosen->cameras[spread_sample(i, count, chosen->count, 1)];
+        const uint32_t camera = chosen->cameras[stratified_sample(i, count, chosen->count, 1)];
         if (!fcull_camera_view(chosen->scene, camera, &views[i], error))
             return false;
         if (cameras)

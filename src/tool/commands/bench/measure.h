@@ -43,9 +43,6 @@ bool session_time(session *s);
 /* On one thread this is CPU time, which other processes do not add to. */
 double session_clock_ns(const session *s);
 
-/* The `i`-th of `count` distinct numbers below `total`, spread evenly but not regularly. */
-size_t spread_sample(size_t i, size_t count, size_t total, uint64_t seed);
-
 /* ---- count.c */
 
 /* Fills in the results' totals, over the timed cameras. */

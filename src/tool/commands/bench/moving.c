@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/random.h"
 #include "geometry/world_bounds.h"
+#include "tool/analysis/statistics.h"
 #include "tool/commands/bench/measure.h"
 
 /* Objects with coordinates beyond this stay put, as moving them could overflow. */
@@ -42,7 +43,7 @@ static bool run_frame(session *s, size_t frame, uint32_t *moved, random_source *
 {
     bench_run *run = s->run;
     for (size_t i = 0; i < run->objects_moving; i++) {
-        moved[i] = (uint32_t)spread_sample(i, run->objects_moving, run->objects, frame);
+        moved[i] = (uint32_t)stratified_sample(i, run->objects_moving, run->objects, frame);
         if (!move_object(s->scene, moved[i], random, s->error))
             return false;
     }

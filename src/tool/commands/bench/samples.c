@@ -1,14 +1,9 @@
 #include "tool/commands/bench/samples.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-static int compare_doubles(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
+#include "tool/analysis/statistics.h"
 
 double samples_quantile(const samples *taken, double share)
 {
@@ -16,7 +11,7 @@ double samples_quantile(const samples *taken, double share)
         return 0;
     double sorted[MAX_SAMPLES];
     memcpy(sorted, taken->values, taken->count * sizeof *sorted);
-    qsort(sorted, taken->count, sizeof *sorted, compare_doubles);
+    sort_doubles(sorted, taken->count);
     const double place = share * (double)(taken->count - 1);
     const double below = sorted[(size_t)floor(place)], above = sorted[(size_t)ceil(place)];
     return below + (above - below) * (place - floor(place));

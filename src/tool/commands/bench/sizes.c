@@ -1,5 +1,6 @@
 /* The sweep: the same cameras on ever larger subsets of the objects. */
 #include "base/memory.h"
+#include "tool/analysis/statistics.h"
 #include "tool/commands/bench/measure.h"
 
 /* 100, 300, 1,000, 3,000 and so on. */
@@ -28,7 +29,7 @@ static fcull_scene *random_subset(const fcull_scene *scene, size_t count, fcull_
         return NULL;
     }
     for (size_t i = 0; i < count; i++)
-        objects[i] = (uint32_t)spread_sample(i, count, fcull_object_count(scene), 0);
+        objects[i] = (uint32_t)stratified_sample(i, count, fcull_object_count(scene), 0);
     fcull_scene *subset = fcull_scene_subset(scene, objects, count, error);
     release(objects);
     return subset;

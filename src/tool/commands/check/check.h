@@ -2,21 +2,19 @@
 #ifndef FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 #define FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 
-#include "scene/scene.h"
-#include "scene/verdict.h"
 #include "tool/analysis/selection.h"
-#include "tool/print/sinks.h"
+
+#include "tool/commands/check/mismatch.h"
 #include "tool/print/table.h"
 #include "tool/results/result.h"
 
 typedef struct {
     const saved_result *against; /* from engine_result_load; NULL for no comparison */
     bool allow_extra;
-    double tolerance;       /* a world distance, at every plane */
-    double depth_tolerance; /* at the near and far plane: a share of its distance from the eye */
-    size_t max_visible;     /* SIZE_MAX for no budget */
-    double max_weight;      /* HUGE_VAL for no budget */
-    size_t limit;           /* on the entries kept in each list */
+    drop_tolerances tolerances;
+    size_t max_visible; /* SIZE_MAX for no budget */
+    double max_weight;  /* HUGE_VAL for no budget */
+    size_t limit;       /* on the entries kept in each list */
     unsigned threads;
     fcull_progress progress;
 } check_options;
@@ -26,32 +24,30 @@ static inline bool check_has_budget(const check_options *options)
     return options->max_visible < SIZE_MAX || options->max_weight < HUGE_VAL;
 }
 
-/* An object that only one of the two cullers keeps. */
-typedef struct {
-    uint32_t object;
-    fcull_verdict decided; /* if that is FCULL_VISIBLE, with the plane that it is least inside */
-    double margin;         /* at that plane; HUGE_VAL if no plane has a say */
-    double plane_depth; /* how far that plane is from the eye, if it is the near or far; else 0 */
-} dispute;
-
 /* What a camera sees of one asset. */
 typedef struct {
     uint32_t first_object;
     size_t count;
     double weight;
-} asset_load;
+} asset_total;
 
-/* Of `count` entries, the worst `kept` are in one of the report's arrays, from `first` on. */
+/* These two lists hold the `kept` worst of `count` entries, worst first. */
 typedef struct {
-    size_t count, first, kept;
-} excerpt;
+    mismatch *worst;
+    size_t count, kept;
+} mismatch_list;
+
+typedef struct {
+    asset_total *worst;
+    size_t count, kept;
+} asset_list;
 
 typedef struct {
     size_t visible, forgiven, allowed_extra;
-    double weight;
+    mismatch_list dropped, extra;
     bool too_many, too_heavy;
-    excerpt dropped, extra; /* of the disputes */
-    excerpt assets;         /* of the loads; only if over budget */
+    double weight; /* these two are set only if the camera is over budget */
+    asset_list assets;
 } camera_findings;
 
 static inline bool findings_disagree(const camera_findings *found)
@@ -69,19 +65,17 @@ typedef struct {
     const check_options *options;
     camera_findings *cameras; /* one for each of the selection's */
     size_t failed_cameras, disagreeing_cameras, cameras_over_budget;
-    dispute *disputes;
-    size_t dispute_count, dispute_capacity;
-    asset_load *loads;
-    size_t load_count, load_capacity;
+    double greatest_weight; /* that any camera sees; set only if there is a budget */
 } check_report;
 
-/* Reads a result whose numbers are then the scene's, and refuses one that cannot be about the
- * selected cameras. Free it whatever this returns. */
+/* Reads another culler's result, numbering its cameras and objects as the scene does. Refuses one
+ * that cannot be about the selected cameras. Free it whatever this returns. */
 bool engine_result_load(saved_result *result, const char *path, const selection *chosen,
                         fcull_error *error);
 
-/* Free the report whatever this returns. It refers to the selection and the options. */
-bool check_run(check_report *report, const selection *chosen, const fcull_index *index,
+/* Checks every selected camera. The report is the same for every culler and number of threads. It
+ * refers to the selection and the options; free it whatever this returns. */
+bool check_run(check_report *report, const selection *chosen, const fcull_culler *culler,
                const check_options *options, fcull_error *error);
 void check_report_free(check_report *report);
 

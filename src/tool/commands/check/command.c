@@ -25,6 +25,9 @@ static const option_spec JUNIT = {.name = "junit",
                                   .help = "also write the findings as JUnit XML",
                                   .role = WRITES_FILE};
 
+/* Past half of its depth, a tolerance would forgive most of the frustum. */
+#define MAX_DEPTH_TOLERANCE 0.5
+
 static bool options_go_together(const invocation *call)
 {
     static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE};
@@ -43,8 +46,9 @@ static bool read_options(const invocation *call, check_options *options)
     *options = (check_options){.allow_extra = option_text(call, &ALLOW_EXTRA),
                                .max_visible = SIZE_MAX,
                                .max_weight = HUGE_VAL};
-    return option_number(call, &TOLERANCE, 0, HUGE_VAL, &options->tolerance) &&
-           option_number(call, &DEPTH_TOLERANCE, 0, 0.5, &options->depth_tolerance) &&
+    return option_number(call, &TOLERANCE, 0, HUGE_VAL, &options->tolerances.distance) &&
+           option_number(call, &DEPTH_TOLERANCE, 0, MAX_DEPTH_TOLERANCE,
+                         &options->tolerances.depth_share) &&
            option_count(call, &MAX_VISIBLE, 0, SIZE_MAX, &options->max_visible) &&
            option_number(call, &MAX_WEIGHT, 0, HUGE_VAL, &options->max_weight) &&
            read_list_limit(call, &options->limit) && options_go_together(call);
@@ -71,20 +75,30 @@ static outcome publish(invocation *call, const check_report *report)
     return report->failed_cameras ? DIFFERENCE : SUCCESS;
 }
 
+static outcome check_and_publish(invocation *call, const scene_job *job,
+                                 const check_options *options)
+{
+    check_report report;
+    outcome result = TROUBLE;
+    if (check_run(&report, &job->cameras, job->culler, options, call->error))
+        result = publish(call, &report);
+    check_report_free(&report);
+    return result;
+}
+
 static outcome check(invocation *call, scene_job *job, void *settings)
 {
-    const char *path = option_text(call, &AGAINST);
-    saved_result against = {0};
     check_options options = *(const check_options *)settings;
-    options.against = path ? &against : NULL;
     options.threads = job->threads;
     options.progress = progress_line("checking", NULL);
-    check_report report = {0};
-    const bool done = (!path || engine_result_load(&against, path, &job->cameras, call->error)) &&
-                      check_run(&report, &job->cameras, fcull_culler_describe(job->culler).index,
-                                &options, call->error);
-    const outcome result = done ? publish(call, &report) : TROUBLE;
-    check_report_free(&report);
+    const char *path = option_text(call, &AGAINST);
+    if (!path)
+        return check_and_publish(call, job, &options);
+    saved_result against;
+    options.against = &against;
+    outcome result = TROUBLE;
+    if (engine_result_load(&against, path, &job->cameras, call->error))
+        result = check_and_publish(call, job, &options);
     result_free(&against);
     return result;
 }
@@ -92,9 +106,9 @@ static outcome check(invocation *call, scene_job *job, void *settings)
 static outcome run(invocation *call)
 {
     check_options options;
-    return read_options(call, &options)
-               ? with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_CULLER, check, &options)
-               : TROUBLE;
+    if (!read_options(call, &options))
+        return TROUBLE;
+    return with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_CULLER, check, &options);
 }
 
 const command CHECK_COMMAND = {

@@ -1,13 +1,33 @@
 /* Matches another culler's result to the scene, so that a broken exporter cannot pass. */
+#include "tool/analysis/partition.h"
 #include "tool/commands/check/check.h"
 
-static bool number_names(string_set *set, const string_list *names, fcull_error *error)
+/* Gives the scene's camera names and ids the numbers that they have in the scene. A name that the
+ * scene lacks will then get a number past those. */
+static bool number_scene_names(result_names *names, const fcull_scene *scene, fcull_error *error)
 {
-    bool ok = string_set_reserve(set, names->count + 1, error);
+    enum { PREFETCH_AHEAD = 16 }; /* a large set misses the cache on nearly every id */
+    const size_t cameras = fcull_camera_count(scene), objects = fcull_object_count(scene);
+    if (!string_set_reserve(&names->cameras, cameras + 1, error) ||
+        !string_set_reserve(&names->ids, objects + 1, error))
+        return false;
     uint32_t number;
-    for (size_t i = 0; ok && i < names->count; i++)
-        ok = string_set_intern(set, string_at(names, i), &number, error);
-    return ok;
+    for (size_t i = 0; i < cameras; i++) {
+        if (!string_set_intern(&names->cameras, fcull_camera_name(scene, i), &number, error))
+            return false;
+    }
+    const string_list ids = scene_id_list(scene);
+    for (size_t i = 0; i < objects; i++) {
+        if (i + PREFETCH_AHEAD < objects)
+            string_set_prefetch(&names->ids, string_at(&ids, i + PREFETCH_AHEAD));
+        if (!string_set_intern(&names->ids, string_at(&ids, i), &number, error))
+            return false;
+        /* Loading trusts a binary scene that says its ids are unique, so this is the first test. */
+        if (number != i)
+            return fail(error,
+                        "the scene repeats an id, though its file says that none is repeated");
+    }
+    return true;
 }
 
 static bool camera_fits(const saved_result *result, const result_names *names,
@@ -20,8 +40,9 @@ static bool camera_fits(const saved_result *result, const result_names *names,
                     "choose the others with --camera",
                     TEXT_BRIEF(name));
     const id_list list = result_list(result, camera);
+    const size_t objects = fcull_object_count(scene);
     for (size_t i = 0; i < list.count; i++) {
-        if (list.ids[i] >= fcull_object_count(scene)) {
+        if (list.ids[i] >= objects) {
             const fcull_text id = string_at(&names->ids.list, list.ids[i]);
             return fail(error, "camera \"%.*s\" lists \"%.*s\", but the scene has no such id",
                         TEXT_BRIEF(name), TEXT_BRIEF(id));
@@ -48,20 +69,24 @@ static bool result_fits(const saved_result *result, const result_names *names,
     return true;
 }
 
+static bool load_with_names(saved_result *result, result_names *names, const char *path,
+                            const selection *chosen, fcull_error *error)
+{
+    if (!number_scene_names(names, chosen->scene, error))
+        return false;
+    if (!result_load(result, names, path, error))
+        return false;
+    if (!result_fits(result, names, chosen, error))
+        return fail_within(error, "%s", result->source);
+    return true;
+}
+
 bool engine_result_load(saved_result *result, const char *path, const selection *chosen,
                         fcull_error *error)
 {
-    const fcull_scene *scene = chosen->scene;
     result_names names = {0};
     *result = (saved_result){0};
-    const bool ok =
-        number_names(&names.cameras, &scene->cameras.views.names, error) &&
-        number_names(&names.ids, scene_ids(scene), error) &&
-        /* A binary scene's word that its ids are unique is taken when it is loaded. */
-        (names.ids.list.count == fcull_object_count(scene) ||
-         fail(error, "the scene repeats an id, though its file says that none is repeated")) &&
-        result_load(result, &names, path, error) &&
-        (result_fits(result, &names, chosen, error) || fail_within(error, "%s", result->source));
+    const bool ok = load_with_names(result, &names, path, chosen, error);
     result_names_free(&names);
     return ok;
 }

@@ -1,52 +1,59 @@
 #include "tool/commands/check/mismatch.h"
 
+#include "tool/analysis/containment.h"
+#include "tool/analysis/statistics.h"
+
+/* How far a near or far plane is from the eye. 0 for any other plane, and without an eye. */
 static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
 {
     const bool limits_depth = plane->role == FCULL_PLANE_NEAR || plane->role == FCULL_PLANE_FAR;
-    return limits_depth && frustum->has_eye ? fabs(plane_distance(plane, vec3_from(frustum->eye)))
-                                            : 0;
+    if (!limits_depth || !frustum->has_eye)
+        return 0;
+    return fabs(plane_distance(plane, vec3_from(frustum->eye)));
 }
 
-dispute dispute_of(const object_table *objects, uint32_t object, const fcull_frustum *frustum)
+static bool planes_decided(fcull_reason reason)
 {
-    dispute found = {object, verdict_of(objects, object, frustum), HUGE_VAL, 0};
-    const fcull_reason reason = found.decided.reason;
-    if (reason != FCULL_VISIBLE && reason != FCULL_BOX_OUTSIDE && reason != FCULL_SPHERE_OUTSIDE)
-        return found;
-    const world_bounds body = object_bounds(objects, object);
-    for (uint32_t p = 0; p < frustum->plane_count; p++) {
-        const double margin = bounds_margin(&body, &frustum->planes[p]);
-        if (margin < found.margin) {
-            found.margin = margin;
-            found.decided.plane = p;
-            found.plane_depth = depth_of(frustum, &frustum->planes[p]);
-        }
-    }
-    if (reason == FCULL_VISIBLE && found.margin <= 0) /* touching, to within rounding */
-        found.margin = 0;
+    return reason == FCULL_VISIBLE || reason == FCULL_BOX_OUTSIDE || reason == FCULL_SPHERE_OUTSIDE;
+}
+
+mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view *view)
+{
+    const fcull_frustum *frustum = &view->frustum;
+    mismatch found = {.object = object, .verdict = fcull_judge(scene, object, frustum)};
+    if (!planes_decided(found.verdict.reason))
+        found.verdict.margin = HUGE_VAL;
+    if (found.verdict.margin < HUGE_VAL)
+        found.plane_depth = depth_of(frustum, &frustum->planes[found.verdict.plane]);
+    if (found.verdict.visible && found.verdict.margin <= 0) /* it touches, to within rounding */
+        found.verdict.margin = 0;
     return found;
 }
 
-bool drop_is_forgiven(const object_table *objects, uint32_t object, const fcull_frustum *frustum,
-                      const check_options *options)
+bool drop_is_forgiven(const fcull_scene *scene, uint32_t object, const fcull_view *view,
+                      drop_tolerances tolerances)
 {
-    if (objects->kind[object] & OBJECT_ALWAYS_VISIBLE)
+    if (tolerances.distance == 0 && tolerances.depth_share == 0)
         return false;
-    const world_bounds body = object_bounds(objects, object);
+    placed_object placed;
+    place_object(&placed, scene, object);
+    if (placed.fields.always_visible)
+        return false;
+    const fcull_frustum *frustum = &view->frustum;
     for (size_t p = 0; p < frustum->plane_count; p++) {
         const fcull_plane *plane = &frustum->planes[p];
         const double tolerance =
-            fmax(options->tolerance, options->depth_tolerance * depth_of(frustum, plane));
-        if (tolerance > 0 && bounds_margin(&body, plane) < tolerance)
+            fmax(tolerances.distance, tolerances.depth_share * depth_of(frustum, plane));
+        if (tolerance > 0 && bounds_margin(&placed.bounds, plane) < tolerance)
             return true;
     }
     return false;
 }
 
-int dispute_compare(const void *a, const void *b)
+int mismatch_compare(const void *a, const void *b)
 {
-    const dispute *first = a, *second = b;
-    if (fabs(first->margin) != fabs(second->margin))
-        return fabs(first->margin) > fabs(second->margin) ? -1 : 1;
-    return (first->object > second->object) - (first->object < second->object);
+    const mismatch *first = a, *second = b;
+    const int by_margin =
+        compare_doubles(fabs(second->verdict.margin), fabs(first->verdict.margin));
+    return by_margin ? by_margin : compare_sizes(first->object, second->object);
 }

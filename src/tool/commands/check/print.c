@@ -1,17 +1,19 @@
 /* A check's findings, in the same words for a terminal and for JUnit XML. */
+#include "base/memory.h"
 #include "text/escape.h"
 #include "tool/commands/check/check.h"
+#include "tool/print/phrases.h"
 
-/* One camera's findings on their way out. Only names can hold what XML would need escaped. */
+/* Prints one camera's findings. For XML only names are escaped, since no other text needs it. */
 typedef struct {
     FILE *out;
     bool xml;
     const check_report *report;
     size_t camera;
     const camera_findings *found;
-} page;
+} printer;
 
-static void print_name(const page *to, fcull_text name)
+static void print_name(const printer *to, fcull_text name)
 {
     if (to->xml)
         write_escaped(to->out, escape_xml, name);
@@ -19,63 +21,43 @@ static void print_name(const page *to, fcull_text name)
         fwrite(name.bytes, 1, name.length, to->out);
 }
 
-static short_text weight_text(double weight)
+static void print_cause(FILE *out, const mismatch *wrong, const fcull_frustum *frustum)
 {
-    if (weight < 0x1p53 && weight == floor(weight))
-        return count_text((size_t)weight);
-    short_text text;
-    snprintf(text.text, sizeof text.text, "%.13g", weight);
-    return text;
-}
-
-static void print_cause(FILE *out, const dispute *wrong, const fcull_frustum *frustum)
-{
-    static const char *const causes[] = {
-        [FCULL_VISIBLE] = "its bounds are endless",
-        [FCULL_ALWAYS_VISIBLE] = "always visible",
-        [FCULL_NO_SHARED_LAYER] = "shares no layer with the camera",
-        [FCULL_EMPTY] = "its bounds are empty",
-        [FCULL_BEYOND_CAMERA_DISTANCE] = "beyond the camera's max_distance",
-        [FCULL_UNDER_MIN_DISTANCE] = "nearer than its min_distance",
-        [FCULL_PAST_MAX_DISTANCE] = "past its max_distance",
-    };
-    if (wrong->margin == HUGE_VAL) {
-        fputs(causes[wrong->decided.reason], out);
+    const fcull_verdict *verdict = &wrong->verdict;
+    if (verdict->margin == HUGE_VAL) {
+        const bool is_endless = verdict->reason == FCULL_VISIBLE;
+        fputs(is_endless ? "its bounds are endless" : reason_in_brief(verdict->reason), out);
         return;
     }
-    char buffer[PLANE_NAME_SIZE];
-    const bool inside = wrong->decided.visible;
-    const bool named = frustum->planes[wrong->decided.plane].name;
-    fprintf(out, "%s %s %s%s%s", rounded_text(fabs(wrong->margin)).text,
-            inside ? "inside" : "outside", named ? "the " : "",
-            plane_name(frustum, wrong->decided.plane, buffer), named ? " plane" : "");
-    if (inside && wrong->margin < wrong->plane_depth) /* what --depth-tolerance is compared with */
-        fprintf(out, " (%.2g of its depth)", wrong->margin / wrong->plane_depth);
+    fprintf(out, "%s %s %s", measure_text(fabs(verdict->margin)).text,
+            verdict->visible ? "inside" : "outside", plane_phrase(frustum, verdict->plane).text);
+    /* This is the number that --depth-tolerance is compared with. */
+    if (verdict->visible && verdict->margin < wrong->plane_depth)
+        fprintf(out, " (%s of its depth)", rounded_text(verdict->margin / wrong->plane_depth).text);
 }
 
-static void print_rest(FILE *out, excerpt list, const char *what)
+static void print_omitted(FILE *out, size_t omitted, const char *what)
 {
-    if (list.kept < list.count)
-        fprintf(out, "  ... and %s more %s (--limit 0 lists all)\n",
-                count_text(list.count - list.kept).text, what);
+    if (omitted)
+        fprintf(out, "  %s\n", omitted_text(omitted, what).text);
 }
 
-static void print_disputes(const page *to, excerpt list, const char *kind)
+static void print_mismatches(const printer *to, const mismatch_list *list, const char *kind)
 {
     const selection *chosen = to->report->chosen;
     fcull_frustum frustum;
     selection_frustum(chosen, to->camera, &frustum);
-    for (size_t i = list.first; i < list.first + list.kept; i++) {
+    for (size_t i = 0; i < list->kept; i++) {
         fprintf(to->out, "  %s ", kind);
-        print_name(to, fcull_object_id(chosen->scene, to->report->disputes[i].object));
+        print_name(to, fcull_object_id(chosen->scene, list->worst[i].object));
         fputs(": ", to->out);
-        print_cause(to->out, &to->report->disputes[i], &frustum);
+        print_cause(to->out, &list->worst[i], &frustum);
         fputc('\n', to->out);
     }
-    print_rest(to->out, list, kind);
+    print_omitted(to->out, list->count - list->kept, kind);
 }
 
-static void print_disagreement(const page *to)
+static void print_disagreement(const printer *to)
 {
     fprintf(to->out, "%s dropped of %s visible", count_text(to->found->dropped.count).text,
             count_text(to->found->visible).text);
@@ -83,13 +65,13 @@ static void print_disagreement(const page *to)
         fprintf(to->out, ", %s extra", count_text(to->found->extra.count).text);
 }
 
-static void print_disputed_objects(const page *to)
+static void print_mismatched_objects(const printer *to)
 {
-    print_disputes(to, to->found->dropped, "dropped");
-    print_disputes(to, to->found->extra, "extra");
+    print_mismatches(to, &to->found->dropped, "dropped");
+    print_mismatches(to, &to->found->extra, "extra");
 }
 
-static void print_excess(const page *to)
+static void print_excess(const printer *to)
 {
     const check_options *options = to->report->options;
     fputs("over budget", to->out);
@@ -97,34 +79,48 @@ static void print_excess(const page *to)
         fprintf(to->out, ", %s visible (at most %s)", count_text(to->found->visible).text,
                 count_text(options->max_visible).text);
     if (to->found->too_heavy)
-        fprintf(to->out, ", weight %s (at most %s)", weight_text(to->found->weight).text,
-                weight_text(options->max_weight).text);
+        fprintf(to->out, ", weight %s (at most %s)", total_text(to->found->weight).text,
+                total_text(options->max_weight).text);
 }
 
-static void print_assets(const page *to)
+static void print_assets(const printer *to)
 {
-    const excerpt list = to->found->assets;
-    for (size_t i = list.first; i < list.first + list.kept; i++) {
-        const asset_load *load = &to->report->loads[i];
+    const asset_list *list = &to->found->assets;
+    for (size_t i = 0; i < list->kept; i++) {
+        const asset_total *total = &list->worst[i];
         fputs("  ", to->out);
-        print_name(to, fcull_object_asset(to->report->chosen->scene, load->first_object));
-        fprintf(to->out, ": %s object%s, weight %s\n", count_text(load->count).text,
-                plural(load->count), weight_text(load->weight).text);
+        print_name(to, fcull_object_asset(to->report->chosen->scene, total->first_object));
+        fprintf(to->out, ": %s object%s, weight %s\n", count_text(total->count).text,
+                plural(total->count), total_text(total->weight).text);
     }
-    print_rest(to->out, list, list.count - list.kept == 1 ? "asset" : "assets");
+    const size_t omitted = list->count - list->kept;
+    print_omitted(to->out, omitted, omitted == 1 ? "asset" : "assets");
 }
 
+/* One of the two tests that a camera may fail. */
 typedef struct {
     const char *name;
     bool (*failed)(const camera_findings *found);
-    void (*print_headline)(const page *to), (*print_details)(const page *to);
+    void (*print_headline)(const printer *to);
+    void (*print_details)(const printer *to);
 } test_kind;
 
-static const test_kind AGAINST = {"against", findings_disagree, print_disagreement,
-                                  print_disputed_objects};
-static const test_kind BUDGET = {"budget", findings_over_budget, print_excess, print_assets};
+static const test_kind AGAINST = {.name = "against",
+                                  .failed = findings_disagree,
+                                  .print_headline = print_disagreement,
+                                  .print_details = print_mismatched_objects};
+static const test_kind BUDGET = {.name = "budget",
+                                 .failed = findings_over_budget,
+                                 .print_headline = print_excess,
+                                 .print_details = print_assets};
 
-static void print_failure(const page *to, const test_kind *kind, const palette *colours)
+static printer printer_for(FILE *out, const check_report *report, size_t camera)
+{
+    return (printer){
+        .out = out, .report = report, .camera = camera, .found = &report->cameras[camera]};
+}
+
+static void print_failure(const printer *to, const test_kind *kind, const palette *colours)
 {
     if (!kind->failed(to->found))
         return;
@@ -139,31 +135,29 @@ static void print_totals(FILE *out, const check_report *report)
 {
     const check_options *options = report->options;
     size_t dropped = 0, forgiven = 0, extra = 0, most_visible = 0;
-    double most_weight = 0;
+
     for (size_t i = 0; i < report->chosen->count; i++) {
         const camera_findings *found = &report->cameras[i];
         dropped += found->dropped.count;
         forgiven += found->forgiven;
         extra += found->extra.count + found->allowed_extra;
-        most_visible = found->visible > most_visible ? found->visible : most_visible;
-        most_weight = fmax(most_weight, found->weight);
+        most_visible = max_size(found->visible, most_visible);
     }
+    const char *remark = options->allow_extra ? " (allowed)" : " (--allow-extra accepts those)";
     if (options->against)
         fprintf(out, "Against the result: %s dropped, %s forgiven, %s extra%s.\n",
                 count_text(dropped).text, count_text(forgiven).text, count_text(extra).text,
-                !extra                 ? ""
-                : options->allow_extra ? " (allowed)"
-                                       : " (--allow-extra accepts those)");
+                extra ? remark : "");
     if (check_has_budget(options))
         fprintf(out, "Most in one camera: %s visible, weight %s.\n", count_text(most_visible).text,
-                weight_text(most_weight).text);
+                total_text(report->greatest_weight).text);
 }
 
 void check_print(FILE *out, const check_report *report, const palette *colours)
 {
     const size_t cameras = report->chosen->count, failed = report->failed_cameras;
     for (size_t i = 0; i < cameras; i++) {
-        const page to = {out, false, report, i, &report->cameras[i]};
+        const printer to = printer_for(out, report, i);
         print_failure(&to, &AGAINST, colours);
         print_failure(&to, &BUDGET, colours);
     }
@@ -177,7 +171,7 @@ void check_print(FILE *out, const check_report *report, const palette *colours)
     fprintf(out, "%s camera%s.\n", count_text(cameras).text, plural(cameras));
 }
 
-static void write_test_case(const page *to, const test_kind *kind)
+static void write_test_case(const printer *to, const test_kind *kind)
 {
     fprintf(to->out, "    <testcase classname=\"fcull.%s\" name=\"", kind->name);
     print_name(to, selection_name(to->report->chosen, to->camera));
@@ -197,8 +191,11 @@ static void write_test_suite(FILE *out, const check_report *report, const test_k
 {
     fprintf(out, "  <testsuite name=\"fcull.%s\" tests=\"%zu\" failures=\"%zu\" errors=\"0\">\n",
             kind->name, report->chosen->count, failures);
-    for (size_t i = 0; i < report->chosen->count; i++)
-        write_test_case(&(page){out, true, report, i, &report->cameras[i]}, kind);
+    for (size_t i = 0; i < report->chosen->count; i++) {
+        printer to = printer_for(out, report, i);
+        to.xml = true;
+        write_test_case(&to, kind);
+    }
     fputs("  </testsuite>\n", out);
 }
 

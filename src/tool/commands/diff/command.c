@@ -29,11 +29,12 @@ static outcome compare(invocation *call, const result_pair *pair, diff_options *
 static outcome run(invocation *call)
 {
     diff_options options;
+    if (!read_options(call, &options))
+        return TROUBLE;
     result_pair pair = {0};
-    const bool loaded =
-        read_options(call, &options) &&
-        result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error);
-    const outcome result = loaded ? compare(call, &pair, &options) : TROUBLE;
+    outcome result = TROUBLE;
+    if (result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error))
+        result = compare(call, &pair, &options);
     result_free(&pair.old);
     result_free(&pair.new);
     result_names_free(&pair.names);
@@ -51,7 +52,7 @@ const command DIFF_COMMAND = {
     .examples = "  fcull cull scenes/room.json -o old.tsv\n"
                 "  fcull cull scenes/room.json --format json | fcull diff old.tsv -\n"
                 "  fcull cull scenes/room.json --pad 1 -o new.tsv\n"
-                "  fcull diff old.tsv new.tsv --format json || echo changed\n",
+                "  fcull diff old.tsv new.tsv --format json || test $? = 1\n",
     .options = (const option_spec *const[]){&OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
                                             OUTPUT_OPTIONS, NULL},
     .run = run,

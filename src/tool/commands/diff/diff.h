@@ -12,12 +12,12 @@ typedef struct {
 } result_pair;
 
 typedef struct {
-    bool json;    /* which is never cut */
+    bool json;    /* JSON lists every id, whatever the limit */
     size_t limit; /* on the ids in each list */
     const palette *colours;
 } diff_options;
 
-/* Fails only before it writes. */
+/* Writes what each camera gained and lost, and sets `differs` if any did. */
 bool diff_write(FILE *out, const result_pair *pair, const diff_options *options, bool *differs,
                 fcull_error *error);
 

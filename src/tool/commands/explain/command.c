@@ -15,11 +15,12 @@ static outcome explain(invocation *call, scene_job *job, void *settings)
     FILE *out = call_output(call);
     if (!out)
         return TROUBLE;
-    if (!form->json)
-        return outcome_of(explain_as_text(out, &job->cameras, object, form->limit, colours_for(out),
-                                          call->error));
-    explain_as_json(out, &job->cameras, object);
-    return SUCCESS;
+    if (form->json) {
+        explain_as_json(out, &job->cameras, object);
+        return SUCCESS;
+    }
+    return outcome_of(
+        explain_as_text(out, &job->cameras, object, form->limit, colours_for(out), call->error));
 }
 
 static outcome run(invocation *call)
@@ -31,7 +32,9 @@ static outcome run(invocation *call)
     if (objects != 1)
         return outcome_of(
             fail(call->error, "explain needs one --object ID; see fcull explain --help"));
-    return read_report_form(call, &form) ? with_scene(call, NEED_CAMERAS, explain, &form) : TROUBLE;
+    if (!read_report_form(call, &form))
+        return TROUBLE;
+    return with_scene(call, NEED_CAMERAS, explain, &form);
 }
 
 const command EXPLAIN_COMMAND = {

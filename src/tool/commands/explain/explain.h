@@ -2,37 +2,41 @@
 #ifndef FCULL_TOOL_COMMANDS_EXPLAIN_EXPLAIN_H
 #define FCULL_TOOL_COMMANDS_EXPLAIN_EXPLAIN_H
 
-#include "scene/scene.h"
 #include "tool/analysis/containment.h"
 #include "tool/analysis/selection.h"
+#include "tool/print/phrases.h"
 #include "tool/print/table.h"
 
-/* If no object has the id, the error suggests one. */
+/* Finds the object with an id. If there is none, the error suggests a similar id. */
 bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull_error *error);
 
 /* One camera's account of the object. */
 typedef struct {
     fcull_frustum frustum;
-    fcull_reason reason;
-    standing stands;
-    /* The least margin and its plane. Without bounds or planes the margin is infinite. */
-    bool has_margins;
-    size_t plane;
-    double margin;
+    placed_object object;
+    fcull_verdict verdict;
+    containment contained;
+    bool has_margins; /* the object has bounds, and the camera has planes */
+    eye_distances distances;
     /* For a culled object, the least --pad that keeps it, rounded up to six digits. It is infinite
      * if none does, and then `obstacle` is the rule that padding has no effect on. */
     double pad_to_keep;
-    fcull_reason obstacle;
-    double center_distance, box_distance; /* from the eye; NaN without an eye or bounds */
+    fcull_verdict obstacle;
 } finding;
 
+/* `camera` counts within the selection, here and below. */
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object);
 
+/* The verdict alone, which is quicker. */
 bool camera_keeps(const selection *chosen, size_t camera, size_t object);
 
-const char *standing_name(standing stands);
+/* The object's containment if the camera had only this one of its planes, and no rules. */
+containment containment_at_plane(const finding *found, size_t plane);
 
-/* Gives each camera's margins if there are at most `limit` cameras, and lists that many runs. */
+const char *containment_name(containment contained);
+
+/* Prints each camera's margins, unless there are more than `limit` cameras. With several cameras it
+ * also lists up to `limit` runs of those that agree. */
 bool explain_as_text(FILE *out, const selection *chosen, size_t object, size_t limit,
                      const palette *colours, fcull_error *error);
 void explain_as_json(FILE *out, const selection *chosen, size_t object);

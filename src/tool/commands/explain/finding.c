@@ -3,41 +3,61 @@
 
 #include "tool/commands/explain/explain.h"
 
+/* Longer ids are seldom typed by hand, and are slow to compare. */
+enum { MAX_SUGGESTED_LENGTH = 40 };
+
+/* The search for a padding multiplies it by the first until it is enough, and then halves the
+ * interval until that is the second share of it, which is well past the six digits printed. */
+#define PAD_GROWTH 16
+#define PAD_PRECISION 1e-9
+
+/* The id that is most like the typed one; empty if none is near. */
+static fcull_text nearest_id(const fcull_scene *scene, const char *typed)
+{
+    suggestion search = {.typed = typed};
+    fcull_text nearest = {0};
+    char best[MAX_SUGGESTED_LENGTH + 1];
+    for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
+        const fcull_text id = fcull_object_id(scene, i);
+        if (id.length > MAX_SUGGESTED_LENGTH)
+            continue;
+        char word[sizeof best] = "";
+        memcpy(word, id.bytes, id.length);
+        suggestion_offer(&search, word);
+        if (search.best != word)
+            continue;
+        nearest = id;
+        if (search.distance == 1) /* none can be nearer */
+            break;
+        search.best = memcpy(best, word, sizeof best);
+    }
+    return nearest;
+}
+
 static bool refuse_id(const fcull_scene *scene, const char *id, fcull_error *error)
 {
-    enum { LONGEST_SUGGESTED = 40 };
     const fcull_text typed = text_of(id);
-    suggestion nearest = {.typed = id};
-    fcull_text best = {0};
-    for (size_t i = 0; i < scene->objects.count; i++) {
-        const fcull_text other = fcull_object_id(scene, i);
+    const size_t count = fcull_object_count(scene);
+    for (size_t i = 0; i < count; i++) {
         if (text_equal(fcull_object_asset(scene, i), typed))
             return fail(error, "\"%.200s\" is an asset, not an id; its first object is \"%.*s\"",
-                        id, TEXT_BRIEF(other));
-        if (other.length > LONGEST_SUGGESTED || (nearest.best && nearest.distance == 1))
-            continue;
-        char word[LONGEST_SUGGESTED + 1] = "";
-        memcpy(word, other.bytes, other.length);
-        suggestion offered = nearest;
-        suggestion_offer(&offered, word);
-        if (offered.distance != nearest.distance) {
-            best = other;
-            nearest = (suggestion){id, other.bytes, offered.distance};
-        }
+                        id, TEXT_BRIEF(fcull_object_id(scene, i)));
     }
-    if (best.length)
+    const fcull_text nearest = nearest_id(scene, id);
+    if (nearest.length)
         return fail(error, "no object has the id \"%.200s\"; did you mean \"%.*s\"?", id,
-                    TEXT_BRIEF(best));
-    return fail(error, "no object has the id \"%.200s\", of %zu in the scene", id,
-                scene->objects.count);
+                    TEXT_BRIEF(nearest));
+    return fail(error, "no object has the id \"%.200s\", of %zu in the scene", id, count);
 }
 
 bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull_error *error)
 {
     const fcull_text wanted = text_of(id);
-    for (*object = 0; *object < scene->objects.count; ++*object) {
-        if (text_equal(fcull_object_id(scene, *object), wanted))
+    for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
+        if (text_equal(fcull_object_id(scene, i), wanted)) {
+            *object = i;
             return true;
+        }
     }
     return refuse_id(scene, id, error);
 }
@@ -46,21 +66,21 @@ bool camera_keeps(const selection *chosen, size_t camera, size_t object)
 {
     fcull_frustum frustum;
     selection_frustum(chosen, camera, &frustum);
-    return verdict_of(&chosen->scene->objects, object, &frustum).visible;
+    return fcull_judge(chosen->scene, object, &frustum).visible;
 }
 
-const char *standing_name(standing stands)
+const char *containment_name(containment contained)
 {
-    static const char *const names[STANDING_COUNT] = {"outside", "crossing", "inside"};
-    return names[stands];
+    static const char *const names[CONTAINMENT_COUNT] = {"outside", "crossing", "inside"};
+    return names[contained];
 }
 
-static bool pad_keeps(const object_table *objects, size_t object, const fcull_frustum *frustum,
-                      double pad)
+/* Whether the object would be kept under --pad `pad`. */
+static bool pad_keeps(const finding *found, double pad)
 {
-    object_table padded = *objects;
-    padded.extra_padding = pad;
-    return verdict_of(&padded, object, frustum).visible;
+    fcull_object padded = found->object.fields;
+    padded.added_padding = pad;
+    return fcull_judge_object(&padded, &found->frustum).visible;
 }
 
 static double to_six_digits(double value)
@@ -70,77 +90,74 @@ static double to_six_digits(double value)
     return strtod(digits, NULL);
 }
 
-/* Asks the verdict, so that the answer holds for `cull`. No less than `enough_for_planes` will do,
- * and only a camera's max_distance can need more. */
-static double least_pad(const object_table *objects, size_t object, const fcull_frustum *frustum,
-                        double enough_for_planes)
+/* Finds the least --pad that keeps the object. It asks the verdict, so that the answer holds for
+ * `cull`. The search starts at what the planes need; only a camera's max_distance can need more. */
+static double least_pad(const finding *found)
 {
-    double low = clamp(enough_for_planes, DBL_MIN, DBL_MAX), high = low;
-    while (high < DBL_MAX && !pad_keeps(objects, object, frustum, high)) {
+    const double for_planes = found->object.fields.added_padding - lesser(found->verdict.margin, 0);
+    double low = clamp(for_planes, DBL_MIN, DBL_MAX), high = low;
+    while (high < DBL_MAX && !pad_keeps(found, high)) {
         low = high;
-        high = lesser(high * 16, DBL_MAX);
+        high = lesser(high * PAD_GROWTH, DBL_MAX);
     }
-    while (high - low > 1e-9 * high) {
+    while (high - low > PAD_PRECISION * high) {
         const double middle = low / 2 + high / 2;
-        if (pad_keeps(objects, object, frustum, middle))
+        if (pad_keeps(found, middle))
             high = middle;
         else
             low = middle;
     }
-    const double nearest = to_six_digits(high);
-    if (pad_keeps(objects, object, frustum, nearest))
-        return nearest;
-    return to_six_digits(nearest + pow(10, floor(log10(high)) - 5));
+    const double rounded = to_six_digits(high);
+    if (pad_keeps(found, rounded))
+        return rounded;
+    const double sixth_digit = pow(10, floor(log10(high)) - 5);
+    return to_six_digits(rounded + sixth_digit);
 }
 
-static void find_pad(finding *found, const object_table *objects, size_t object)
+/* Padding overcomes planes and the camera's max_distance, so judge the object without those. */
+static void find_pad(finding *found)
 {
-    fcull_frustum rules_only = found->frustum;
+    fcull_frustum rules_only;
+    frustum_copy(&rules_only, &found->frustum);
     rules_only.plane_count = 0;
     rules_only.max_distance = HUGE_VAL;
-    const fcull_verdict by_rules = verdict_of(objects, object, &rules_only);
-    found->obstacle = by_rules.reason;
-    found->pad_to_keep = by_rules.visible
-                             ? least_pad(objects, object, &found->frustum,
-                                         objects->extra_padding - lesser(found->margin, 0))
-                             : HUGE_VAL;
+    found->obstacle = fcull_judge_object(&found->object.fields, &rules_only);
+    found->pad_to_keep = found->obstacle.visible ? least_pad(found) : HUGE_VAL;
 }
 
-static void measure(finding *found, const world_bounds *body)
+static eye_distances distances_from_eye(const placed_object *object, const fcull_frustum *frustum)
 {
-    const fcull_frustum *frustum = &found->frustum;
-    if (frustum->has_eye) {
-        found->center_distance =
-            vec3_length(vec3_sub(bounds_center(body), vec3_from(frustum->eye)));
-        const aabb world = bounds_world_box(body);
-        found->box_distance = aabb_distance(&world, vec3_from(frustum->eye));
-    }
-    found->has_margins = frustum->plane_count > 0;
-    for (size_t p = 0; p < frustum->plane_count; p++) {
-        const double margin = bounds_margin(body, &frustum->planes[p]);
-        if (margin < found->margin) {
-            found->margin = margin;
-            found->plane = p;
-        }
-    }
-    /* The verdict stops at the first plane that culls, but the worst is the one to mend. */
-    if (found->reason == FCULL_BOX_OUTSIDE || found->reason == FCULL_SPHERE_OUTSIDE)
-        found->reason = margins_at(body, &frustum->planes[found->plane]).box == found->margin
-                            ? FCULL_BOX_OUTSIDE
-                            : FCULL_SPHERE_OUTSIDE;
+    if (!has_bounds(object) || !frustum->has_eye)
+        return (eye_distances){.center = (double)NAN, .box = (double)NAN};
+    const vec3 eye = vec3_from(frustum->eye);
+    const aabb world = bounds_world_box(&object->bounds);
+    return (eye_distances){.center = vec3_length(vec3_sub(bounds_center(&object->bounds), eye)),
+                           .box = aabb_distance(&world, eye)};
 }
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
 {
-    const object_table *objects = &chosen->scene->objects;
-    *found =
-        (finding){.margin = HUGE_VAL, .center_distance = (double)NAN, .box_distance = (double)NAN};
     selection_frustum(chosen, camera, &found->frustum);
-    found->reason = verdict_of(objects, object, &found->frustum).reason;
-    found->stands = standing_of(objects, object, &found->frustum);
-    const world_bounds body = object_bounds(objects, object);
-    if (body.box || body.sphere)
-        measure(found, &body);
-    if (found->stands == STANDING_OUTSIDE)
-        find_pad(found, objects, object);
+    place_object(&found->object, chosen->scene, object);
+    found->verdict = fcull_judge_object(&found->object.fields, &found->frustum);
+    found->has_margins = has_bounds(&found->object) && found->frustum.plane_count > 0;
+    found->distances = distances_from_eye(&found->object, &found->frustum);
+    if (found->verdict.visible) {
+        found->contained = containment_of_visible(&found->object, &found->frustum);
+        found->pad_to_keep = 0;
+        found->obstacle = found->verdict;
+    } else {
+        found->contained = CONTAINMENT_OUTSIDE;
+        find_pad(found);
+    }
+}
+
+containment containment_at_plane(const finding *found, size_t plane)
+{
+    fcull_frustum alone;
+    frustum_init(&alone);
+    alone.planes[alone.plane_count++] = found->frustum.planes[plane];
+    if (!fcull_judge_object(&found->object.fields, &alone).visible)
+        return CONTAINMENT_OUTSIDE;
+    return containment_of_visible(&found->object, &alone);
 }

@@ -1,97 +1,86 @@
+#include "text/json_writer.h"
 #include "tool/analysis/outliers.h"
 #include "tool/commands/explain/explain.h"
-#include "tool/print/phrases.h"
 
-static const char *const REASONS[] = {
-    [FCULL_VISIBLE] = "planes",
-    [FCULL_ALWAYS_VISIBLE] = "always_visible",
-    [FCULL_NO_SHARED_LAYER] = "layers",
-    [FCULL_EMPTY] = "empty",
-    [FCULL_BOX_OUTSIDE] = "box",
-    [FCULL_SPHERE_OUTSIDE] = "sphere",
-    [FCULL_BEYOND_CAMERA_DISTANCE] = "camera_max_distance",
-    [FCULL_UNDER_MIN_DISTANCE] = "min_distance",
-    [FCULL_PAST_MAX_DISTANCE] = "max_distance",
-};
-
-static void write_planes(json_stream *json, const finding *found, const world_bounds *body)
+static void write_planes(json_writer *json, const finding *found)
 {
-    stream_open(json, "planes", '[');
+    const world_bounds *bounds = &found->object.bounds;
+    json_begin_list(json, "planes");
     for (size_t p = 0; found->has_margins && p < found->frustum.plane_count; p++) {
         char name[PLANE_NAME_SIZE];
-        const part_margins margins = margins_at(body, &found->frustum.planes[p]);
-        stream_open(json, NULL, '{');
-        stream_word(json, "name", plane_name(&found->frustum, p, name));
-        stream_number(json, "box", margins.box);
-        stream_number(json, "sphere", margins.sphere);
-        stream_flag(json, "wholly_inside", !reaches_behind(body, &found->frustum.planes[p]));
-        stream_close(json, '}');
+        const part_margins margins = margins_at(bounds, &found->frustum.planes[p]);
+        json_begin_object(json, NULL);
+        json_write_string(json, "name", plane_name(&found->frustum, p, name));
+        json_write_number(json, "box", margins.box);
+        json_write_number(json, "sphere", margins.sphere);
+        json_write_flag(json, "wholly_inside", !reaches_behind(bounds, &found->frustum.planes[p]));
+        json_end_object(json);
     }
-    stream_close(json, ']');
+    json_end_list(json);
 }
 
-static void write_finding(json_stream *json, fcull_text camera, const finding *found,
-                          const world_bounds *body)
+static void write_finding(json_writer *json, fcull_text camera, const finding *found)
 {
     char name[PLANE_NAME_SIZE];
-    const bool visible = found->stands != STANDING_OUTSIDE;
-    stream_open(json, NULL, '{');
-    stream_text(json, "camera", camera);
-    stream_flag(json, "visible", visible);
-    stream_word(json, "verdict", standing_name(found->stands));
-    stream_word(json, "decided_by", REASONS[found->reason]);
-    stream_word(json, "plane",
-                found->has_margins ? plane_name(&found->frustum, found->plane, name) : NULL);
-    stream_number(json, "margin", found->margin);
-    stream_number(json, "distance", found->center_distance);
-    stream_number(json, "pad_to_keep", visible ? (double)NAN : found->pad_to_keep);
-    stream_word(json, "pad_cannot_undo",
-                isinf(found->pad_to_keep) ? REASONS[found->obstacle] : NULL);
-    write_planes(json, found, body);
-    stream_close(json, '}');
+    const bool visible = found->verdict.visible;
+    json_begin_object(json, NULL);
+    json_write_text(json, "camera", camera);
+    json_write_flag(json, "visible", visible);
+    json_write_string(json, "verdict", containment_name(found->contained));
+    json_write_string(json, "decided_by", reason_key(found->verdict.reason));
+    json_write_string(json, "plane",
+                      found->has_margins ? plane_name(&found->frustum, found->verdict.plane, name)
+                                         : NULL);
+    json_write_number(json, "margin", found->verdict.margin);
+    json_write_number(json, "distance", found->distances.center);
+    json_write_number(json, "pad_to_keep", visible ? (double)NAN : found->pad_to_keep);
+    json_write_string(json, "pad_cannot_undo",
+                      isinf(found->pad_to_keep) ? reason_key(found->obstacle.reason) : NULL);
+    write_planes(json, found);
+    json_end_object(json);
 }
 
-static void write_flips(json_stream *json, const selection *chosen, size_t object)
+/* A flip is a pair of consecutive cameras whose verdicts differ. */
+static void write_flips(json_writer *json, const selection *chosen, size_t object)
 {
     bool was_visible = false;
-    stream_open(json, "flips", '[');
+    json_begin_list(json, "flips");
     for (size_t i = 0; i < chosen->count; i++) {
         const bool visible = camera_keeps(chosen, i, object);
         if (i && visible != was_visible) {
-            stream_open(json, NULL, '{');
-            stream_text(json, "from", selection_name(chosen, i - 1));
-            stream_text(json, "to", selection_name(chosen, i));
-            stream_flag(json, "visible", visible);
-            stream_close(json, '}');
+            json_begin_object(json, NULL);
+            json_write_text(json, "from", selection_name(chosen, i - 1));
+            json_write_text(json, "to", selection_name(chosen, i));
+            json_write_flag(json, "visible", visible);
+            json_end_object(json);
         }
         was_visible = visible;
     }
-    stream_close(json, ']');
+    json_end_list(json);
 }
 
 void explain_as_json(FILE *out, const selection *chosen, size_t object)
 {
     const fcull_scene *scene = chosen->scene;
-    const world_bounds body = object_bounds(&scene->objects, object);
-    const aabb world =
-        object_has_bounds(&scene->objects, object) ? bounds_world_box(&body) : aabb_empty();
-    const overhang sticks_out = overhang_of(&body);
-    json_stream json = {out, false};
-    stream_open(&json, NULL, '{');
-    stream_text(&json, "object", fcull_object_id(scene, object));
-    stream_text(&json, "asset", fcull_object_asset(scene, object));
-    stream_box(&json, "world_box", &world);
-    stream_number(&json, "padding", body.padding);
-    stream_number(&json, "box_out_of_sphere", sticks_out.corner);
-    stream_flag(&json, "stale_bounds", sticks_out.face > 0);
-    stream_open(&json, "cameras", '[');
+    placed_object placed;
+    place_object(&placed, scene, object);
+    const aabb world = has_bounds(&placed) ? bounds_world_box(&placed.bounds) : aabb_empty();
+    const overhang sticks_out = overhang_of(&placed.bounds);
+    json_writer json = {.out = out};
+    json_begin_object(&json, NULL);
+    json_write_text(&json, "object", fcull_object_id(scene, object));
+    json_write_text(&json, "asset", fcull_object_asset(scene, object));
+    json_write_box(&json, "world_box", &world);
+    json_write_number(&json, "padding", placed.bounds.padding);
+    json_write_number(&json, "box_out_of_sphere", sticks_out.corner);
+    json_write_flag(&json, "stale_bounds", sticks_out.face > 0);
+    json_begin_list(&json, "cameras");
     for (size_t i = 0; i < chosen->count && !ferror(out); i++) {
         finding found;
         finding_make(&found, chosen, i, object);
-        write_finding(&json, selection_name(chosen, i), &found, &body);
+        write_finding(&json, selection_name(chosen, i), &found);
     }
-    stream_close(&json, ']');
+    json_end_list(&json);
     write_flips(&json, chosen, object);
-    stream_close(&json, '}');
-    fputc('\n', out);
+    json_end_document(&json);
 }

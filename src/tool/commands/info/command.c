@@ -1,29 +1,38 @@
 #include "tool/cli/job.h"
 #include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
-#include "tool/commands/info/survey.h"
+#include "tool/commands/info/summary.h"
+
+static outcome publish(invocation *call, const scene_summary *summary, const report_form *form)
+{
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    if (form->json)
+        summary_as_json(out, summary);
+    else
+        summary_as_text(out, summary, form->limit, colours_for(out));
+    return SUCCESS;
+}
 
 static outcome describe(invocation *call, scene_job *job, void *settings)
 {
-    const report_form *form = settings;
     const selection *chosen = option_text(call, &OPTION_CAMERA) ? &job->cameras : NULL;
-    scene_survey survey;
-    FILE *out = survey_make(&survey, job->scene, chosen, job->threads, call->error)
-                    ? call_output(call)
-                    : NULL;
-    if (out && form->json)
-        survey_as_json(out, &survey);
-    else if (out)
-        survey_as_text(out, &survey, form->limit, colours_for(out));
-    survey_free(&survey);
-    return outcome_of(out);
+    scene_summary summary;
+    outcome result = TROUBLE;
+    if (summary_make(&summary, job->scene, chosen, job->threads, call->error))
+        result = publish(call, &summary, settings);
+    summary_free(&summary);
+    return result;
 }
 
 static outcome run(invocation *call)
 {
     report_form form;
+    if (!read_report_form(call, &form))
+        return TROUBLE;
     const unsigned needs = option_text(call, &OPTION_CAMERA) ? NEED_CAMERAS : 0;
-    return read_report_form(call, &form) ? with_scene(call, needs, describe, &form) : TROUBLE;
+    return with_scene(call, needs, describe, &form);
 }
 
 const command INFO_COMMAND = {

@@ -1,6 +1,5 @@
 #include "base/memory.h"
-#include "tool/commands/info/survey.h"
-#include "tool/print/phrases.h"
+#include "tool/commands/info/summary.h"
 
 static void print_extent(FILE *out, const char *title, const aabb *extent, const char *remark)
 {
@@ -9,49 +8,50 @@ static void print_extent(FILE *out, const char *title, const aabb *extent, const
                 point_text(extent->max).text, remark);
 }
 
-static void print_totals(FILE *out, const scene_survey *survey)
+static void print_totals(FILE *out, const scene_summary *summary)
 {
-    const fcull_scene *scene = survey->scene;
-    fprintf(out, "Objects  %s\n", count_text(scene->objects.count).text);
+    const fcull_scene *scene = summary->scene;
+    const fcull_scene_info info = fcull_scene_describe(scene);
+    fprintf(out, "Objects  %s\n", count_text(fcull_object_count(scene)).text);
     for (object_tally tally = 0; tally < TALLY_COUNT; tally++) {
-        if (survey->tallies[tally])
-            fprintf(out, "         %s %s\n", count_text(survey->tallies[tally]).text,
+        if (summary->tallies[tally])
+            fprintf(out, "         %s %s\n", count_text(summary->tallies[tally]).text,
                     TALLY_LABELS[tally].words);
     }
-    if (scene->objects.assets.count)
-        fprintf(out, "Assets   %s\n", count_text(survey->assets).text);
-    if (scene->objects.weight)
-        fprintf(out, "Weight   %s\n", measure_text(survey->weight).text);
-    print_extent(out, "Extent", &survey->extent, "");
-    if (survey->suspects[SUSPECT_STRAY])
-        print_extent(out, "", &survey->usual_extent, " without the strays");
-    if (vec3_max_abs(scene->up) > 0)
-        fprintf(out, "Up       %s\n", point_text(scene->up).text);
+    if (info.has_assets)
+        fprintf(out, "Assets   %s\n", count_text(summary->assets).text);
+    if (info.has_weights)
+        fprintf(out, "Weight   %s\n", total_text(summary->weight).text);
+    print_extent(out, "Extent", &summary->extent, "");
+    if (summary->suspects[SUSPECT_STRAY])
+        print_extent(out, "", &summary->usual_extent, " without the strays");
+    if (vec3_max_abs(vec3_from(info.up)) > 0)
+        fprintf(out, "Up       %s\n", point_text(vec3_from(info.up)).text);
     fprintf(out, "Cameras  %s\n", count_text(fcull_camera_count(scene)).text);
 }
 
-static void print_optics(FILE *out, const fcull_frustum *frustum)
+static void print_lens(FILE *out, const fcull_frustum *frustum)
 {
-    const implied_optics optics = optics_of(frustum);
+    const implied_lens lens = lens_from_planes(frustum);
     fprintf(out, "  eye        %s",
             frustum->has_eye ? point_text(vec3_from(frustum->eye)).text : "none");
     if (frustum->has_eye && frustum->eye_radius > 0)
         fprintf(out, ", or anywhere within %s of it", measure_text(frustum->eye_radius).text);
     fputc('\n', out);
-    if (optics.kind == OPTICS_UNKNOWN)
+    if (lens.kind == LENS_UNKNOWN)
         return;
-    fprintf(out, "  direction  %s\n  up         %s\n", direction_text(optics.direction).text,
-            direction_text(optics.up).text);
-    if (optics.kind == OPTICS_PERSPECTIVE)
-        fprintf(out, "  lens       perspective, field of view %.4g by %.4g degrees", optics.fov_x,
-                optics.fov_y);
+    fprintf(out, "  direction  %s\n  up         %s\n", direction_text(lens.direction).text,
+            direction_text(lens.up).text);
+    if (lens.kind == LENS_PERSPECTIVE)
+        fprintf(out, "  lens       perspective, field of view %s by %s degrees",
+                measure_text(lens.fov_x).text, measure_text(lens.fov_y).text);
     else
-        fprintf(out, "  lens       orthographic, %s by %s", measure_text(optics.width).text,
-                measure_text(optics.height).text);
-    fprintf(out, ", aspect %s\n", measure_text(optics.aspect).text);
-    if (!isnan(optics.far))
-        fprintf(out, "  depth      near %s, far %s\n", measure_text(optics.near).text,
-                measure_text(optics.far).text);
+        fprintf(out, "  lens       orthographic, %s by %s", measure_text(lens.width).text,
+                measure_text(lens.height).text);
+    fprintf(out, ", aspect %s\n", measure_text(lens.aspect).text);
+    if (!isnan(lens.far))
+        fprintf(out, "  depth      near %s, far %s\n", measure_text(lens.near).text,
+                measure_text(lens.far).text);
 }
 
 static void print_frustum(FILE *out, const fcull_frustum *frustum)
@@ -69,22 +69,22 @@ static void print_frustum(FILE *out, const fcull_frustum *frustum)
     }
 }
 
-static void print_camera(FILE *out, const fcull_scene *scene, const surveyed_camera *camera,
+static void print_camera(FILE *out, const fcull_scene *scene, const camera_summary *camera,
                          const palette *colours)
 {
-    const fcull_camera_info info = fcull_camera_describe(scene, camera->view);
-    const fcull_text name = fcull_camera_name(scene, camera->view);
+    const fcull_camera_info info = fcull_camera_describe(scene, camera->number);
+    const fcull_text name = fcull_camera_name(scene, camera->number);
     fprintf(out, "\n%sCamera \"%.*s\"%s", colours->strong, TEXT_ARGS(name), colours->reset);
     fcull_frustum frustum;
     fcull_error problem;
-    if (!fcull_camera_frustum(scene, camera->view, &frustum, &problem)) {
+    if (!fcull_camera_frustum(scene, camera->number, &frustum, &problem)) {
         fprintf(out, " cannot be used\n  %s\n", problem.message);
         return;
     }
     fprintf(out, " sees %s object%s\n", count_text(camera->visible).text, plural(camera->visible));
     if (info.written_group.length)
         fprintf(out, "  group      %.*s\n", TEXT_ARGS(info.written_group));
-    print_optics(out, &frustum);
+    print_lens(out, &frustum);
     if (info.matrix)
         fprintf(out, "  range      [%g,%g]\n", info.depth_range[0], info.depth_range[1]);
     if (camera->likely_depth_range)
@@ -94,37 +94,41 @@ static void print_camera(FILE *out, const fcull_scene *scene, const surveyed_cam
     print_frustum(out, &frustum);
 }
 
-static void print_suspects(FILE *out, const scene_survey *survey, suspicion kind, size_t limit)
+static void print_suspects(FILE *out, const scene_summary *summary, suspicion kind, size_t limit)
 {
-    const size_t count = survey->suspects[kind];
+    const size_t count = summary->suspects[kind];
     fprintf(out, "  %s %s%s with %s\n    ", count_text(count).text,
             kind < FIRST_CAMERA_SUSPICION ? "object" : "camera", plural(count),
             SUSPICION_LABELS[kind].words);
+    size_t at = 0;
     fcull_text name;
-    for (size_t at = 0, shown = 0; shown < limit && survey_next_suspect(survey, kind, &at, &name);
-         shown++)
+    for (size_t shown = 0; shown < limit; shown++) {
+        if (!summary_next_suspect(summary, kind, &at, &name))
+            break;
         fprintf(out, "%s\"%.*s\"", shown ? ", " : "", TEXT_ARGS(name));
+    }
     if (count > limit)
-        fprintf(out, " and %s more; --limit 0 lists them all", count_text(count - limit).text);
+        fprintf(out, " %s", omitted_text(count - limit, NULL).text);
     fputc('\n', out);
 }
 
-void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours)
+void summary_as_text(FILE *out, const scene_summary *summary, size_t limit, const palette *colours)
 {
-    print_totals(out, survey);
-    for (size_t i = 0; i < min_size(survey->camera_count, limit); i++)
-        print_camera(out, survey->scene, &survey->cameras[i], colours);
-    if (survey->camera_count > limit)
-        fprintf(out, "\nand %s more; choose cameras with --camera, or list all with --limit 0\n",
-                count_text(survey->camera_count - limit).text);
+    print_totals(out, summary);
+    for (size_t i = 0; i < min_size(summary->camera_count, limit); i++)
+        print_camera(out, summary->scene, &summary->cameras[i], colours);
+    if (summary->camera_count > limit) {
+        const size_t omitted = summary->camera_count - limit;
+        fprintf(out, "\n%s\n", omitted_text(omitted, omitted == 1 ? "camera" : "cameras").text);
+    }
     bool any = false;
     for (suspicion kind = 0; kind < SUSPICION_COUNT; kind++) {
-        if (!survey->suspects[kind])
+        if (!summary->suspects[kind])
             continue;
         if (!any)
             fprintf(out, "\n%sSuspect%s\n", colours->bad, colours->reset);
         any = true;
-        print_suspects(out, survey, kind, limit);
+        print_suspects(out, summary, kind, limit);
     }
     if (!any)
         fprintf(out, "\n%sNothing looks suspect.%s\n", colours->good, colours->reset);

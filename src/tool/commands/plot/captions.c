@@ -1,18 +1,19 @@
 #include "tool/commands/plot/captions.h"
 
-#include "tool/print/phrases.h"
+#include "text/numbers.h"
 
+/* The first four are in pixels from the top of the page, or between lines. */
 enum {
     HEADING_LINE = 32,
     LEGEND_LINE = 60,
     SCALE_LINE = PANEL_TOP + PANEL_SIZE + 24,
     LINE_HEIGHT = 19,
-    LONGEST_CAMERA_NAME = 32,
-    MOST_NOTES = 5,
+    MAX_CAMERA_NAME_SHOWN = 32, /* bytes that fit the heading */
+    MAX_NOTES = 5,
 };
 
 typedef struct {
-    char lines[MOST_NOTES][200];
+    char lines[MAX_NOTES][200];
     int count;
 } note_list;
 
@@ -26,18 +27,20 @@ static note_list notes_of(const caption_facts *facts)
     note_list notes = {0};
     if (cameras > 1)
         ADD_NOTE(notes, "Inside means wholly inside some camera, and culled means culled by all.");
-    if (cameras > MOST_OUTLINES)
-        ADD_NOTE(notes, "Only %d of the frusta are outlined.", MOST_OUTLINES);
-    if (objects->binned)
+    if (cameras > MAX_OUTLINES)
+        ADD_NOTE(notes, "Only %d of the frusta are outlined.", MAX_OUTLINES);
+    if (objects->in_density)
         ADD_NOTE(notes, "%s objects are shown as density: a stronger shade means more of them.",
-                 count_text(objects->binned).text);
-    if (objects->off_stage || objects->without_bounds)
-        ADD_NOTE(notes, "Counted but not drawn: %s%s%s%s%s.",
-                 objects->off_stage ? count_text(objects->off_stage).text : "",
-                 objects->off_stage ? " beyond the picture" : "",
-                 objects->off_stage && objects->without_bounds ? ", " : "",
-                 objects->without_bounds ? count_text(objects->without_bounds).text : "",
-                 objects->without_bounds ? " without bounds" : "");
+                 count_text(objects->in_density).text);
+    const short_text beyond = count_text(objects->beyond_picture);
+    const short_text unbounded = count_text(objects->without_bounds);
+    if (objects->beyond_picture && objects->without_bounds)
+        ADD_NOTE(notes, "Counted but not drawn: %s beyond the picture, %s without bounds.",
+                 beyond.text, unbounded.text);
+    else if (objects->beyond_picture)
+        ADD_NOTE(notes, "Counted but not drawn: %s beyond the picture.", beyond.text);
+    else if (objects->without_bounds)
+        ADD_NOTE(notes, "Counted but not drawn: %s without bounds.", unbounded.text);
     if (facts->tree.left_out)
         ADD_NOTE(notes, "The tree is drawn to level %zu; %s more of its boxes are left out.",
                  facts->tree.levels - 1, count_text(facts->tree.left_out).text);
@@ -51,50 +54,53 @@ int page_height(const caption_facts *facts)
 
 static void draw_heading(const canvas *page, const caption_facts *facts)
 {
-    const size_t total = facts->chosen->scene->objects.count, cameras = facts->chosen->count;
-    group_begin(page, INK_TEXT, "");
-    fprintf(page->out, "<text x=\"%d\" y=\"%d\" font-size=\"18\" font-weight=\"600\">", PAGE_MARGIN,
-            HEADING_LINE);
+    const size_t total = fcull_object_count(facts->chosen->scene), cameras = facts->chosen->count;
+    svg_begin_group(&page->svg, INK_TEXT, "");
+    fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-size=\"18\" font-weight=\"600\">",
+            PAGE_MARGIN, HEADING_LINE);
     if (cameras == 1) {
-        fputs("Camera “", page->out);
-        write_name(page, selection_name(facts->chosen, 0), LONGEST_CAMERA_NAME);
-        fputs("” sees", page->out);
+        fputs("Camera “", page->svg.out);
+        svg_write_name(&page->svg, selection_name(facts->chosen, 0), MAX_CAMERA_NAME_SHOWN);
+        fputs("” sees", page->svg.out);
     } else {
-        fprintf(page->out, "%s cameras together see", count_text(cameras).text);
+        fprintf(page->svg.out, "%s cameras together see", count_text(cameras).text);
     }
-    fprintf(page->out, " %s of %s object%s</text>\n",
-            count_text(total - facts->counts[STANDING_OUTSIDE]).text, count_text(total).text,
+    fprintf(page->svg.out, " %s of %s object%s</text>\n",
+            count_text(total - facts->counts[CONTAINMENT_OUTSIDE]).text, count_text(total).text,
             plural(total));
     for (int panel = 0; panel < PANEL_COUNT; panel++)
-        fprintf(page->out, "<text x=\"%d\" y=\"%d\" font-weight=\"600\">From %s</text>\n",
+        fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-weight=\"600\">From %s</text>\n",
                 panel_left(panel), PANEL_TOP - 8, panel == PANEL_ABOVE ? "above" : "the side");
-    group_end(page);
+    svg_end_group(&page->svg);
 }
 
-/* Returns where the next entry starts. Fonts differ, so it allows for a wide one. */
+/* Draws one entry of the legend, and returns where the next starts. */
 static int draw_key(const canvas *page, int x, ink colour, double fill, const char *count,
                     const char *words)
 {
-    group_begin(page, colour, "");
-    fprintf(page->out,
+    /* In pixels. Fonts differ, so the width of a letter allows for a wide one. */
+    enum { SWATCH_WIDTH = 18, LETTER_WIDTH = 7, ENTRY_GAP = 24 };
+    svg_begin_group(&page->svg, colour, "");
+    fprintf(page->svg.out,
             "<rect x=\"%d\" y=\"%d\" width=\"11\" height=\"11\" rx=\"2\" stroke=\"currentColor\" "
             "fill-opacity=\"%g\"/>",
             x, LEGEND_LINE - 14, fill);
-    group_end(page);
-    group_begin(page, INK_TEXT, "");
-    const int start = x + 18;
-    fprintf(page->out, "<text x=\"%d\" y=\"%d\">%s%s</text>", start, LEGEND_LINE - 4, count, words);
-    group_end(page);
-    return start + 7 * (int)(strlen(count) + strlen(words)) + 24;
+    svg_end_group(&page->svg);
+    svg_begin_group(&page->svg, INK_TEXT, "");
+    const int start = x + SWATCH_WIDTH;
+    fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\">%s%s</text>", start, LEGEND_LINE - 4, count,
+            words);
+    svg_end_group(&page->svg);
+    return start + LETTER_WIDTH * (int)(strlen(count) + strlen(words)) + ENTRY_GAP;
 }
 
 static void draw_legend(const canvas *page, const caption_facts *facts)
 {
-    static const char *const words[STANDING_COUNT] = {" culled", " crossing a plane", " inside"};
+    static const char *const words[CONTAINMENT_COUNT] = {" culled", " crossing a plane", " inside"};
     int x = PAGE_MARGIN;
-    for (int stands = STANDING_COUNT - 1; stands >= 0; stands--)
-        x = draw_key(page, x, (ink)stands, 1, count_text(facts->counts[stands]).text,
-                     words[stands]);
+    for (int contained = CONTAINMENT_COUNT - 1; contained >= 0; contained--)
+        x = draw_key(page, x, ink_of((containment)contained), 1,
+                     count_text(facts->counts[contained]).text, words[contained]);
     x = draw_key(page, x, INK_FRUSTUM, 0.06, "", "frustum");
     if (facts->tree_name)
         draw_key(page, x, INK_TREE, 0, facts->tree_name, " nodes");
@@ -114,41 +120,52 @@ static long_text direction_name(vec3 direction)
     return point_text(direction);
 }
 
+/* The greatest of 1, 2 and 5 times `decade` that is at most `longest`. */
+static double round_length(double longest, double decade)
+{
+    if (longest >= 5 * decade)
+        return 5 * decade;
+    if (longest >= 2 * decade)
+        return 2 * decade;
+    return decade;
+}
+
+/* Draws the scale bar, the centre's coordinates, and each panel's directions. */
 static void draw_scale(const canvas *page)
 {
-    const stage *view = &page->view;
-    const double longest = view->half / 2, decade = pow(10, floor(log10(longest)));
-    const double length = decade * (longest >= 5 * decade ? 5 : longest >= 2 * decade ? 2 : 1);
-    const double pixels = length / view->half * PIXELS_PER_UNIT;
+    const framing *cube = &page->cube;
+    const double longest = cube->half / 2, decade = pow(10, floor(log10(longest)));
+    const double length = round_length(longest, decade);
+    const double pixels = length / cube->half * PIXELS_PER_UNIT;
     fprintf(
-        page->out,
+        page->svg.out,
         "<path d=\"M%d %dv6h%.1fv-6\" fill=\"none\" stroke=\"currentColor\" stroke-width=\"1.5\"/>"
         "<text x=\"%.1f\" y=\"%d\">%s unit%s</text>\n",
         PAGE_MARGIN + 1, SCALE_LINE - 8, pixels, PAGE_MARGIN + pixels + 9, SCALE_LINE,
         measure_text(length).text, length == 1 ? "" : "s");
-    vec3 center = view->frame.origin;
+    vec3 center = cube->axes.origin;
     for (int axis = 0; axis < 3; axis++)
         center.v[axis] = rint(center.v[axis] / decade * 10) * decade / 10;
-    fprintf(page->out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">centre %s</text>\n",
+    fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">centre %s</text>\n",
             PAGE_WIDTH - PAGE_MARGIN, SCALE_LINE, point_text(center).text);
     for (int panel = 0; panel < PANEL_COUNT; panel++)
         fprintf(
-            page->out,
+            page->svg.out,
             "<text x=\"%d\" y=\"%d\" text-anchor=\"end\" font-size=\"12\">→ %s\u2003↑ %s</text>\n",
             panel_left(panel) + PANEL_SIZE, PANEL_TOP - 8,
-            direction_name(view->frame.axis[AXIS_AHEAD]).text,
-            direction_name(view->frame.axis[upward_axis(panel)]).text);
+            direction_name(cube->axes.axis[AXIS_AHEAD]).text,
+            direction_name(cube->axes.axis[upward_axis(panel)]).text);
 }
 
 void captions_draw(const canvas *page, const caption_facts *facts)
 {
     draw_heading(page, facts);
     draw_legend(page, facts);
-    group_begin(page, INK_FAINT, "");
+    svg_begin_group(&page->svg, INK_FAINT, "");
     draw_scale(page);
     const note_list notes = notes_of(facts);
     for (int i = 0; i < notes.count; i++)
-        fprintf(page->out, "<text x=\"%d\" y=\"%d\" font-size=\"12\">%s</text>\n", PAGE_MARGIN,
+        fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-size=\"12\">%s</text>\n", PAGE_MARGIN,
                 SCALE_LINE + 4 + (i + 1) * LINE_HEIGHT, notes.lines[i]);
-    group_end(page);
+    svg_end_group(&page->svg);
 }

@@ -2,12 +2,13 @@
 #ifndef FCULL_TOOL_COMMANDS_PLOT_CAPTIONS_H
 #define FCULL_TOOL_COMMANDS_PLOT_CAPTIONS_H
 
+#include "tool/commands/plot/fit.h"
 #include "tool/commands/plot/marks.h"
 #include "tool/commands/plot/tree.h"
 
 typedef struct {
     const selection *chosen;
-    size_t counts[STANDING_COUNT];
+    size_t counts[CONTAINMENT_COUNT];
     const mark_set *objects;
     const char *tree_name; /* NULL without an overlay */
     tree_overlay tree;

@@ -15,11 +15,16 @@ static const char *fit_choice(size_t i)
     return names[i];
 }
 
+/* The i-th of the strategies that have nodes to draw. */
 static const char *tree_choice(size_t i)
 {
+    size_t passed = 0;
     for (size_t s = 0; s < fcull_strategy_count(); s++) {
-        if (fcull_strategy(s).prunes && i-- == 0)
+        if (!fcull_strategy(s).prunes)
+            continue;
+        if (passed == i)
             return fcull_strategy(s).name;
+        passed++;
     }
     return NULL;
 }
@@ -35,13 +40,18 @@ static const option_spec THEME = {
 
 static outcome plot(invocation *call, scene_job *job, void *settings)
 {
-    const fcull_index_options options = {option_text(call, &TREE), NULL, job->cameras.count,
-                                         job->threads};
-    job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
-    FILE *out = job->culler ? call_output(call) : NULL;
-    return outcome_of(out &&
-                      plot_write(out, &job->cameras, fcull_culler_describe(job->culler).index,
-                                 settings, call->error));
+    const fcull_index_options index_options = {.strategy = option_text(call, &TREE),
+                                               .queries = job->cameras.count,
+                                               .threads = job->threads};
+    job->culler = fcull_culler_create(NULL, job->scene, &index_options, call->error);
+    if (!job->culler)
+        return TROUBLE;
+    FILE *out = call_output(call);
+    if (!out)
+        return TROUBLE;
+    plot_options *options = settings;
+    options->threads = job->threads;
+    return outcome_of(plot_write(out, &job->cameras, job->culler, options, call->error));
 }
 
 static outcome run(invocation *call)
@@ -50,7 +60,8 @@ static outcome run(invocation *call)
     if (!option_choice(call, &THEME, &theme) || !option_choice(call, &FIT, &fit) ||
         !option_choice(call, &TREE, &tree))
         return TROUBLE;
-    plot_options options = {(plot_theme)theme, (plot_fit)fit, option_text(call, &TREE)};
+    plot_options options = {
+        .theme = (svg_theme)theme, .fit = (plot_fit)fit, .show_tree = option_text(call, &TREE)};
     return with_scene(call, NEED_CAMERAS, plot, &options);
 }
 

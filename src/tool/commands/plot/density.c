@@ -2,65 +2,83 @@
 
 enum { SHADES = 5, NO_SHADE = -1 };
 
+/* The strongest shade stands for at least this many objects, so that a sparse picture stays pale.
+ */
+enum { MIN_FULLEST = 4 };
+
+/* The shades run from 0.3 to 0.9. */
+#define PALEST_OPACITY 0.3
+#define OPACITY_STEP 0.15
+
 static int cell_at(double coordinate)
 {
     return (int)clamp((coordinate + 1) / 2 * CELLS, 0, CELLS - 1);
 }
 
-void density_add(density_grid *grid, const aabb *box, standing stands)
+void density_add(density_grid *grid, const aabb *box, containment contained, int amount)
 {
     for (int panel = 0; panel < PANEL_COUNT; panel++) {
         const point low = seen_in(panel, box->min), high = seen_in(panel, box->max);
         const int left = cell_at(low.x), right = cell_at(greater(high.x, low.x)) + 1;
         const int top = cell_at(-greater(high.y, low.y)), bottom = cell_at(-low.y) + 1;
-        int32_t(*counts)[CELLS + 1] = grid->counts[panel][stands];
-        counts[top][left]++;
-        counts[top][right]--;
-        counts[bottom][left]--;
-        counts[bottom][right]++;
+        int32_t(*counts)[CELLS + 1] = grid->counts[panel][contained];
+        counts[top][left] += amount;
+        counts[top][right] -= amount;
+        counts[bottom][left] -= amount;
+        counts[bottom][right] += amount;
+    }
+}
+
+/* Replaces each entry with the sum of all those above it and to its left, itself included. */
+static void sum_up(int32_t counts[CELLS + 1][CELLS + 1])
+{
+    for (int row = 0; row < CELLS; row++) {
+        int32_t in_row = 0;
+        for (int column = 0; column < CELLS; column++) {
+            in_row += counts[row][column];
+            counts[row][column] = in_row + (row ? counts[row - 1][column] : 0);
+        }
     }
 }
 
 void density_finish(density_grid *grid)
 {
-    for (int layer = 0; layer < PANEL_COUNT * STANDING_COUNT; layer++) {
-        int32_t(*counts)[CELLS + 1] = grid->counts[layer / STANDING_COUNT][layer % STANDING_COUNT];
-        for (int row = 0; row < CELLS; row++) {
-            for (int column = 0, sum = 0; column < CELLS; column++) {
-                sum += counts[row][column];
-                counts[row][column] = sum + (row ? counts[row - 1][column] : 0);
-            }
-        }
+    for (int panel = 0; panel < PANEL_COUNT; panel++) {
+        for (containment contained = 0; contained < CONTAINMENT_COUNT; contained++)
+            sum_up(grid->counts[panel][contained]);
     }
 }
 
-/* A cell has one colour: that of the commoner visible standing, else that of the culled. */
-static int32_t count_shown(const density_grid *grid, int panel, standing stands, int row,
+/* A cell's count if it is drawn in this containment's colour, else 0. A cell has one colour: inside
+ * or crossing, whichever is commoner, and culled only if it holds nothing visible. */
+static int32_t count_shown(const density_grid *grid, int panel, containment contained, int row,
                            int column)
 {
-    const int32_t inside = grid->counts[panel][STANDING_INSIDE][row][column];
-    const int32_t crossing = grid->counts[panel][STANDING_CROSSING][row][column];
-    const standing shown = !inside && !crossing ? STANDING_OUTSIDE
-                           : crossing >= inside ? STANDING_CROSSING
-                                                : STANDING_INSIDE;
-    return shown == stands ? grid->counts[panel][stands][row][column] : 0;
+    const int32_t inside = grid->counts[panel][CONTAINMENT_INSIDE][row][column];
+    const int32_t crossing = grid->counts[panel][CONTAINMENT_CROSSING][row][column];
+    containment shown = CONTAINMENT_OUTSIDE;
+    if (inside > crossing)
+        shown = CONTAINMENT_INSIDE;
+    else if (crossing > 0)
+        shown = CONTAINMENT_CROSSING;
+    return shown == contained ? grid->counts[panel][contained][row][column] : 0;
 }
 
 /* Shades grow with the logarithm of the count, up to the fullest cell's. */
-static void choose_shades(const density_grid *grid, int panel, standing stands,
+static void choose_shades(const density_grid *grid, int panel, containment contained,
                           int8_t shades[CELLS][CELLS])
 {
-    double fullest = 4;
+    double fullest = MIN_FULLEST;
     for (int cell = 0; cell < CELLS * CELLS; cell++)
-        fullest = greater(count_shown(grid, panel, stands, cell / CELLS, cell % CELLS), fullest);
+        fullest = greater(count_shown(grid, panel, contained, cell / CELLS, cell % CELLS), fullest);
     for (int cell = 0; cell < CELLS * CELLS; cell++) {
-        const int32_t count = count_shown(grid, panel, stands, cell / CELLS, cell % CELLS);
+        const int32_t count = count_shown(grid, panel, contained, cell / CELLS, cell % CELLS);
         shades[cell / CELLS][cell % CELLS] =
             (int8_t)(count ? lesser(SHADES * log(count) / log(fullest), SHADES - 1) : NO_SHADE);
     }
 }
 
-/* A run of cells is a line one cell thick. */
+/* Writes path data for a row's cells of one shade. Each run of them is a line one cell thick. */
 static void trace_runs(FILE *out, const int8_t shades[CELLS], int row, int shade)
 {
     for (int column = 0, pen = -1; column < CELLS; column++) {
@@ -77,22 +95,23 @@ static void trace_runs(FILE *out, const int8_t shades[CELLS], int row, int shade
     }
 }
 
-void density_draw(const canvas *page, const density_grid *grid, standing stands)
+void density_draw(const canvas *page, const density_grid *grid, containment contained)
 {
     for (int panel = 0; panel < PANEL_COUNT; panel++) {
         int8_t shades[CELLS][CELLS];
-        choose_shades(grid, panel, stands, shades);
+        choose_shades(grid, panel, contained, shades);
         for (int shade = 0; shade < SHADES; shade++) {
             if (!memchr(shades, shade, sizeof shades))
                 continue;
-            fprintf(page->out,
+            fprintf(page->svg.out,
                     "<path transform=\"translate(%d %g)scale(%d)\" stroke-width=\"1\" "
                     "stroke-linecap=\"butt\" "
                     "shape-rendering=\"crispEdges\" opacity=\"%g\" d=\"",
-                    panel_left(panel), PANEL_TOP + CELL_SIZE / 2.0, CELL_SIZE, 0.3 + 0.15 * shade);
+                    panel_left(panel), PANEL_TOP + CELL_SIZE / 2.0, CELL_SIZE,
+                    PALEST_OPACITY + OPACITY_STEP * shade);
             for (int row = 0; row < CELLS; row++)
-                trace_runs(page->out, shades[row], row, shade);
-            fputs("\"/>\n", page->out);
+                trace_runs(page->svg.out, shades[row], row, shade);
+            fputs("\"/>\n", page->svg.out);
         }
     }
 }

@@ -1,4 +1,4 @@
-/* The shapes of solids and frusta as a panel shows them, in stage coordinates. */
+/* The shapes of bounds and frusta as a panel shows them, in cube coordinates. */
 #ifndef FCULL_TOOL_COMMANDS_PLOT_FIGURE_H
 #define FCULL_TOOL_COMMANDS_PLOT_FIGURE_H
 
@@ -12,32 +12,37 @@ typedef struct {
 } point;
 
 enum {
-    MOST_FACES = FCULL_MAX_PLANES + 6,
-    MOST_EDGES = MOST_FACES * (MOST_FACES - 1) / 2,
-    MOST_CORNERS = 2 * MOST_EDGES + 1,
+    MAX_FACES = FCULL_MAX_PLANES + 6, /* a frustum, and the box that cuts it off */
+    MAX_EDGES = MAX_FACES * (MAX_FACES - 1) / 2,
+    MAX_POLYGON_CORNERS = 2 * MAX_EDGES + 1,
 };
 
 /* Convex. */
 typedef struct {
-    point corners[MOST_CORNERS];
+    point corners[MAX_POLYGON_CORNERS];
     size_t count;
 } polygon;
 
-/* Curves get `facets` sides to the full turn, at most 64. */
-void bounds_silhouette(polygon *shape, const stage *view, int panel, const world_bounds *body,
+enum { MAX_FACETS = 64 };
+
+/* Finds the outline of some bounds in a panel. Curves get `facets` sides to the full turn, at most
+ * MAX_FACETS. */
+void bounds_silhouette(polygon *shape, const framing *cube, int panel, const world_bounds *bounds,
                        int facets);
 
 typedef struct {
     struct {
         vec3 ends[2];
-        bool real; /* between two of the frustum's planes, not on the box */
-    } edges[MOST_EDGES];
+        bool of_frustum; /* between two of the frustum's planes, not on the box */
+    } edges[MAX_EDGES];
     size_t count;
 } wireframe;
 
-/* The edges of what the frustum leaves of a box about the stage's centre. */
-void wireframe_of(wireframe *wires, const stage *view, const fcull_frustum *frustum, vec3 box_half);
+/* Finds the edges of a frustum, cut off by a box about the cube's centre so that they all end. */
+void wireframe_of(wireframe *wires, const framing *cube, const fcull_frustum *frustum,
+                  vec3 box_half);
 
+/* Finds its outline in a panel. */
 void wireframe_silhouette(polygon *shape, const wireframe *wires, int panel);
 
 static inline point seen_in(int panel, vec3 position)

@@ -1,48 +1,58 @@
-/* The cube of the world that a picture shows. Both panels show all of it, at one scale. */
+/* The cube of the world that a picture shows. Both panels show all of it, at one scale. In cube
+ * coordinates it runs from -1 to 1 along each of its axes. */
 #ifndef FCULL_TOOL_COMMANDS_PLOT_FRAMING_H
 #define FCULL_TOOL_COMMANDS_PLOT_FRAMING_H
 
-#include "scene/object_table.h"
-#include "scene/scene.h"
-#include "tool/commands/plot/plot.h"
+#include "tool/analysis/containment.h"
 
-/* `frame` has unit axes, and its origin is the cube's centre. AHEAD runs to the right in both
- * panels; a panel's number is that of its upward axis, less one. */
 typedef struct {
-    affine frame;
-    double half;
-} stage;
+    affine axes; /* unit vectors in the world, with the cube's centre as their origin */
+    double half; /* of its side, in world units */
+} framing;
 
+/* AHEAD runs to the right in both panels. */
 enum { AXIS_AHEAD, AXIS_ACROSS, AXIS_UP };
 enum { PANEL_ABOVE, PANEL_SIDE, PANEL_COUNT };
 
+/* The axis that runs up the page in a panel. */
 static inline int upward_axis(int panel)
 {
-    return AXIS_ACROSS + panel;
+    return panel == PANEL_ABOVE ? AXIS_ACROSS : AXIS_UP;
 }
 
+/* The axis that a panel looks along. */
 static inline int depth_axis(int panel)
 {
-    return AXIS_UP - panel;
+    return panel == PANEL_ABOVE ? AXIS_UP : AXIS_ACROSS;
 }
 
-/* Of many cameras only this many, evenly spaced, are outlined. */
-enum { MOST_OUTLINES = 24 };
+/* Takes a point of the world to cube coordinates. */
+static inline vec3 framed_point(const framing *cube, vec3 world)
+{
+    return vec3_scale(affine_pull_back(&cube->axes, vec3_sub(world, cube->axes.origin)),
+                      1 / cube->half);
+}
 
-size_t outline_count(const selection *chosen);
-void outlined_frustum(const selection *chosen, size_t outline, fcull_frustum *frustum);
+/* The box around some bounds, in cube coordinates. */
+static inline aabb framed_box(const framing *cube, const world_bounds *bounds)
+{
+    aabb box;
+    for (int axis = 0; axis < 3; axis++) {
+        const vec3 along = cube->axes.axis[axis], origin = cube->axes.origin;
+        box.max.v[axis] = reach_along(bounds, origin, along) / cube->half;
+        box.min.v[axis] = -reach_along(bounds, origin, vec3_scale(along, -1)) / cube->half;
+    }
+    return box;
+}
 
-/* `standings` has each object's. */
-stage stage_choose(const selection *chosen, const uint8_t *standings, plot_fit fit);
-
-/* These give stage coordinates, in which the cube runs from -1 to 1. */
-vec3 stage_point(const stage *view, vec3 world);
-aabb stage_box(const stage *view, const world_bounds *body);
-
+/* Whether a box in cube coordinates is at least partly in the picture. */
 static inline bool meets_cube(const aabb *box)
 {
-    return box->min.v[0] <= 1 && box->min.v[1] <= 1 && box->min.v[2] <= 1 && box->max.v[0] >= -1 &&
-           box->max.v[1] >= -1 && box->max.v[2] >= -1;
+    for (int axis = 0; axis < 3; axis++) {
+        if (!(box->min.v[axis] <= 1 && box->max.v[axis] >= -1))
+            return false;
+    }
+    return true;
 }
 
 #endif

@@ -1,127 +1,156 @@
 #include "tool/commands/plot/marks.h"
 
-#include <stdlib.h>
+#include "base/memory.h"
+#include "tool/analysis/statistics.h"
 
 /* In pixels: below the first an object is a dot, and from the second on it is a backdrop. */
 #define DOT_SIZE 2.6
 #define BACKDROP_SIZE 100
 
-enum { LONGEST_ID = 160 };
+/* All backdrops together fill with at most this opacity, so as not to drown what lies on them. */
+#define BACKDROP_OPACITY 0.14
 
-static bool place_object(const stage *view, const object_table *objects, size_t i, aabb *box)
+/* In bytes. A longer id would not fit a tooltip. */
+enum { MAX_ID_SHOWN = 160 };
+
+/* In place of a size in whole pixels, for an object that is not in the picture. */
+enum { NOT_DRAWN = -1 };
+
+/* Backdrops go first, so that they hide nothing from the eye or the pointer. Then each containment
+ * has a layer, with the crossing on top, as those are the objects that pop. */
+static const containment LAYERS[CONTAINMENT_COUNT] = {CONTAINMENT_OUTSIDE, CONTAINMENT_INSIDE,
+                                                      CONTAINMENT_CROSSING};
+
+static int largest_first(const void *first, const void *second)
 {
-    if (!object_has_bounds(objects, i))
-        return false;
-    const world_bounds body = object_bounds(objects, i);
-    *box = stage_box(view, &body);
-    return meets_cube(box);
+    const object_mark *a = first, *b = second;
+    const int by_size = compare_doubles(b->pixels, a->pixels);
+    return by_size ? by_size : compare_sizes(a->object, b->object);
 }
 
-/* The size from which objects are drawn singly: 0 if all can be, else as many of the largest as
- * can. One that fits in a few cells gains nothing from a shape. */
-static int least_marked_size(const stage *view, const object_table *objects)
+/* Adds every object in the picture to the density, and notes each one's size in whole pixels. */
+static void add_all_as_density(mark_set *set, const framing *cube, const fcull_scene *scene,
+                               const uint8_t *containments, int16_t *sizes)
+{
+    for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
+        sizes[i] = NOT_DRAWN;
+        placed_object placed;
+        place_object(&placed, scene, i);
+        if (!has_bounds(&placed)) {
+            set->without_bounds++;
+            continue;
+        }
+        const aabb box = framed_box(cube, &placed.bounds);
+        if (!meets_cube(&box)) {
+            set->beyond_picture++;
+            continue;
+        }
+        sizes[i] = (int16_t)size_in_pixels(&box);
+        density_add(&set->cells, &box, containments[i], 1);
+        set->in_density++;
+    }
+}
+
+/* The size from which objects get marks. It is 0 if there are marks for all. Otherwise the largest
+ * get them, but none under two cells wide, which would look no different from its density. */
+static int least_marked_size(const int16_t *sizes, size_t count)
 {
     size_t of_size[PANEL_SIZE + 1] = {0}, total = 0;
-    aabb box;
-    for (size_t i = 0; i < objects->count; i++) {
-        if (place_object(view, objects, i, &box))
-            of_size[(int)size_in_pixels(&box)]++;
+    for (size_t i = 0; i < count; i++) {
+        if (sizes[i] != NOT_DRAWN)
+            of_size[sizes[i]]++;
     }
     for (int size = PANEL_SIZE; size >= 0; size--) {
         total += of_size[size];
-        if (total > MOST_MARKS)
+        if (total > MAX_MARKS)
             return (int)greater(size + 1, 2 * CELL_SIZE);
     }
     return 0;
 }
 
-/* Backdrops go first, so that they hide nothing from the eye or the pointer. Then each standing
- * has a layer, with the crossing on top, as those are the objects that pop. */
-static const standing LAYERS[STANDING_COUNT] = {STANDING_OUTSIDE, STANDING_INSIDE,
-                                                STANDING_CROSSING};
-
-static int largest_first(const void *first, const void *second)
+/* Which objects get marks is known only once all are measured. So all go into the density, and the
+ * few that get marks are taken out again. That measures most objects only once. */
+bool marks_gather(mark_set *set, const framing *cube, const fcull_scene *scene,
+                  const uint8_t *containments)
 {
-    const object_mark *a = first, *b = second;
-    if (a->pixels != b->pixels)
-        return a->pixels < b->pixels ? 1 : -1;
-    return (a->object > b->object) - (a->object < b->object);
-}
-
-void marks_gather(mark_set *set, const stage *view, const object_table *objects,
-                  const uint8_t *standings)
-{
-    const int least = least_marked_size(view, objects);
-    for (uint32_t i = 0; i < objects->count; i++) {
-        aabb box;
-        if (!object_has_bounds(objects, i)) {
-            set->without_bounds++;
-        } else if (!place_object(view, objects, i, &box)) {
-            set->off_stage++;
-        } else if (size_in_pixels(&box) >= least && set->count < MOST_MARKS) {
-            set->marks[set->count++] = (object_mark){i, standings[i], size_in_pixels(&box)};
-        } else {
-            density_add(&set->cells, &box, standings[i]);
-            set->binned++;
-        }
+    const size_t count = fcull_object_count(scene);
+    int16_t *sizes = allocate(count, sizeof *sizes);
+    if (!sizes)
+        return false;
+    add_all_as_density(set, cube, scene, containments, sizes);
+    const int least = least_marked_size(sizes, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (sizes[i] < least)
+            continue;
+        placed_object placed;
+        place_object(&placed, scene, i);
+        const aabb box = framed_box(cube, &placed.bounds);
+        density_add(&set->cells, &box, containments[i], -1);
+        set->in_density--;
+        set->marks[set->count++] = (object_mark){
+            .object = i, .contained = containments[i], .pixels = size_in_pixels(&box)};
     }
+    release(sizes);
     density_finish(&set->cells);
     qsort(set->marks, set->count, sizeof *set->marks, largest_first);
+    return true;
 }
 
 static void draw_mark(const canvas *page, const object_mark *mark, const fcull_scene *scene)
 {
-    const world_bounds body = object_bounds(&scene->objects, mark->object);
-    fputs("<path d=\"", page->out);
+    placed_object placed;
+    place_object(&placed, scene, mark->object);
+    fputs("<path d=\"", page->svg.out);
     if (mark->pixels >= DOT_SIZE) {
-        trace_bounds(page, &body, mark->pixels);
+        trace_bounds(page, &placed.bounds, mark->pixels);
     } else {
-        const aabb box = stage_box(&page->view, &body);
+        const aabb box = framed_box(&page->cube, &placed.bounds);
         for (int panel = 0; panel < PANEL_COUNT; panel++) {
             const point low = seen_in(panel, box.min), high = seen_in(panel, box.max);
             const point at =
                 pixel_of(panel, (point){(clamp(low.x, -1, 1) + clamp(high.x, -1, 1)) / 2,
                                         (clamp(low.y, -1, 1) + clamp(high.y, -1, 1)) / 2});
-            fprintf(page->out, "M%g %gz", at.x, at.y);
+            fprintf(page->svg.out, "M%g %gz", at.x, at.y);
         }
     }
-    fputs("\"><title>", page->out);
-    write_name(page, fcull_object_id(scene, mark->object), LONGEST_ID);
-    fputs("</title></path>\n", page->out);
+    fputs("\"><title>", page->svg.out);
+    svg_write_name(&page->svg, fcull_object_id(scene, mark->object), MAX_ID_SHOWN);
+    fputs("</title></path>\n", page->svg.out);
 }
 
+/* Draws the marks of one containment whose size is at least `least` and under `below`. */
 static void draw_sizes(const canvas *page, const mark_set *set, const fcull_scene *scene,
-                       standing stands, double least, double below, const char *attributes)
+                       containment contained, double least, double below, const char *attributes)
 {
     bool begun = false;
     for (const object_mark *mark = set->marks; mark < set->marks + set->count; mark++) {
-        if (mark->stands != stands || mark->pixels < least || mark->pixels >= below)
+        if (mark->contained != contained || mark->pixels < least || mark->pixels >= below)
             continue;
         if (!begun)
-            group_begin(page, (ink)stands, attributes);
+            svg_begin_group(&page->svg, ink_of(contained), attributes);
         begun = true;
         draw_mark(page, mark, scene);
     }
     if (begun)
-        group_end(page);
+        svg_end_group(&page->svg);
 }
 
 void marks_draw(const canvas *page, const mark_set *set, const fcull_scene *scene)
 {
-    /* Backdrops overlap, and together must not drown what lies on them. */
+
     size_t backdrops = 0;
     while (backdrops < set->count && set->marks[backdrops].pixels >= BACKDROP_SIZE)
         backdrops++;
     char faint[64];
     snprintf(faint, sizeof faint, "stroke=\"currentColor\" fill-opacity=\"%.3f\"",
-             0.14 / (double)(backdrops + 1));
-    for (int layer = 0; layer < STANDING_COUNT; layer++)
+             BACKDROP_OPACITY / (double)(backdrops + 1));
+    for (int layer = 0; layer < CONTAINMENT_COUNT; layer++)
         draw_sizes(page, set, scene, LAYERS[layer], BACKDROP_SIZE, HUGE_VAL, faint);
-    for (int layer = 0; layer < STANDING_COUNT; layer++) {
-        if (set->binned) {
-            group_begin(page, (ink)LAYERS[layer], "stroke=\"currentColor\"");
+    for (int layer = 0; layer < CONTAINMENT_COUNT; layer++) {
+        if (set->in_density) {
+            svg_begin_group(&page->svg, ink_of(LAYERS[layer]), "stroke=\"currentColor\"");
             density_draw(page, &set->cells, LAYERS[layer]);
-            group_end(page);
+            svg_end_group(&page->svg);
         }
         draw_sizes(page, set, scene, LAYERS[layer], DOT_SIZE, BACKDROP_SIZE,
                    "stroke=\"currentColor\" stroke-width=\".9\" fill-opacity=\".35\"");

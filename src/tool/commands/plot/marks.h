@@ -4,24 +4,26 @@
 
 #include "tool/commands/plot/density.h"
 
-enum { MOST_MARKS = 3000 };
+/* More shapes would make the file slow to open, and could not be told apart. */
+enum { MAX_MARKS = 3000 };
 
 typedef struct {
     uint32_t object;
-    standing stands;
+    containment contained;
     double pixels;
 } object_mark;
 
 /* All zeros is empty. */
 typedef struct {
-    object_mark marks[MOST_MARKS];
+    object_mark marks[MAX_MARKS]; /* largest first */
     size_t count;
     density_grid cells;
-    size_t binned, off_stage, without_bounds;
+    size_t in_density, beyond_picture, without_bounds;
 } mark_set;
 
-void marks_gather(mark_set *set, const stage *view, const object_table *objects,
-                  const uint8_t *standings);
+/* Sorts the objects into marks and density. Returns false without memory. */
+bool marks_gather(mark_set *set, const framing *cube, const fcull_scene *scene,
+                  const uint8_t *containments);
 void marks_draw(const canvas *page, const mark_set *set, const fcull_scene *scene);
 
 #endif

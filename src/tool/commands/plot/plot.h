@@ -2,24 +2,18 @@
 #ifndef FCULL_TOOL_COMMANDS_PLOT_PLOT_H
 #define FCULL_TOOL_COMMANDS_PLOT_PLOT_H
 
-#include <stdio.h>
-
-#include "scene/scene.h"
-#include "tool/analysis/selection.h"
-
-/* AUTO is light, and turns dark where the viewer prefers that and knows media queries. */
-typedef enum { THEME_AUTO, THEME_LIGHT, THEME_DARK } plot_theme;
-
-typedef enum { FIT_VISIBLE, FIT_FRUSTUM, FIT_SCENE } plot_fit;
+#include "tool/commands/plot/fit.h"
+#include "tool/print/svg.h"
 
 typedef struct {
-    plot_theme theme;
+    svg_theme theme;
     plot_fit fit;
-    bool show_tree; /* the nodes of the index */
+    bool show_tree; /* the nodes of the culler's index */
+    unsigned threads;
 } plot_options;
 
-/* Writes nothing if it fails. There must be a camera. */
-bool plot_write(FILE *out, const selection *chosen, const fcull_index *index,
+/* Culls for the cameras and draws the picture. There must be a camera. A failure writes nothing. */
+bool plot_write(FILE *out, const selection *chosen, const fcull_culler *culler,
                 const plot_options *options, fcull_error *error);
 
 #endif

@@ -6,10 +6,11 @@
 
 typedef struct {
     size_t levels;          /* from the roots down: as many as stay legible */
-    size_t drawn, left_out; /* of the boxes on the stage */
+    size_t drawn, left_out; /* of the boxes in the picture */
 } tree_overlay;
 
-tree_overlay tree_measure(const stage *view, const fcull_index *index);
+/* Decides how much of the index to draw. */
+tree_overlay tree_measure(const framing *cube, const fcull_index *index);
 void tree_draw(const canvas *page, const fcull_index *index, const tree_overlay *overlay);
 
 #endif

@@ -1,8 +1,7 @@
 /* What a scene holds, and what in it looks like a mistake. */
-#ifndef FCULL_TOOL_COMMANDS_INFO_SURVEY_H
-#define FCULL_TOOL_COMMANDS_INFO_SURVEY_H
+#ifndef FCULL_TOOL_COMMANDS_INFO_SUMMARY_H
+#define FCULL_TOOL_COMMANDS_INFO_SUMMARY_H
 
-#include "scene/scene.h"
 #include "tool/analysis/lens_from_planes.h"
 #include "tool/analysis/selection.h"
 #include "tool/print/table.h"
@@ -10,7 +9,7 @@
 /* A key for JSON, and words for people. */
 typedef struct {
     const char *key, *words;
-} survey_label;
+} summary_label;
 
 typedef enum {
     /* Every object is one of these. */
@@ -43,40 +42,42 @@ typedef enum {
     SUSPICION_COUNT,
 } suspicion;
 
-extern const survey_label TALLY_LABELS[TALLY_COUNT], SUSPICION_LABELS[SUSPICION_COUNT];
+extern const summary_label TALLY_LABELS[TALLY_COUNT], SUSPICION_LABELS[SUSPICION_COUNT];
 
 typedef struct {
-    uint32_t view;
-    uint16_t suspicions; /* a bit for each */
+    uint32_t number;     /* in the scene */
+    uint16_t suspicions; /* bit k is set if suspicion k applies */
     size_t visible;
     const double *likely_depth_range; /* two numbers, with SUSPECT_DEPTH_RANGE */
-} surveyed_camera;
+} camera_summary;
 
 typedef struct {
     const fcull_scene *scene;
     size_t tallies[TALLY_COUNT], assets;
     double weight;
-    aabb extent;       /* of all but the endless; aabb_empty() if there are none */
-    aabb usual_extent; /* nor the strays */
-    uint16_t *object_suspicions;
-    surveyed_camera *cameras;
+    aabb extent;                 /* of all but the endless; aabb_empty() if there are none */
+    aabb usual_extent;           /* the same, without the strays too */
+    uint16_t *object_suspicions; /* for each object, bits as for a camera */
+    camera_summary *cameras;
     size_t camera_count;
-    size_t suspects[SUSPICION_COUNT];
-} scene_survey;
+    size_t suspects[SUSPICION_COUNT]; /* how many objects or cameras each applies to */
+} scene_summary;
 
-/* `chosen` is NULL for every camera, usable or not. Free the survey whatever this returns. */
-bool survey_make(scene_survey *survey, const fcull_scene *scene, const selection *chosen,
-                 unsigned threads, fcull_error *error);
-void survey_free(scene_survey *survey);
+/* Inspects every object, and the chosen cameras. A NULL `chosen` means every camera, usable or not.
+ * Free the summary whatever this returns. */
+bool summary_make(scene_summary *summary, const fcull_scene *scene, const selection *chosen,
+                  unsigned threads, fcull_error *error);
+void summary_free(scene_summary *summary);
 
 /* Steps through the objects or cameras under one suspicion. `at` starts at 0. */
-bool survey_next_suspect(const scene_survey *survey, suspicion kind, size_t *at, fcull_text *name);
+bool summary_next_suspect(const scene_summary *summary, suspicion kind, size_t *at,
+                          fcull_text *name);
 
 /* The depth range that a camera's matrix seems made for, if it is not the stated one; or NULL. */
 const double *likelier_depth_range(const fcull_camera_info *info);
 
 /* Shows at most `limit` cameras, and that many names under each suspicion. */
-void survey_as_text(FILE *out, const scene_survey *survey, size_t limit, const palette *colours);
-void survey_as_json(FILE *out, const scene_survey *survey);
+void summary_as_text(FILE *out, const scene_summary *summary, size_t limit, const palette *colours);
+void summary_as_json(FILE *out, const scene_summary *summary);
 
 #endif
