@@ -28,11 +28,11 @@ class Against(CheckTest):
         self.assertEqual(self.check(objects, result, status=1),
                          "slab: 4 dropped of 5 visible, 3 extra\n"
                          "  dropped sky: always visible\n"
-                         "  dropped deep: 5.00 inside plane 1\n"
+                         "  dropped deep: 5 inside plane 1\n"
                          "  dropped edge: 0.25 inside plane 2\n"
                          "  dropped touching: 0 inside plane 2\n"
                          "  extra hidden: shares no layer with the camera\n"
-                         "  extra far miss: 3.00 outside plane 1\n"
+                         "  extra far miss: 3 outside plane 1\n"
                          "  extra near miss: 0.5 outside plane 2\n\n"
                          "Against the result: 4 dropped, 0 forgiven, 3 extra (--allow-extra accepts those).\n"
                          "FAILED: 1 of 1 camera.\n")
@@ -69,6 +69,13 @@ class Against(CheckTest):
         for point, status in (((0, 0, -99.5), 0), ((0, 0, -98.5), 1), ((0, 0, -1.005), 0), ((0, 0, -1.5), 1),
                               ((49.99, 0, -50), 1), ((99.49, 0, -99.5), 0)):
             check(point, "--depth-tolerance=0.01", status=status)
+
+    def test_depth_tolerance_applies_on_a_turning_step(self):
+        path = [{"position": [0, 0, 0], "target": [x, 0, -1]} for x in (-0.01, 0.01)]
+        camera = {"name": "pan", "path": path, "steps": 1, "perspective": AHEAD["perspective"]}
+        for depth, status in (99.5, 0), (98, 1):
+            self.check([ball("a", 0, 0, -depth, radius=0)], {"pan/0": []}, "--depth-tolerance=0.01",
+                       cameras=[camera], status=status)
 
     def test_a_single_precision_engine_far_from_the_origin(self):
         def single(value):
@@ -111,6 +118,22 @@ class Against(CheckTest):
         self.check(objects, {"slab": ["a"], "ahead": ["a", "unknown"]}, "--shard=2/2", cameras=cameras)
 
 
+class Threads(CheckTest):
+    def test_reports_are_the_same_on_any_threads(self):
+        rng = random.Random(3)
+        objects = [ball(i, rng.uniform(-50, 50), rng.uniform(-50, 50), asset=f"kind{i % 7}", weight=rng.random())
+                   for i in range(3000)]
+        cameras = [{"name": f"c{i}", "planes": [[1, 0, 0, rng.uniform(-50, 0)], [0, 1, 0, rng.uniform(-50, 0)]]}
+                   for i in range(400)]
+        scene = self.put("scene.json", {"cameras": cameras, "objects": objects})
+        result = self.put("result", "c0\t1\nc399\t2\n")
+        for arguments, status in ((["check", "--max-weight=1e9"], 0), (["check", "--max-weight=200"], 1),
+                                  (["check", "--against", result, "--tolerance=1"], 1),
+                                  (["info", "--format=json"], 0), (["plot"], 0)):
+            one, several = (self.fcull(*arguments, scene, "--threads", n, status=status) for n in (1, 5))
+            self.assertEqual(one, several)
+
+
 class Budgets(CheckTest):
     OBJECTS = [*(ball(f"fern{i}", 0, asset="fern", weight=10) for i in range(3)),
                ball("statue", 0, weight=5000), ball("unseen", 50, weight=1e6)]
@@ -119,6 +142,14 @@ class Budgets(CheckTest):
         self.assertEqual(self.check(self.OBJECTS, None, "--max-visible=4", "--max-weight=5030"),
                          "Most in one camera: 4 visible, weight 5,030.\nPassed: 1 camera.\n")
         self.check([ball(1, 0, weight=0.1), ball(2, 0, weight=0.2)], None, "--max-weight=0.3")
+
+    def test_a_weight_is_the_sum_in_scene_order(self):
+        # Each small weight is lost if it is added after the large one, and counts if added before.
+        rng = random.Random(4)
+        objects = [ball("large", 4, weight=1),
+                   *(ball(i, rng.uniform(-4, 4), rng.uniform(-50, 50), weight=1e-16) for i in range(20000))]
+        for strategy in "scalar", "simd", "bvh", "octree", "grid":
+            self.assertIn("weight 1.\n", self.check(objects, None, "--max-weight=1", "--strategy", strategy))
 
     def test_assets_are_ranked_by_what_is_over(self):
         fern, statue = "  fern: 3 objects, weight 30\n", "  statue: 1 object, weight 5,000\n"

@@ -90,7 +90,8 @@ class Explain(ProgramTest):
         self.assertRegex(text, r"c10 +c19 +10 +culled +18 +its sphere is outside plane 1 by 9\n")
         self.assertIn("--pad 34 would keep it for every camera.", text)
         self.assertNotIn("margin at", text)
-        self.assertIn("and 3 more", self.fcull("explain", scene, "--object", "b", "--limit", 2))
+        self.assertIn("... and 3 more (--limit 0 lists all)",
+                      self.fcull("explain", scene, "--object", "b", "--limit", 2))
         self.assertEqual(self.fcull("explain", scene, "--object", "b", "--limit", 0).count("margin at"), 40)
 
     def assert_agrees_with_cull(self, *scene):

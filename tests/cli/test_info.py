@@ -105,5 +105,5 @@ class Info(ProgramTest):
                                         "objects": [ball(f"e{i}", 0, radius=-1) for i in range(9)]})
         text = self.fcull("info", scene, "--limit", 2)
         self.assertEqual(text.count("inward normal"), 2)
-        self.assertIn("and 3 more; choose cameras", text)
-        self.assertIn('"e0", "e1" and 7 more', text)
+        self.assertIn("... and 3 more cameras (--limit 0 lists all)", text)
+        self.assertIn('"e0", "e1" ... and 7 more (--limit 0 lists all)', text)
