@@ -126,50 +126,68 @@ static bool is_welcome(const segment *part, object_address address, size_t chang
     return part->filtered < STILL_PER_CHANGE * changes;
 }
 
-/* Updates an object where it is, or else puts it on the waiting list. */
-static void update_object(fcull_index *index, uint32_t object, size_t changes, bool plain_scene)
+/* Updates an object where it is, or else puts it on the waiting list. `bounds` is NULL if no filter
+ * can stand for it. */
+static void update_object(fcull_index *index, uint32_t object, const filter_bounds *bounds,
+                          size_t changes)
 {
-    note_change(&index->addresses[object], index->refits);
-    const object_address address = index->addresses[object];
-    if (address.where == WAITING)
+    object_address *address = &index->addresses[object];
+    note_change(address, index->refits);
+    segment *part = &index->segments[address->segment];
+    if (bounds && address->where == IN_LEAF && is_welcome(part, *address, changes) &&
+        segment_place(part, lane_of(*address), object, bounds))
         return;
     const bool needs_a_place = !is_never_visible(index->objects->kind[object]);
-    filter_bounds bounds;
-    if (filter_bounds_of(index->objects, object, plain_scene, &bounds)) {
-        segment *part = &index->segments[address.segment];
-        if (address.where == IN_LEAF && is_welcome(part, address, changes) &&
-            segment_place(part, lane_of(address), object, &bounds))
-            return;
-    } else if (address.where == UNFILTERED && needs_a_place) {
+    if (address->where == WAITING || (address->where == UNFILTERED && !bounds && needs_a_place))
         return;
-    }
-    evict(index, address);
-    index->addresses[object].where = needs_a_place ? WAITING : NOWHERE;
+    evict(index, *address);
+    address->where = needs_a_place ? WAITING : NOWHERE;
     if (needs_a_place)
         index->waiting[index->waiting_count++] = object;
 }
 
 /* The way to an object's lane is three loads, each of which needs the one before: its address, its
- * node, and its block. So each is started some objects earlier than the next. */
+ * node, and its block. So each is started some objects earlier than the next. The scene's columns
+ * are needed a whole list early, as bounds are worked out for LANES objects at a time. */
 static ALWAYS_INLINE void prefetch_ahead(const fcull_index *index, const uint32_t *coming,
                                          size_t count)
 {
-    enum { ADDRESS_AHEAD = 24, NODE_AHEAD = 16, BLOCK_AHEAD = 8 };
-    if (count <= ADDRESS_AHEAD)
+    enum { NODE_AHEAD = 16, BLOCK_AHEAD = 8, CACHED_BLOCKS = 1024 };
+    if (count <= LANES)
         return;
-    __builtin_prefetch(&index->addresses[coming[ADDRESS_AHEAD]]);
-    objects_prefetch(index->objects, coming[NODE_AHEAD]);
-    object_address address = index->addresses[coming[NODE_AHEAD]];
-    if (address.where == IN_LEAF) {
-        const node *parent = &index->segments[address.segment].nodes[address.node];
+    __builtin_prefetch(&index->addresses[coming[LANES]]);
+    objects_prefetch(index->objects, coming[LANES]);
+    const object_address far = index->addresses[coming[NODE_AHEAD]];
+    const segment *part = &index->segments[far.segment];
+    if (part->block_count <= CACHED_BLOCKS) /* its neighbours in the list are likely the same */
+        return;
+    if (far.where == IN_LEAF) {
+        const node *parent = &part->nodes[far.node];
         __builtin_prefetch(parent);
-        __builtin_prefetch(&parent->link[address.child]);
-        __builtin_prefetch(&parent->first[address.child]);
+        __builtin_prefetch(&parent->link[far.child]);
+        __builtin_prefetch(&parent->first[far.child]);
         __builtin_prefetch(&parent->bounds);
     }
-    address = index->addresses[coming[BLOCK_AHEAD]];
-    if (address.where == IN_LEAF)
-        segment_prefetch_lane(&index->segments[address.segment], lane_of(address));
+    const object_address near = index->addresses[coming[BLOCK_AHEAD]];
+    if (near.where == IN_LEAF)
+        segment_prefetch_lane(&index->segments[near.segment], lane_of(near));
+}
+
+static void update_objects(fcull_index *index, const uint32_t *changed, size_t count)
+{
+    for (size_t first = 0; first < count; first += LANES) {
+        const size_t lanes = min_size(count - first, LANES);
+        bounds_columns columns;
+        const uint32_t filterable =
+            filter_bounds_of_list(index->objects, changed + first, lanes, &columns);
+        for (size_t lane = 0; lane < lanes; lane++) {
+            const size_t i = first + lane;
+            assert(changed[i] < index->objects->count);
+            prefetch_ahead(index, changed + i, count - i);
+            const filter_bounds bounds = columns_get(&columns, lane);
+            update_object(index, changed[i], filterable >> lane & 1 ? &bounds : NULL, count);
+        }
+    }
 }
 
 static bool find_vacancy(fcull_index *index, uint32_t object, size_t changes)
@@ -340,12 +358,7 @@ bool fcull_index_refit(fcull_index *index, const uint32_t *changed, size_t count
     if (!prepare(index, count))
         return fail_memory(error);
     index->refits++;
-    const bool plain_scene = is_plain_scene(index->objects);
-    for (size_t i = 0; i < count; i++) {
-        assert(changed[i] < index->objects->count);
-        prefetch_ahead(index, changed + i, count - i);
-        update_object(index, changed[i], count, plain_scene);
-    }
+    update_objects(index, changed, count);
     fill_vacancies(index, count);
     return merge(index, error);
 }

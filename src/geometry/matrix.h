@@ -95,7 +95,8 @@ static inline double affine_min_stretch(const affine *m)
     const double by_y = just_under_one * vec3_dot(m->axis[1], m->axis[1]) - xy - yz;
     const double by_z = just_under_one * vec3_dot(m->axis[2], m->axis[2]) - yz - zx;
     const double square = lesser(lesser(by_x, by_y), by_z);
-    return square > 0x1p-500 && square < 0x1p500 ? sqrt(square) : 0;
+    const bool in_range = (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
+    return sqrt(in_range ? square : 0);
 }
 
 /* Makes the camera-to-world rotation and translation of a camera that looks down its own -Z, with

@@ -51,6 +51,8 @@ static void tile_init(tile *rows, const fcull_object_arrays *arrays)
 
 /* ---- Reading the caller's memory, which need not be aligned. */
 
+typedef float unaligned_float __attribute__((aligned(1), may_alias));
+
 /* Where the i-th object's element of `size` bytes starts. */
 static ALWAYS_INLINE const char *element_at(const fcull_object_arrays *arrays, fcull_array array,
                                             size_t size, size_t i)
@@ -73,11 +75,8 @@ static ALWAYS_INLINE void read_numbers(const fcull_object_arrays *arrays, fcull_
         memcpy(numbers, element, count * sizeof *numbers);
         return;
     }
-    for (size_t k = 0; k < count; k++) {
-        float narrow;
-        memcpy(&narrow, element + k * sizeof narrow, sizeof narrow);
-        numbers[k] = (double)narrow;
-    }
+    for (size_t k = 0; k < count; k++)
+        numbers[k] = (double)((const unaligned_float *)element)[k];
 }
 
 fcull_text arrays_text(const fcull_object_arrays *arrays, fcull_array strings, size_t i)
@@ -115,14 +114,15 @@ static aabb read_box(const fcull_object_arrays *arrays, size_t i)
 
 /* False if a matrix of 16 numbers is not affine. */
 static ALWAYS_INLINE bool read_transform(const fcull_object_arrays *arrays, size_t i,
-                                         affine *transform)
+                                         affine *restrict transform)
 {
-    double m[16];
     if (arrays->transform_layout == FCULL_COLUMNS_OF_4) {
+        double m[16];
         read_numbers(arrays, arrays->transform, i, m, 16);
         *transform = affine_from_matrix(m);
         return matrix_is_affine(m);
     }
+    double m[12];
     read_numbers(arrays, arrays->transform, i, m, 12);
     if (arrays->transform_layout == FCULL_COLUMNS_OF_3)
         memcpy(transform, m, sizeof *transform);
@@ -166,19 +166,26 @@ static ALWAYS_INLINE void prefetch_transform(const fcull_object_arrays *arrays, 
     __builtin_prefetch(element + size - 1);
 }
 
-/* Reads the objects from `first`, of `total`. Returns the first row whose transform is not affine,
- * or TILE if there is none. */
+/* Returns the first row whose transform is not affine, or TILE if there is none. */
+static size_t read_transforms(const fcull_object_arrays *given, size_t first, size_t total,
+                              tile *rows)
+{
+    const fcull_object_arrays arrays = *given; /* a copy, which the stores below cannot change */
+    for (size_t row = 0, count = rows->table.count; row < count; row++) {
+        if (first + row + TILE < total)
+            prefetch_transform(&arrays, first + row + TILE);
+        if (!read_transform(&arrays, first + row, &rows->transform[row]))
+            return row;
+    }
+    return TILE;
+}
+
+/* Reads the objects from `first`, of `total`. Returns what read_transforms does. */
 static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t first, size_t total)
 {
     const size_t count = rows->table.count = min_size(total - first, TILE);
     const unsigned parts = given_parts(arrays);
     memset(rows->kind, (int)parts, sizeof rows->kind);
-    for (size_t row = 0; parts & OBJECT_TRANSFORM && row < count; row++) {
-        if (first + row + TILE < total)
-            prefetch_transform(arrays, first + row + TILE);
-        if (!read_transform(arrays, first + row, &rows->transform[row]))
-            return row;
-    }
     if (parts & OBJECT_VOLUMES)
         read_volumes(arrays, first, rows);
     read_scalars(arrays, arrays->padding, first, count, rows->padding);
@@ -192,7 +199,7 @@ static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t fi
         if (*element_at(arrays, arrays->always_visible, sizeof(bool), first + row))
             rows->kind[row] |= OBJECT_ALWAYS_VISIBLE;
     }
-    return TILE;
+    return parts & OBJECT_TRANSFORM ? read_transforms(arrays, first, total, rows) : TILE;
 }
 
 /* The bits of an object's kind that the arrays leave as they are. */

@@ -26,9 +26,11 @@ static inline bool point_is_valid(vec3 p)
 /* Zero times a number is zero unless the number is infinite or NaN. This form vectorises. */
 static inline bool transform_is_valid(const affine *m)
 {
-    const vec3 zeros = vec3_add(vec3_add(vec3_scale(m->axis[0], 0), vec3_scale(m->axis[1], 0)),
-                                vec3_add(vec3_scale(m->axis[2], 0), vec3_scale(m->origin, 0)));
-    return zeros.v[0] + zeros.v[1] + zeros.v[2] == 0;
+    double numbers[12], zeros[2] = {0, 0};
+    memcpy(numbers, m, sizeof numbers);
+    for (size_t k = 0; k < 12; k++)
+        zeros[k % 2] += 0 * numbers[k];
+    return zeros[0] + zeros[1] == 0;
 }
 
 static const char NO_BOUNDS[] =
@@ -103,8 +105,9 @@ bool refuse_lack_of_bounds(fcull_error *error)
 
 bool objects_check_numbers(const object_table *objects, size_t *faulty, fcull_error *error)
 {
-    for (size_t i = 0; i < objects->count; i++) {
-        const char *fault = number_fault(objects, i);
+    const object_table local = *objects; /* so that the tests for columns leave the loop */
+    for (size_t i = 0; i < local.count; i++) {
+        const char *fault = number_fault(&local, i);
         if (fault) {
             *faulty = i;
             return refuse_object(objects, i, fault, error);

@@ -1,23 +1,27 @@
 #include "cull/segment/filter_bounds.h"
 
+#include <float.h>
+
 /* A normal whose components' sizes add up to 1 has a length of at least 1 / sqrt(3). So a unit ball
  * reaches at least this far along it. */
 #define BALL_REACH 0.577
 
 /* The distance filter works in floats, and counts on the verdict's allowance being small beside
  * the object's limits. */
-static bool distances_fit_floats(const object_table *objects, size_t i, double rounding_scale)
+static inline bool distances_fit_floats(const object_table *objects, size_t i, double rounding_scale)
 {
+    if (!object_has_distances(objects, i))
+        return true;
     const double min = object_min_distance(objects, i);
     const double least = min > 0 ? min : object_max_distance(objects, i);
     return rounding_scale < FLOAT_SCALE_LIMIT && min < FLOAT_SCALE_LIMIT &&
            rounding_scale <= 0x1p24 * least;
 }
 
-static ALWAYS_INLINE bool bound_parts(const object_table *objects, size_t i, unsigned parts,
-                                      filter_bounds *bounds)
+/* The rounding scale is made infinite if no filter can stand for the shape. There are no branches
+ * on its numbers, so that a loop over shapes with the same parts vectorises. */
+static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
 {
-    const world_bounds shape = object_bounds_with_parts(objects, i, parts);
     const double rounding_scale = bounds_rounding_scale(&shape);
     const aabb box = bounds_world_box(&shape);
     const vec3 half = aabb_half(&box);
@@ -40,27 +44,119 @@ static ALWAYS_INLINE bool bound_parts(const object_table *objects, size_t i, uns
          * if the sphere cannot then be outside, which a centre within the box ensures. */
         sphere_is_within = !shape.box || aabb_holds(&box, &(aabb){center, center});
     }
-    *bounds = (filter_bounds){box, gap, rounding_scale};
-    return sphere_is_within && rounding_scale < FILTER_SCALE_LIMIT &&
-           isfinite(half.v[0] + half.v[1] + half.v[2]);
+    const bool filterable = sphere_is_within & (fabs(half.v[0] + half.v[1] + half.v[2]) <= DBL_MAX);
+    return (filter_bounds){box, gap, filterable ? rounding_scale : HUGE_VAL};
+}
+
+static inline bool is_filterable(const object_table *objects, size_t i, double rounding_scale)
+{
+    return rounding_scale < FILTER_SCALE_LIMIT && distances_fit_floats(objects, i, rounding_scale);
 }
 
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds)
 {
     if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
         return false;
-    /* The commonest kinds each get a copy of the code, without its tests for parts. */
-    const unsigned parts = objects->kind[i] & OBJECT_PARTS;
-    bool filterable;
-    if (parts == OBJECT_BOX)
-        filterable = bound_parts(objects, i, OBJECT_BOX, bounds);
-    else if (parts == OBJECT_SPHERE)
-        filterable = bound_parts(objects, i, OBJECT_SPHERE, bounds);
-    else if (parts == (OBJECT_BOX | OBJECT_TRANSFORM))
-        filterable = bound_parts(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, bounds);
-    else
-        filterable = bound_parts(objects, i, parts, bounds);
-    if (filterable && object_has_distances(objects, i))
-        return distances_fit_floats(objects, i, bounds->rounding_scale);
+    *bounds = bound_shape(object_bounds(objects, i));
+    return is_filterable(objects, i, bounds->rounding_scale);
+}
+
+/* ---- Lists of objects */
+
+/* The numbers of up to LANES objects, each in a column. */
+typedef struct {
+    alignas(CACHE_LINE) double box[6][LANES];
+    double sphere[4][LANES], transform[12][LANES], padding[LANES];
+} shape_columns;
+
+static ALWAYS_INLINE void put_numbers(double (*columns)[LANES], size_t lane, const void *from,
+                                      size_t size)
+{
+    UNROLLED
+    for (size_t k = 0; k < size / sizeof(double); k++)
+        memcpy(&columns[k][lane], (const char *)from + k * sizeof(double), sizeof(double));
+}
+
+static ALWAYS_INLINE vec3 get_point(double (*columns)[LANES], size_t lane)
+{
+    return (vec3){{columns[0][lane], columns[1][lane], columns[2][lane]}};
+}
+
+static ALWAYS_INLINE void columns_put(bounds_columns *columns, size_t lane, filter_bounds bounds)
+{
+    columns_put_box(columns, lane, &bounds.box);
+    columns->gaps[lane] = bounds.gap;
+    columns->rounding_scales[lane] = bounds.rounding_scale;
+}
+
+/* For objects that all have these parts, which each caller gives as a constant. */
+static ALWAYS_INLINE void bound_alike(const object_table *objects, const uint32_t *list,
+                                      size_t count, unsigned parts, bounds_columns *restrict out)
+{
+    shape_columns in;
+    for (size_t lane = 0; lane < count; lane++) {
+        const world_bounds shape = object_bounds_with_parts(objects, list[lane], parts);
+        if (shape.box)
+            put_numbers(in.box, lane, shape.box, sizeof *shape.box);
+        if (shape.sphere)
+            put_numbers(in.sphere, lane, shape.sphere, sizeof *shape.sphere);
+        if (shape.transform)
+            put_numbers(in.transform, lane, shape.transform, sizeof *shape.transform);
+        in.padding[lane] = shape.padding;
+    }
+    for (size_t lane = 0; lane < count; lane++) {
+        aabb box;
+        sphere ball;
+        affine transform;
+        world_bounds shape = {.padding = in.padding[lane]};
+        if (parts & OBJECT_BOX) {
+            box = (aabb){get_point(in.box, lane), get_point(in.box + 3, lane)};
+            shape.box = &box;
+        }
+        if (parts & OBJECT_SPHERE) {
+            ball = (sphere){get_point(in.sphere, lane), in.sphere[3][lane]};
+            shape.sphere = &ball;
+        }
+        if (parts & OBJECT_TRANSFORM) {
+            transform = (affine){{get_point(in.transform, lane), get_point(in.transform + 3, lane),
+                                  get_point(in.transform + 6, lane)},
+                                 get_point(in.transform + 9, lane)};
+            shape.transform = &transform;
+        }
+        columns_put(out, lane, bound_shape(shape));
+    }
+}
+
+/* The kind that the objects share, leaving aside how their ids were written; else 0. */
+static unsigned shared_kind(const object_table *objects, const uint32_t *list, size_t count)
+{
+    const unsigned first = objects->kind[list[0]] & ~(unsigned)OBJECT_INTEGER_ID;
+    unsigned differing = 0;
+    for (size_t lane = 1; lane < count; lane++)
+        differing |= objects->kind[list[lane]] ^ first;
+    return differing & ~(unsigned)OBJECT_INTEGER_ID ? 0 : first;
+}
+
+uint32_t filter_bounds_of_list(const object_table *objects, const uint32_t *list, size_t count,
+                               bounds_columns *columns)
+{
+    const unsigned kind = shared_kind(objects, list, count);
+    if (kind == OBJECT_BOX) {
+        bound_alike(objects, list, count, OBJECT_BOX, columns);
+    } else if (kind == OBJECT_SPHERE) {
+        bound_alike(objects, list, count, OBJECT_SPHERE, columns);
+    } else if (kind == (OBJECT_BOX | OBJECT_TRANSFORM)) {
+        bound_alike(objects, list, count, OBJECT_BOX | OBJECT_TRANSFORM, columns);
+    } else {
+        for (size_t lane = 0; lane < count; lane++) {
+            filter_bounds bounds = {.rounding_scale = HUGE_VAL};
+            (void)filter_bounds_of_any(objects, list[lane], &bounds);
+            columns_put(columns, lane, bounds);
+        }
+    }
+    uint32_t filterable = 0;
+    for (size_t lane = 0; lane < count; lane++)
+        filterable |= (uint32_t)is_filterable(objects, list[lane], columns->rounding_scales[lane])
+                      << lane;
     return filterable;
 }

@@ -2,7 +2,7 @@
 #ifndef FCULL_CULL_SEGMENT_FILTER_BOUNDS_H
 #define FCULL_CULL_SEGMENT_FILTER_BOUNDS_H
 
-#include "scene/object_table.h"
+#include "cull/segment/segment.h"
 
 typedef struct {
     aabb box;
@@ -33,6 +33,37 @@ static inline bool has_distance_columns(const object_table *objects)
 /* False for an object that no filter can stand for: one that is always visible, empty or endless,
  * whose sphere lies outside its box, or whose distances floats cannot hold. */
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds);
+
+/* The filter bounds of up to LANES objects, in columns, so that work on them vectorises. */
+typedef struct {
+    alignas(CACHE_LINE) double sides[6][LANES]; /* min x, y, z, then max x, y, z */
+    double gaps[LANES];
+    double rounding_scales[LANES];
+} bounds_columns;
+
+/* filter_bounds_of_any for a list of up to LANES objects, and faster where they have the same
+ * parts. Returns a bit for each object that a filter can stand for. */
+uint32_t filter_bounds_of_list(const object_table *objects, const uint32_t *list, size_t count,
+                               bounds_columns *columns);
+
+static inline filter_bounds columns_get(const bounds_columns *columns, size_t lane)
+{
+    filter_bounds bounds = {.gap = columns->gaps[lane],
+                            .rounding_scale = columns->rounding_scales[lane]};
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.box.min.v[axis] = columns->sides[axis][lane];
+        bounds.box.max.v[axis] = columns->sides[3 + axis][lane];
+    }
+    return bounds;
+}
+
+static inline void columns_put_box(bounds_columns *columns, size_t lane, const aabb *box)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        columns->sides[axis][lane] = box->min.v[axis];
+        columns->sides[3 + axis][lane] = box->max.v[axis];
+    }
+}
 
 /* Whether filter_bounds_of may take its short cut; worth finding out once before a loop. */
 static inline bool is_plain_scene(const object_table *objects)

@@ -47,6 +47,7 @@ typedef struct {
     const morton_order *order;
     keyed_value *items;
     vec3 corner;
+    vec3 twice_first_center; /* of the cell at the corner */
     double cells_per_unit;
     double giant;       /* the size above which an object is one */
     uint32_t axes_used; /* a mask of the key's bits */
@@ -63,61 +64,74 @@ typedef struct {
 static const uint32_t SPREAD[CELLS] = {SPREAD_256(0), SPREAD_256(0100000000),
                                        SPREAD_256(01000000000), SPREAD_256(01100000000)};
 
-/* The rare case: an object that is outside the cells, large or unfilterable. Gives the nearest
- * cell, and returns the top digit of its key. */
-static uint32_t place_unusual(const cell_grid *grid, size_t object, uint64_t cell[3])
+static inline uint32_t interleave(const uint64_t cell[3])
+{
+    return SPREAD[cell[0]] | SPREAD[cell[1]] << 1 | SPREAD[cell[2]] << 2;
+}
+
+/* The rare case: an object that is outside the cells, large or unfilterable. It takes the nearest
+ * cell, under the top digit that suits it. */
+static uint32_t unusual_key(const cell_grid *grid, size_t object)
 {
     filter_bounds bounds;
     if (!filter_bounds_of_any(grid->order->objects, object, &bounds))
         return KEY_UNFILTERABLE;
     const vec3 at =
         vec3_scale(vec3_sub(aabb_center(&bounds.box), grid->corner), grid->cells_per_unit);
+    uint64_t cell[3];
     bool astray = false;
     for (int axis = 0; axis < 3; axis++) {
         astray |= at.v[axis] < -CELLS || at.v[axis] > 2 * CELLS;
         cell[axis] = (uint64_t)clamp(at.v[axis], 0, CELLS - 1);
     }
+    const uint32_t key = interleave(cell) & grid->axes_used;
     if (astray)
-        return KEY_STRAY;
-    return 2 * vec3_max_abs(aabb_half(&bounds.box)) > grid->giant ? KEY_GIANT : 0;
+        return KEY_STRAY | key;
+    return 2 * vec3_max_abs(aabb_half(&bounds.box)) > grid->giant ? KEY_GIANT | key : key;
 }
 
-static inline uint32_t interleave(const uint64_t cell[3])
+static ALWAYS_INLINE uint32_t key_of(const cell_grid *grid, uint32_t object, const aabb *box)
 {
-    return SPREAD[cell[0]] | SPREAD[cell[1]] << 1 | SPREAD[cell[2]] << 2;
-}
-
-static void give_keys(void *context, size_t begin, size_t end)
-{
-    cell_grid *grid = context;
-    const object_table *objects = grid->order->objects;
-    const uint8_t *kinds = objects->kind;
-    const aabb *plain_boxes = is_plain_scene(objects) ? objects->box : NULL;
     /* Measuring from the middle of the first cell makes the nearest integer the cell's number. */
-    const double half_scale = grid->cells_per_unit / 2, cell_size = 1 / grid->cells_per_unit;
-    const vec3 twice_origin =
-        vec3_add(vec3_scale(grid->corner, 2), (vec3){{cell_size, cell_size, cell_size}});
-    const double giant = grid->giant;
-    const uint32_t axes_used = grid->axes_used;
-    for (keyed_value *item = grid->items + begin, *last = grid->items + end; item < last; item++) {
-        filter_bounds bounds;
-        const aabb *box = &bounds.box;
-        if (plain_boxes && is_plain_box(kinds[item->value]))
-            box = &plain_boxes[item->value];
-        else if (!filter_bounds_of_any(objects, item->value, &bounds))
-            bounds.box = (aabb){.max = {{HUGE_VAL}}}; /* fails the test below */
-        uint64_t cell[3];
-        const vec3 size = vec3_sub(box->max, box->min);
-        for (int axis = 0; axis < 3; axis++)
-            cell[axis] = nearest_integer_bits(
-                (box->min.v[axis] + box->max.v[axis] - twice_origin.v[axis]) * half_scale);
-        if ((cell[0] | cell[1] | cell[2]) < CELLS && size.v[0] + size.v[1] + size.v[2] <= giant) {
-            item->key = interleave(cell) & axes_used;
-            continue;
+    uint64_t cell[3];
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = nearest_integer_bits(
+            (box->min.v[axis] + box->max.v[axis] - grid->twice_first_center.v[axis]) *
+            (grid->cells_per_unit / 2));
+    const vec3 size = vec3_sub(box->max, box->min);
+    if ((cell[0] | cell[1] | cell[2]) < CELLS && size.v[0] + size.v[1] + size.v[2] <= grid->giant)
+        return interleave(cell) & grid->axes_used;
+    return unusual_key(grid, object);
+}
+
+static void give_plain_keys(void *context, size_t begin, size_t end)
+{
+    const cell_grid grid = *(const cell_grid *)context;
+    const uint8_t *kinds = grid.order->objects->kind;
+    const aabb *boxes = grid.order->objects->box;
+    for (keyed_value *item = grid.items + begin; item < grid.items + end; item++) {
+        const uint32_t object = item->value;
+        item->key = is_plain_box(kinds[object]) ? key_of(&grid, object, &boxes[object])
+                                                : unusual_key(&grid, object);
+    }
+}
+
+static void give_any_keys(void *context, size_t begin, size_t end)
+{
+    const cell_grid grid = *(const cell_grid *)context;
+    for (size_t first = begin; first < end; first += LANES) {
+        keyed_value *items = grid.items + first;
+        const size_t count = min_size(end - first, LANES);
+        uint32_t list[LANES];
+        for (size_t lane = 0; lane < count; lane++)
+            list[lane] = items[lane].value;
+        bounds_columns columns;
+        const uint32_t filterable = filter_bounds_of_list(grid.order->objects, list, count, &columns);
+        for (size_t lane = 0; lane < count; lane++) {
+            const aabb box = columns_get(&columns, lane).box;
+            items[lane].key =
+                filterable >> lane & 1 ? key_of(&grid, list[lane], &box) : KEY_UNFILTERABLE;
         }
-        uint64_t nearest[3] = {0};
-        item->key = place_unusual(grid, item->value, nearest);
-        item->key |= interleave(nearest) & axes_used;
     }
 }
 
@@ -137,7 +151,10 @@ size_t morton_sort(const morton_order *order, size_t begin, size_t end)
                       .cells_per_unit = CELLS / side,
                       .giant = side / 8,
                       .axes_used = axes_for(order, aabb_half(&cells))};
-    parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK, give_keys, &grid);
+    for (int axis = 0; axis < 3; axis++)
+        grid.twice_first_center.v[axis] = 2 * grid.corner.v[axis] + 1 / grid.cells_per_unit;
+    parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK,
+                 is_plain_scene(order->objects) ? give_plain_keys : give_any_keys, &grid);
     radix_sort(grid.items, order->spare + begin, end - begin, &order->sorting);
     while (end > begin && order->items[end - 1].key == KEY_UNFILTERABLE)
         end--;

@@ -41,11 +41,12 @@ static inline rounded_box box_union(rounded_box a, rounded_box b)
 
 static inline bool child_holds(const node *parent, size_t child, rounded_box box)
 {
-    bool holds = true;
-    for (int axis = 0; axis < 3; axis++)
-        holds &= (parent->children.column[axis][child] <= box.side[axis]) &
-                 (parent->children.column[3 + axis][child] >= box.side[3 + axis]);
-    return holds;
+    for (int axis = 0; axis < 3; axis++) {
+        if (parent->children.column[axis][child] > box.side[axis] ||
+            parent->children.column[3 + axis][child] < box.side[3 + axis])
+            return false;
+    }
+    return true;
 }
 
 /* Width plus height plus depth. How often a plane cuts a box goes with that. */
@@ -81,12 +82,10 @@ static bool grow_node(segment *part, uint32_t number, const aabb *box)
     return true;
 }
 
-/* Makes sure that the leaf's box, and every node above it, holds the object's. */
-static bool make_room(segment *part, lane_address at, const aabb *box, rounded_box rounded)
+/* Grows a leaf's box, and every node above it, to hold the object's. */
+static bool grow_leaf(segment *part, lane_address at, const aabb *box, rounded_box rounded)
 {
     node *parent = &part->nodes[at.node];
-    if (child_holds(parent, at.child, rounded))
-        return aabb_holds(&parent->bounds, box) || grow_node(part, at.node, box);
     const rounded_box before = block_load(&parent->children, at.child);
     const rounded_box after = box_union(before, rounded);
     uint32_t *limit = &part->girth_limits[parent->link[at.child]];
@@ -106,10 +105,12 @@ bool segment_place(segment *part, lane_address at, uint32_t object, const filter
     /* The nodes above have steps at least as long, so this holds for them too. */
     if (finest_step(bounds->rounding_scale) * parent->steps_per_unit > 1)
         return false;
-    if (!node_space_holds(parent, &bounds->box))
+    const bool within_node = aabb_holds(&parent->bounds, &bounds->box);
+    if (!within_node && !node_space_holds(parent, &bounds->box))
         return false;
     const rounded_box rounded = round_box(&bounds->box, parent);
-    if (!make_room(part, at, &bounds->box, rounded))
+    const bool fits = within_node && child_holds(parent, at.child, rounded);
+    if (!fits && !grow_leaf(part, at, &bounds->box, rounded))
         return false;
     const size_t block = parent->link[at.child];
     block_store(&part->blocks[block], at.lane, rounded);

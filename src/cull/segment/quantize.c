@@ -8,13 +8,6 @@
 
 enum { PREFETCH_AHEAD = VECTOR_OVERRUN / 2, ROUNDED_AT_ONCE = 8, OBJECTS_PER_TASK = 1 << 15 };
 
-/* A leaf's bounds, kept until its node's space is known. They are in columns so that rounding them
- * vectorises. Lanes past its end repeat the first, up to a multiple of ROUNDED_AT_ONCE. */
-typedef struct {
-    double sides[6][LANES];
-    double gaps[LANES];
-} leaf_bounds;
-
 /* What decides a node's space. */
 typedef struct {
     aabb box;
@@ -23,18 +16,15 @@ typedef struct {
 
 /* ---- Gathering the bounds of a node's leaves from the scene */
 
-static inline void put_box(leaf_bounds *leaf, size_t lane, aabb box, aabb *extent)
+static inline void put_box(bounds_columns *leaf, size_t lane, aabb box, aabb *extent)
 {
-    for (int axis = 0; axis < 3; axis++) {
-        leaf->sides[axis][lane] = box.min.v[axis];
-        leaf->sides[3 + axis][lane] = box.max.v[axis];
-    }
+    columns_put_box(leaf, lane, &box);
     aabb_include(extent, &box);
 }
 
 /* The three gather functions return false on an object that no filter can stand for. A segment
  * with an order has none in its leaves, so this one need not look. */
-static bool gather_plain_sorted(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+static bool gather_plain_sorted(const segment *part, size_t first, size_t count, bounds_columns *leaf,
                                 node_extent *all)
 {
     const aabb *boxes = part->objects->box;
@@ -51,7 +41,7 @@ static bool gather_plain_sorted(const segment *part, size_t first, size_t count,
 }
 
 static bool gather_plain_unsorted(const segment *part, size_t first, size_t count,
-                                  leaf_bounds *leaf, node_extent *all)
+                                  bounds_columns *leaf, node_extent *all)
 {
     const aabb *boxes = part->objects->box;
     uint8_t others = 0;
@@ -66,23 +56,28 @@ static bool gather_plain_unsorted(const segment *part, size_t first, size_t coun
     return all->rounding_scale < FILTER_SCALE_LIMIT;
 }
 
-static bool gather_any(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+static bool gather_any(const segment *part, size_t first, size_t count, bounds_columns *leaf,
                        node_extent *all)
 {
+    uint32_t list[LANES];
     for (size_t lane = 0; lane < count; lane++) {
+        list[lane] = (uint32_t)segment_object(part, first + lane);
         if (part->order)
-            objects_prefetch(part->objects, part->order[first + lane + PREFETCH_AHEAD / 2]);
-        filter_bounds bounds;
-        if (!filter_bounds_of_any(part->objects, segment_object(part, first + lane), &bounds))
-            return false;
-        put_box(leaf, lane, bounds.box, &all->box);
-        leaf->gaps[lane] = bounds.gap;
-        all->rounding_scale = greater(all->rounding_scale, bounds.rounding_scale);
+            objects_prefetch(part->objects, part->order[first + lane + PREFETCH_AHEAD]);
     }
+    if (filter_bounds_of_list(part->objects, list, count, leaf) != low_bits(count))
+        return false;
+    node_extent extent = *all;
+    for (size_t lane = 0; lane < count; lane++) {
+        const filter_bounds bounds = columns_get(leaf, lane);
+        aabb_include(&extent.box, &bounds.box);
+        extent.rounding_scale = greater(extent.rounding_scale, bounds.rounding_scale);
+    }
+    *all = extent;
     return true;
 }
 
-static bool gather_leaf(const segment *part, size_t first, size_t count, leaf_bounds *leaf,
+static bool gather_leaf(const segment *part, size_t first, size_t count, bounds_columns *leaf,
                         node_extent *all)
 {
     if (!is_plain_scene(part->objects))
@@ -92,14 +87,15 @@ static bool gather_leaf(const segment *part, size_t first, size_t count, leaf_bo
     return gather_plain_unsorted(part, first, count, leaf, all);
 }
 
-/* Fills `gathered[child]` for each leaf, and grows `all` to hold them. */
-static bool gather_leaves(const segment *part, const node *parent, leaf_bounds gathered[LANES],
+/* Fills `gathered[child]` for each leaf, and grows `all` to hold them. Lanes past a leaf's end
+ * repeat its first, up to a multiple of ROUNDED_AT_ONCE. */
+static bool gather_leaves(const segment *part, const node *parent, bounds_columns gathered[LANES],
                           node_extent *all)
 {
     for (uint32_t leaves = parent->leaves; leaves;) {
         const unsigned child = take_lowest(&leaves);
         const size_t count = node_child_size(parent, child);
-        leaf_bounds *leaf = &gathered[child];
+        bounds_columns *leaf = &gathered[child];
         if (!gather_leaf(part, parent->first[child], count, leaf, all))
             return false;
         for (size_t lane = count; lane % ROUNDED_AT_ONCE; lane++) {
@@ -125,7 +121,7 @@ static void clear_unused_lanes(box_block *block, size_t used)
     }
 }
 
-static void round_boxes(box_block *block, const leaf_bounds *leaf, size_t count, const node *space)
+static void round_boxes(box_block *block, const bounds_columns *leaf, size_t count, const node *space)
 {
     for (int side = 0; side < 6; side++) {
         for (size_t at = 0; at < count; at += ROUNDED_AT_ONCE) {
@@ -154,18 +150,16 @@ static rounded_box box_around_block(const box_block *block)
     return around;
 }
 
-static void store_rules(segment *part, size_t first, size_t count, const leaf_bounds *leaf)
+static void store_rules(segment *part, size_t first, size_t count, const bounds_columns *leaf)
 {
-    const double(*sides)[LANES] = leaf->sides;
     for (size_t lane = 0; lane < count; lane++) {
-        const aabb box = {{{sides[0][lane], sides[1][lane], sides[2][lane]}},
-                          {{sides[3][lane], sides[4][lane], sides[5][lane]}}};
+        const aabb box = columns_get(leaf, lane).box;
         rule_columns_store(part, first + lane, segment_object(part, first + lane),
                            aabb_center(&box));
     }
 }
 
-static void store_leaf(segment *part, node *parent, unsigned child, const leaf_bounds *leaf)
+static void store_leaf(segment *part, node *parent, unsigned child, const bounds_columns *leaf)
 {
     const size_t count = node_child_size(parent, child), block = parent->link[child];
     round_boxes(&part->blocks[block], leaf, count, parent);
@@ -179,7 +173,7 @@ static void store_leaf(segment *part, node *parent, unsigned child, const leaf_b
 }
 
 /* The nodes below it must be done. False on an object that no filter can stand for. */
-static bool quantize_node(segment *part, node *parent, leaf_bounds gathered[LANES])
+static bool quantize_node(segment *part, node *parent, bounds_columns gathered[LANES])
 {
     node_extent all = {.box = aabb_empty()};
     if (!gather_leaves(part, parent, gathered, &all))
@@ -211,7 +205,7 @@ static bool quantize_node(segment *part, node *parent, leaf_bounds gathered[LANE
 
 typedef struct {
     segment *part;
-    leaf_bounds (*gathered)[LANES]; /* for each worker; too large for a small stack */
+    bounds_columns (*gathered)[LANES]; /* for each worker; too large for a small stack */
     atomic_bool met_unfilterable;
 } quantizing;
 
