@@ -206,6 +206,7 @@ class UnknownKeys(JsonTest):
                 "offset": "(9, 0, 0)", "xform": moved(9), "anything": rows(moved(9)),
                 "m_LocalScale": [2, 2, 2], "RelativeRotation": {"Yaw": 90}, "rotation_euler": [0, 1, 0],
                 "extra_cull_margin": 2, "BoundsScale": 2, "visibility_range_end": 9, "layerMask": 2,
+                "LOCALPOSITION": [9, 0, 0], "matrixworld": moved(9),
                 "alwaysSelectAsActiveMesh": True, "visible": False, "hide_render": True}.items():
             self.refuse_third_line("object", {**BOX, key: value}, f'"{key}"')
 
@@ -229,7 +230,7 @@ class UnknownKeys(JsonTest):
                 "xform": moved(0), "scaling": [1, 1, 1], "shadowsEnabled": False, "frustumCulled": True}
         camera = {"world": moved(0), "projection": PROJECTION, "depth_range": [-1, 1], "fov": 90, "far": 3}
         self.assertEqual(self.kept([ball("a", 0, 0, -2, **more), ball("b", 99, **more)], camera,
-                                   units="m", extent=BOX), ["a"])
+                                   units="m", world="level 1", extent=BOX), ["a"])
 
     def test_frustum_culled_is_read(self):
         self.assertEqual(self.kept([ball("sky", 99, frustumCulled=False), ball("b", 99)]), ["sky"])

@@ -36,11 +36,15 @@ typedef struct {
     "seems to place or turn the camera; give its whole pose as position, target and up, or as a "  \
     "\"world\" matrix"
 #define PLACES_SCENE "seems to place the whole scene; apply it to each object and camera"
-#define MOVES " pos position loc location translation translate offset pivot x y z "
+#define MOVES                                                                                      \
+    " localposition worldposition worldpos localpos pos position loc location translation "        \
+    "translate offset pivot x y z "
 #define TURNS                                                                                      \
     " rot rotation rotate quat quaternion orientation euler eulerangles yaw pitch roll heading "   \
-    "basis matrix mat mtx xform xf tm trs transform transformation pose placement world "
-#define SCALES " scale scaling scl "
+    "localrotation matrixworld worldmatrix modelmatrix localtoworld localtoworldmatrix "           \
+    "worldtransform basis matrix mtx xform xf tm trs transform transformation pose placement "     \
+    "world "
+#define SCALES " scale scaling scl localscale "
 
 static const key_rule RULES[] = {
     {MOVES, IN_OBJECT, IF_ZERO, PLACES_OBJECT},
@@ -85,7 +89,7 @@ static const key_rule RULES[] = {
      IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
      "seems to limit the distance; write \"max_distance\" on a camera or object, or "
      "\"min_distance\" on an object"},
-    {" layer layers layermask cullmask cullingmask ", IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
+    {" layers layermask cullmask cullingmask ", IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
      "seems to choose layers; write \"layers\", a 32-bit mask, on the object or camera"},
     {" near far znear zfar nearclip farclip nearplane farplane nearclipplane farclipplane minz "
      "maxz clipstart clipend fov vfov hfov fovy fovx yfov xfov fieldofview aspect aspectratio "
@@ -188,11 +192,18 @@ typedef struct {
     size_t count, zeros, ones;
 } number_census;
 
+/* Whether a value is a vector as an engine prints it: "(1, 2, 3)" or "X=1 Y=2 Z=3". */
+static bool is_printed_vector(const cJSON *value)
+{
+    const char *string = cJSON_GetStringValue(value);
+    if (!string || !strpbrk(string, "123456789"))
+        return false;
+    return !string[strspn(string, "0123456789+-.eE ,;=:()[]<>xyzwXYZWPR")];
+}
+
 static void count_numbers(const cJSON *value, number_census *census)
 {
-    /* A string with a digit may be a vector as an engine prints it: "(1, 2, 3)". */
-    const char *string = cJSON_GetStringValue(value);
-    if (cJSON_IsNumber(value) || (string && strpbrk(string, "123456789"))) {
+    if (cJSON_IsNumber(value) || is_printed_vector(value)) {
         const double number = cJSON_GetNumberValue(value);
         if (census->count < MATRIX_SIZE)
             census->first[census->count] = number;
