@@ -1,4 +1,6 @@
 """fcull diff, and through it the reader of saved results."""
+import csv
+import io
 import json
 import random
 
@@ -29,6 +31,35 @@ class Reading(ProgramTest):
             for form in "tsv", "json", "jsonl":
                 self.assertEqual(self.read(self.fcull("cull", scene, "--format", form)), {camera: names})
 
+    def assert_reads_back(self, camera, ids, saved_as):
+        """Through `diff` in both directions and `check`. `saved_as` turns fcull's tsv into the file."""
+        self.put("scene.json", {"cameras": [{**SLAB, "name": camera}], "objects": [ball(name, 0) for name in ids]})
+        self.put("saved", saved_as(self.fcull("cull", "scene.json")))
+        self.fcull("cull", "scene.json", "--format", "jsonl", "-o", "exact")
+        self.fcull("diff", "saved", "exact")
+        self.fcull("diff", "exact", "saved")
+        self.fcull("check", "scene.json", "--against", "saved")
+
+    def test_any_names_read_back_also_from_a_spreadsheet(self):
+        def through_a_spreadsheet(quoting):
+            def save(tsv):
+                text = io.StringIO()
+                csv.writer(text, "excel-tab", quoting=quoting).writerows(line.split("\t") for line in tsv.splitlines())
+                return text.getvalue()
+            return save
+
+        for camera, ids in (('{"a"', [":1}"]), ("[{", ["}]"]), ("[", ["]"]), ('"main"', ['"q"']), ("a", ['"a,b"']),
+                            ('{"camera":"a","visible":[]', ["}"]), ("a", ['5" pipe', "a,b", "7"]),
+                            ("a", ["q", '"q"', '""', '"""q"""']), ('"', ['"']), ("a b", ["x"])):
+            for saved_as in str, through_a_spreadsheet(csv.QUOTE_MINIMAL), through_a_spreadsheet(csv.QUOTE_ALL):
+                with self.subTest(camera=camera, ids=ids, saved_as=saved_as):
+                    self.assert_reads_back(camera, ids, saved_as)
+
+    def test_quotes_around_names_that_are_known_nowhere_else(self):
+        self.assertEqual(self.read('"camera"\t"id"\n"a"\t"x"\n"a"\t7\n'), {"a": ["x", "7"]})
+        self.assertEqual(self.read('a\t"5"" pipe"\na\t"b,c"\n'), {"a": ['5" pipe', "b,c"]})
+        self.assertEqual(self.read('a\t"x"\n'), {"a": ['"x"']})
+
     def test_reads_what_engines_write(self):
         for name in "engine.tsv", "engine.json":
             self.assertEqual(self.read((FIXTURES / name).read_bytes()),
@@ -40,7 +71,7 @@ class Reading(ProgramTest):
         record = '{"camera":"a","visible":["x","y"]}'
         for content in ("a\tx\ra\ty\r", "\n \t\na\tx\n\ufeffa\ty\n\n", "\ufeff" + record + "\r\n\r\n",
                         record + "\n" + record.replace('"x","y"', '"y","x","y"'),
-                        record + "\n\ufeff" + record,
+                        record + "\n\ufeff" + record, record.replace("visible", "_Visible"),
                         '{"a":1,"RESULTS":[' + record + '],"count":1}',
                         '{\t"count":2,"digest":1,"camera":"a","visible":["x","y","x"]}'):
             self.assertEqual(self.read(content), {"a": ["x", "y"]}, content)
@@ -68,7 +99,7 @@ class Reading(ProgramTest):
                 ('{"camera":"a","count":"n/a","visible":["x"]}', "count must be"),
                 ('{"camera":"a","count":0}', 'no "visible"'),
                 ('{"camera":"a","visible":null}', "must be a list"),
-                ('{"camera":"a","visible":[],"Visible":[]}', "twice"),
+                ('{"camera":"a","visible":[],"Visible":[1]}', "twice"),
                 ('{"camera":"a","visible":[1.5]}', "result:1:26: an id must be"),
                 ('{"camera":"a","visible":[1e17]}', "an id must be"),
                 ('{"camera":"a","visible":[null]}', "an id must be"),
