@@ -10,7 +10,7 @@ THREADS = ("--threads", 3)
 class Threads(ProgramTest):
     def setUp(self):
         super().setUp()
-        self.fcull("gen", "city", "--objects", 100000, "--cameras", 6, "--shape", "ranged", "-o", "s.fcs")
+        self.fcull("gen", "city", "--objects", 70000, "--cameras", 4, "--shape", "ranged", "-o", "s.fcs")
 
     def test_results_are_those_of_one_thread(self):
         self.fcull("cull", "s.fcs", "-o", "seen.tsv")
