@@ -33,8 +33,10 @@ const option_spec OPTION_PAD = {
     .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
 const option_spec OPTION_LIGHTS = {.name = "lights",
                                    .help = "add a camera for each glTF light's shadow volume"};
-const option_spec OPTION_ROOT = {
-    .name = "root", .value = "DIR", .help = "the folder that glTF buffers may be read from"};
+const option_spec OPTION_ROOT = {.name = "root",
+                                 .value = "DIR",
+                                 .help = "the folder that glTF buffers may be read from",
+                                 .role = NAMES_FOLDER};
 const option_spec OPTION_STRICT = {.name = "strict", .help = "make a warning an error"};
 const option_spec OPTION_THREADS = {.name = "threads", .value = "N", .help = "threads to use"};
 const option_spec OPTION_CAMERA = {
