@@ -18,7 +18,7 @@ typedef struct {
     void (*warn)(void *context, const char *message);
     void *warn_context;
     /* Told of each file before it is read: every path but "-", and with `is_buffer` set, every
-     * buffer file that a glTF names, needed or not. To refuse the load, it fills in the error and
+     * buffer file of a glTF, needed or not. To refuse the load, it fills in the error and
      * returns false. */
     bool (*check_file)(void *context, const char *path, bool is_buffer, fcull_error *error);
     void *check_file_context;

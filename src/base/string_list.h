@@ -9,7 +9,7 @@ typedef struct {
     uint32_t *offsets; /* count + 1 of them, once there is a string */
     size_t count;
     size_t byte_capacity, offset_capacity;
-    bool borrowed; /* the arrays lie in a mapped file, and are copied before they grow */
+    bool borrowed; /* the arrays lie in a loaded file, and are copied before they grow */
 } string_list;
 
 static inline fcull_text string_at(const string_list *list, size_t i)

@@ -73,7 +73,7 @@ typedef struct {
             uint32_t *layers;
         };
     };
-    bool borrowed[COLUMN_COUNT]; /* lies in a mapped file, and is copied before it changes */
+    bool borrowed[COLUMN_COUNT]; /* lies in a loaded file, and is copied before it changes */
     string_list written_ids;     /* these two are empty, or have an entry for every object */
     string_list assets;
     bool ids_known_unique; /* every object has a written id, and no two are alike */
