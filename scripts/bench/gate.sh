@@ -10,7 +10,7 @@ cd "$(mktemp -d -p build)"
 for _ in {1..10}; do
     "$fcull" bench city.fcs --strategy scalar,simd,bvh --format json -o baseline.json
     for planted in nothing nothing slow slow; do
-        FCULL_PLANT=$planted "$fcull" bench city.fcs --strategy simd,bvh --baseline baseline.json >report || true
+        FCULL_PLANT=$planted "$fcull" bench city.fcs --strategy simd,bvh --baseline baseline.json >report 2>/dev/null || true
         echo "$planted $(tail -n 1 report | cut -d: -f1)"
     done
 done | sort | uniq -c
