@@ -57,7 +57,7 @@ if grep -qw avx512bw /proc/cpuinfo; then
     compare avx512 build/fcull
 elif grep -qw avx2 /proc/cpuinfo; then
     cp -a build "$scratch/simde"
-    rm -f "$scratch"/simde/{kernel-avx512.o,src/cull/isa.o,fcull,tests/unit/strategies_test}
+    rm "$scratch"/simde/{kernel-avx512.o,src/cull/kernel/isa.o,fcull,tests/unit/strategies_test}
     make -s BUILD="$scratch/simde" --assume-old="$scratch/simde/flags" \
         CPPFLAGS="'-D__builtin_cpu_supports(x)=1'" \
         FLAGS_avx512='-mavx2 -mbmi -w -Wno-psabi -DSIMDE_ENABLE_NATIVE_ALIASES -include simde/x86/avx512.h' \
