@@ -32,7 +32,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wdouble-promotion
 # The floating-point flags follow CFLAGS, because results must not depend on them.
 COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -pthread \
-	-fPIC -fvisibility=hidden -fno-fast-math -fno-math-errno -ffp-contract=off -MMD -MP
+	-fPIC -fvisibility=hidden -fno-fast-math -fno-math-errno -fno-trapping-math -ffp-contract=off -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBS_fcull-core := -lm $(LDLIBS)
 LIBS_fcull := -lcjson -lmeshoptimizer $(LIBS_fcull-core)
