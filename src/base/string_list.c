@@ -120,6 +120,28 @@ bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull
     return true;
 }
 
+bool string_set_borrow(string_set *set, const string_list *list, bool *repeats, fcull_error *error)
+{
+    enum { AHEAD = 16 }; /* each slot is filled this many turns after it was prefetched */
+    *set = (string_set){.list = {.bytes = list->bytes,
+                                 .offsets = list->offsets,
+                                 .count = list->count,
+                                 .borrowed = true}};
+    *repeats = false;
+    if (!string_set_reserve(set, list->count + 1, error))
+        return false;
+    for (size_t i = 0; i < list->count; i++) {
+        if (i + AHEAD < list->count)
+            string_set_prefetch(set, string_at(list, i + AHEAD));
+        const uint32_t hash = (uint32_t)text_hash(string_at(list, i));
+        struct string_slot *slot = find_slot(set, string_at(list, i), hash);
+        if (slot->number_plus_one)
+            *repeats = true;
+        *slot = (struct string_slot){hash, (uint32_t)i + 1};
+    }
+    return true;
+}
+
 void string_set_free(string_set *set)
 {
     string_list_free(&set->list);

@@ -39,6 +39,10 @@ uint32_t string_set_find(const string_set *set, fcull_text text);
 /* Gives the string's number, adding it if it is new. */
 bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error);
 
+/* Makes a set that borrows the strings of a list, with their numbers. That is much quicker than
+ * adding each. If the list repeats a string, `repeats` is set and the set may only be freed. */
+bool string_set_borrow(string_set *set, const string_list *list, bool *repeats, fcull_error *error);
+
 /* Starts loading what a look-up of `text` will need. The set must have slots. */
 void string_set_prefetch(const string_set *set, fcull_text text);
 

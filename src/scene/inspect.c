@@ -9,41 +9,54 @@ size_t fcull_object_count(const fcull_scene *scene)
     return scene->objects.count;
 }
 
-static void bounds_of_record(const object_record *record, fcull_bounds *bounds)
-{
-    bounds->parts = record->kind & OBJECT_PARTS;
-    memcpy(bounds->min, record->box.min.v, sizeof bounds->min);
-    memcpy(bounds->max, record->box.max.v, sizeof bounds->max);
-    memcpy(bounds->center, record->sphere.center.v, sizeof bounds->center);
-    bounds->radius = record->sphere.radius;
-    const affine transform =
-        bounds->parts & FCULL_TRANSFORM ? record->transform : affine_identity();
-    affine_to_matrix(&transform, bounds->transform);
-}
-
+/* This and the next read the columns directly, since reports call them for millions of objects. */
 void fcull_scene_get_bounds(const fcull_scene *scene, size_t object, fcull_bounds *bounds)
 {
-    object_record record;
-    scene_get_record(scene, object, &record);
-    bounds_of_record(&record, bounds);
+    assert(object < scene->objects.count);
+    const object_table *objects = &scene->objects;
+    /* An edited object keeps its transform while it is empty, but has no parts to show. */
+    const unsigned parts =
+        objects->kind[object] & OBJECT_EMPTY ? 0 : objects->kind[object] & OBJECT_PARTS;
+    const aabb *box = parts & FCULL_BOX ? &objects->box[object] : &OBJECT_DEFAULTS.box;
+    const sphere *ball = parts & FCULL_SPHERE ? &objects->sphere[object] : &OBJECT_DEFAULTS.sphere;
+    bounds->parts = parts;
+    memcpy(bounds->min, box->min.v, sizeof bounds->min);
+    memcpy(bounds->max, box->max.v, sizeof bounds->max);
+    memcpy(bounds->center, ball->center.v, sizeof bounds->center);
+    bounds->radius = ball->radius;
+    static const double identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    if (parts & FCULL_TRANSFORM)
+        affine_to_matrix(&objects->transform[object], bounds->transform);
+    else
+        memcpy(bounds->transform, identity, sizeof identity);
+}
+
+static fcull_text text_if_listed(const string_list *list, size_t object)
+{
+    return list->count ? string_at(list, object) : text_of("");
 }
 
 void fcull_scene_get_object(const fcull_scene *scene, size_t object, fcull_object *found)
 {
-    object_record record;
-    scene_get_record(scene, object, &record);
-    bounds_of_record(&record, &found->bounds);
-    found->always_visible = record.kind & OBJECT_ALWAYS_VISIBLE;
-    found->empty = record.kind & OBJECT_EMPTY;
-    found->removed = record.kind & OBJECT_REMOVED;
-    found->padding = record.padding;
-    found->added_padding = scene->objects.extra_padding;
-    found->weight = record.weight;
-    found->min_distance = record.min_distance;
-    found->max_distance = object_max_distance(&scene->objects, object);
-    found->layers = record.layers;
-    found->written_id = record.id;
-    found->written_asset = record.asset;
+    const object_table *objects = &scene->objects;
+    fcull_scene_get_bounds(scene, object, &found->bounds);
+    found->always_visible = objects->kind[object] & OBJECT_ALWAYS_VISIBLE;
+    found->empty = objects->kind[object] & OBJECT_EMPTY;
+    found->removed = objects->kind[object] & OBJECT_REMOVED;
+    found->padding = objects->padding ? objects->padding[object] : 0;
+    found->added_padding = objects->extra_padding;
+    found->weight = object_weight(objects, object);
+    found->min_distance = object_min_distance(objects, object);
+    found->max_distance = object_max_distance(objects, object);
+    found->layers = object_layers(objects, object);
+    found->written_id = text_if_listed(&objects->written_ids, object);
+    found->written_asset = text_if_listed(&objects->assets, object);
+    if (object < scene->replaced_count) { /* its number may have been given out again */
+        object_record record;
+        scene_get_record(scene, object, &record);
+        found->written_id = record.id;
+        found->written_asset = record.asset;
+    }
 }
 
 double fcull_total_weight(const fcull_scene *scene, const uint32_t *objects, size_t count)

@@ -122,6 +122,11 @@ outlier_kind outlier_kind_of(const usual_range *usual, const aabb *world_box)
 {
     if (is_endless(world_box))
         return OUTLIER_ENDLESS;
+    /* Most objects lie well within the limit, which takes no square root to tell. */
+    const double inner = usual->limit / 4;
+    const aabb well_within = aabb_around(usual->middle, (vec3){{inner, inner, inner}});
+    if (aabb_holds(&well_within, world_box))
+        return NOT_AN_OUTLIER;
     if (aabb_distance(world_box, usual->middle) > usual->limit)
         return OUTLIER_STRAY;
     return longest_side(world_box) > usual->limit ? OUTLIER_GIANT : NOT_AN_OUTLIER;

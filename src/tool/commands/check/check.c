@@ -33,7 +33,9 @@ typedef struct {
     unsigned worker_count;
     bool sums_are_exact; /* weights add up to the same in any order */
 
-    /* The assets are numbered when a camera is first over budget, since most runs have none. */
+    /* The assets are numbered when a camera is first over budget, since most runs have none.
+     * In a scene without assets each object is its own, and needs no number. */
+    bool has_assets;
     pthread_mutex_t assets_lock;
     partition assets;
     bool assets_are_numbered;
@@ -123,14 +125,18 @@ static bool number_assets_once(checker *state, fcull_error *error)
     return ok;
 }
 
+static uint32_t asset_of(const checker *state, uint32_t object)
+{
+    return state->has_assets ? state->assets.class_of[object] : object;
+}
+
 /* Fills the worker's `totals` from an ascending list of objects, and returns how many there are. */
 static size_t total_by_asset(const checker *state, worker *own, fcull_visible visible)
 {
-    const uint32_t *asset_of = state->assets.class_of;
     uint32_t count = 0;
     for (size_t i = 0; i < visible.count; i++) {
         const uint32_t object = visible.objects[i];
-        uint32_t *place = &own->place_of_asset[asset_of[object]];
+        uint32_t *place = &own->place_of_asset[asset_of(state, object)];
         if (!*place) {
             own->totals[count++] = (asset_total){.first_object = object};
             *place = count;
@@ -140,16 +146,17 @@ static size_t total_by_asset(const checker *state, worker *own, fcull_visible vi
         total->weight += fcull_total_weight(state->scene, &object, 1);
     }
     for (size_t i = 0; i < count; i++)
-        own->place_of_asset[asset_of[own->totals[i].first_object]] = 0;
+        own->place_of_asset[asset_of(state, own->totals[i].first_object)] = 0;
     return count;
 }
 
 static bool list_assets(checker *state, worker *own, fcull_visible visible, camera_findings *found,
                         fcull_error *error)
 {
-    if (!number_assets_once(state, error))
+    if (state->has_assets && !number_assets_once(state, error))
         return false;
-    const size_t assets = state->assets.classes.list.count;
+    const size_t assets =
+        state->has_assets ? state->assets.classes.list.count : fcull_object_count(state->scene);
     if (!own->place_of_asset)
         own->place_of_asset = allocate_zeroed(assets, sizeof *own->place_of_asset);
     if (!own->place_of_asset ||
@@ -302,8 +309,10 @@ bool check_run(check_report *report, const selection *chosen, const fcull_culler
                const check_options *options, fcull_error *error)
 {
     *report = (check_report){.chosen = chosen, .options = options};
-    checker state = {
-        .report = report, .scene = chosen->scene, .assets_lock = PTHREAD_MUTEX_INITIALIZER};
+    checker state = {.report = report,
+                     .scene = chosen->scene,
+                     .has_assets = fcull_scene_describe(chosen->scene).has_assets,
+                     .assets_lock = PTHREAD_MUTEX_INITIALIZER};
     const bool ok = check_cameras(&state, culler, error);
     for (unsigned i = 0; i < state.worker_count; i++)
         worker_free(&state.workers[i]);

@@ -6,27 +6,18 @@
  * scene lacks will then get a number past those. */
 static bool number_scene_names(result_names *names, const fcull_scene *scene, fcull_error *error)
 {
-    enum { PREFETCH_AHEAD = 16 }; /* a large set misses the cache on nearly every id */
-    const size_t cameras = fcull_camera_count(scene), objects = fcull_object_count(scene);
-    if (!string_set_reserve(&names->cameras, cameras + 1, error) ||
-        !string_set_reserve(&names->ids, objects + 1, error))
-        return false;
-    uint32_t number;
-    for (size_t i = 0; i < cameras; i++) {
+    for (size_t i = 0; i < fcull_camera_count(scene); i++) {
+        uint32_t number;
         if (!string_set_intern(&names->cameras, fcull_camera_name(scene, i), &number, error))
             return false;
     }
     const string_list ids = scene_id_list(scene);
-    for (size_t i = 0; i < objects; i++) {
-        if (i + PREFETCH_AHEAD < objects)
-            string_set_prefetch(&names->ids, string_at(&ids, i + PREFETCH_AHEAD));
-        if (!string_set_intern(&names->ids, string_at(&ids, i), &number, error))
-            return false;
-        /* Loading trusts a binary scene that says its ids are unique, so this is the first test. */
-        if (number != i)
-            return fail(error,
-                        "the scene repeats an id, though its file says that none is repeated");
-    }
+    bool repeats;
+    if (!string_set_borrow(&names->ids, &ids, &repeats, error))
+        return false;
+    /* Loading trusts a binary scene that says its ids are unique, so this is the first test. */
+    if (repeats)
+        return fail(error, "the scene repeats an id, though its file says that none is repeated");
     return true;
 }
 
