@@ -114,7 +114,7 @@ static bool refuse_as_number(const cJSON *item, const char *what, fcull_error *e
 {
     if (cJSON_IsNull(item))
         return fail(error, "%s holds null (which JavaScript writes for NaN)", what);
-    if (item && cJSON_IsString(item))
+    if (cJSON_IsString(item) && item->valuestring)
         return fail(error, "%s holds the string \"%.40s\"; write numbers without quotes", what,
                     item->valuestring);
     return refuse_type(item, what, "holds something that is not a number", error);
