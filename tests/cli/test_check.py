@@ -73,8 +73,8 @@ class Against(CheckTest):
     def test_depth_tolerance_applies_on_a_turning_step(self):
         path = [{"position": [0, 0, 0], "target": [x, 0, -1]} for x in (-0.01, 0.01)]
         camera = {"name": "pan", "path": path, "steps": 1, "perspective": AHEAD["perspective"]}
-        for depth, status in (99.5, 0), (98, 1):
-            self.check([ball("a", 0, 0, -depth, radius=0)], {"pan/0": []}, "--depth-tolerance=0.01",
+        for depth, status in (99.5, 0), (98, 1):  # the turn moves the far plane out to about 101
+            self.check([ball("a", 0, 0, -depth, radius=0)], {"pan/0": []}, "--depth-tolerance=0.02",
                        cameras=[camera], status=status)
 
     def test_a_single_precision_engine_far_from_the_origin(self):
