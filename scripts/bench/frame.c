@@ -129,7 +129,8 @@ static void make_views(int frame, fcull_frustum views[VIEWS])
     }
 }
 
-/* ---- The plain loop: world boxes in columns, and a branch-free test that the compiler vectorises */
+/* ---- The plain loop: world boxes in columns, and a branch-free test that the compiler vectorises
+ */
 
 static struct {
     float center[3][SLOTS], half[3][SLOTS], min_square[SLOTS], max_square[SLOTS];

@@ -19,7 +19,7 @@ struct fcull_index {
     /* These are refit.c's. */
     struct object_address *addresses; /* by object; NULL until the first refit */
     size_t address_count;
-    uint8_t refits; /* how many there have been; it wraps */
+    uint8_t refits;    /* how many there have been; it wraps */
     uint32_t *waiting; /* objects that need a new segment */
     size_t waiting_count, waiting_capacity;
 };

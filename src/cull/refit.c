@@ -34,25 +34,25 @@ typedef enum { NOWHERE, WAITING, IN_LEAF, UNFILTERED } whereabouts;
 /* Where the index has an object, and how it has been changing. All zeros is nowhere. */
 typedef struct object_address {
     uint32_t node; /* for an unfiltered object, its position */
-    unsigned child : 5, lane : 5, segment : 6;
-    unsigned where : 2;      /* a whereabouts */
-    unsigned streak : 2;     /* of changes, up to RESTLESS_STREAK */
-    unsigned changed_at : 8; /* the low bits of the last refit that had it */
+    uint8_t child, lane, segment;
+    uint8_t where;      /* a whereabouts */
+    uint8_t streak;     /* of changes, up to RESTLESS_STREAK */
+    uint8_t changed_at; /* the low bits of the last refit that had it */
 } object_address;
 
-static lane_address lane_of(object_address address)
+static lane_address lane_of(const object_address *address)
 {
-    return (lane_address){address.node, (uint8_t)address.child, (uint8_t)address.lane};
+    return (lane_address){address->node, address->child, address->lane};
 }
 
 static void set_address(object_address *address, whereabouts where, size_t segment_number,
                         lane_address at)
 {
     address->node = at.node;
-    address->child = at.child & (LANES - 1U);
-    address->lane = at.lane & (LANES - 1U);
-    address->segment = segment_number % MAX_SEGMENTS;
-    address->where = where & 3U;
+    address->child = at.child;
+    address->lane = at.lane;
+    address->segment = (uint8_t)segment_number;
+    address->where = (uint8_t)where;
 }
 
 /* ---- Addresses */
@@ -76,17 +76,31 @@ static void note_addresses(fcull_index *index, size_t number)
                     (lane_address){.node = (uint32_t)at});
 }
 
+/* Not RESERVE, since scattered reads of a large array want the huge pages that allocate gives. */
+static bool grow_addresses(fcull_index *index)
+{
+    const size_t count = max_size(index->objects->count, index->address_count * 3 / 2);
+    object_address *addresses = allocate_zeroed(count, sizeof *addresses);
+    if (!addresses)
+        return false;
+    if (index->addresses)
+        memcpy(addresses, index->addresses, index->address_count * sizeof *addresses);
+    release(index->addresses);
+    index->addresses = addresses;
+    index->address_count = count;
+    return true;
+}
+
 /* Allocates all that the changes in place will need, so that they cannot fail. */
 static bool prepare(fcull_index *index, size_t changes)
 {
-    const size_t known = index->address_count, objects = index->objects->count;
     const bool is_first_refit = !index->addresses;
     if (is_first_refit && !segment_allow_changes(&index->segments[0]))
         return false;
-    if (!RESERVE(index->waiting, index->waiting_capacity, index->waiting_count + changes) ||
-        !RESERVE(index->addresses, index->address_count, objects))
+    if (!RESERVE(index->waiting, index->waiting_capacity, index->waiting_count + changes))
         return false;
-    memset(index->addresses + known, 0, (index->address_count - known) * sizeof *index->addresses);
+    if (index->objects->count > index->address_count && !grow_addresses(index))
+        return false;
     if (is_first_refit)
         note_addresses(index, 0);
     return true;
@@ -99,7 +113,7 @@ static void evict(fcull_index *index, object_address address)
 {
     segment *part = &index->segments[address.segment];
     if (address.where == IN_LEAF) {
-        segment_vacate(part, lane_of(address));
+        segment_vacate(part, lane_of(&address));
     } else if (address.where == UNFILTERED) {
         part->unfiltered--;
         const uint32_t last = part->order[part->filtered + part->unfiltered];
@@ -119,9 +133,9 @@ static void note_change(object_address *address, uint8_t refit)
 }
 
 /* Whether an object may stay in a segment, or come to it, in a refit of that many changes. */
-static bool is_welcome(const segment *part, object_address address, size_t changes)
+static bool is_welcome(const segment *part, const object_address *address, size_t changes)
 {
-    if (address.streak < RESTLESS_STREAK || changes < FEWEST_WORTH_GATHERING)
+    if (address->streak < RESTLESS_STREAK || changes < FEWEST_WORTH_GATHERING)
         return true;
     return part->filtered < STILL_PER_CHANGE * changes;
 }
@@ -134,8 +148,8 @@ static void update_object(fcull_index *index, uint32_t object, const filter_boun
     object_address *address = &index->addresses[object];
     note_change(address, index->refits);
     segment *part = &index->segments[address->segment];
-    if (bounds && address->where == IN_LEAF && is_welcome(part, *address, changes) &&
-        segment_place(part, lane_of(*address), object, bounds))
+    if (bounds && address->where == IN_LEAF && is_welcome(part, address, changes) &&
+        segment_place(part, lane_of(address), object, bounds))
         return;
     const bool needs_a_place = !is_never_visible(index->objects->kind[object]);
     if (address->where == WAITING || (address->where == UNFILTERED && !bounds && needs_a_place))
@@ -147,45 +161,42 @@ static void update_object(fcull_index *index, uint32_t object, const filter_boun
 }
 
 /* The way to an object's lane is three loads, each of which needs the one before: its address, its
- * node, and its block. So each is started some objects earlier than the next. The scene's columns
- * are needed a whole list early, as bounds are worked out for LANES objects at a time. */
-static ALWAYS_INLINE void prefetch_ahead(const fcull_index *index, const uint32_t *coming,
-                                         size_t count)
+ * node, and its block. So each is started some objects earlier than the next. */
+enum { ADDRESS_AHEAD = LANES, NODE_AHEAD = 16, BLOCK_AHEAD = 8 };
+
+static ALWAYS_INLINE void prefetch_lanes(const fcull_index *index, const uint32_t *coming)
 {
-    enum { NODE_AHEAD = 16, BLOCK_AHEAD = 8, CACHED_BLOCKS = 1024 };
-    if (count <= LANES)
-        return;
-    __builtin_prefetch(&index->addresses[coming[LANES]]);
-    objects_prefetch(index->objects, coming[LANES]);
-    const object_address far = index->addresses[coming[NODE_AHEAD]];
-    const segment *part = &index->segments[far.segment];
-    if (part->block_count <= CACHED_BLOCKS) /* its neighbours in the list are likely the same */
-        return;
-    if (far.where == IN_LEAF) {
-        const node *parent = &part->nodes[far.node];
-        __builtin_prefetch(parent);
-        __builtin_prefetch(&parent->link[far.child]);
-        __builtin_prefetch(&parent->first[far.child]);
-        __builtin_prefetch(&parent->bounds);
-    }
-    const object_address near = index->addresses[coming[BLOCK_AHEAD]];
-    if (near.where == IN_LEAF)
-        segment_prefetch_lane(&index->segments[near.segment], lane_of(near));
+    const object_address *far = &index->addresses[coming[NODE_AHEAD]];
+    if (far->where == IN_LEAF)
+        segment_prefetch_node(&index->segments[far->segment], lane_of(far));
+    const object_address *near = &index->addresses[coming[BLOCK_AHEAD]];
+    if (near->where == IN_LEAF)
+        segment_prefetch_lane(&index->segments[near->segment], lane_of(near));
 }
 
+/* Bounds are worked out for LANES objects at a time. */
 static void update_objects(fcull_index *index, const uint32_t *changed, size_t count)
 {
+    enum { GROUP = 4, CACHED_BLOCKS = 1024 };
     for (size_t first = 0; first < count; first += LANES) {
+        const uint32_t *list = changed + first;
         const size_t lanes = min_size(count - first, LANES);
+        const bool prefetches = first + lanes + ADDRESS_AHEAD <= count;
+        /* The lanes of a small segment stay in the cache, and a list's objects are often alike. */
+        const segment *typical = &index->segments[index->addresses[list[0]].segment];
+        const bool prefetches_lanes = prefetches && typical->block_count > CACHED_BLOCKS;
         bounds_columns columns;
-        const uint32_t filterable =
-            filter_bounds_of_list(index->objects, changed + first, lanes, &columns);
+        const uint32_t filterable = filter_bounds_of_list(index->objects, list, lanes, &columns);
         for (size_t lane = 0; lane < lanes; lane++) {
-            const size_t i = first + lane;
-            assert(changed[i] < index->objects->count);
-            prefetch_ahead(index, changed + i, count - i);
+            if (prefetches && lane % GROUP == 0) {
+                objects_prefetch(index->objects, list + lane + ADDRESS_AHEAD, GROUP);
+                prefetch_cells(index->addresses, sizeof *index->addresses,
+                               list + lane + ADDRESS_AHEAD, GROUP);
+            }
+            if (prefetches_lanes)
+                prefetch_lanes(index, list + lane);
             const filter_bounds bounds = columns_get(&columns, lane);
-            update_object(index, changed[i], filterable >> lane & 1 ? &bounds : NULL, count);
+            update_object(index, list[lane], filterable >> lane & 1 ? &bounds : NULL, count);
         }
     }
 }
@@ -198,7 +209,7 @@ static bool find_vacancy(fcull_index *index, uint32_t object, size_t changes)
     for (size_t i = 0; i < index->segment_count; i++) {
         segment *part = &index->segments[i];
         lane_address filled;
-        if (is_welcome(part, index->addresses[object], changes) &&
+        if (is_welcome(part, &index->addresses[object], changes) &&
             segment_fill_vacancy(part, object, &bounds, &filled)) {
             set_address(&index->addresses[object], IN_LEAF, i, filled);
             return true;
@@ -355,6 +366,8 @@ bool fcull_index_refit(fcull_index *index, const uint32_t *changed, size_t count
         return index_rebuild(index, suited, error);
     if (index->strategy->kind == STRATEGY_REFERENCE || !count)
         return true;
+    for (size_t i = 0; i < count; i++)
+        assert(changed[i] < index->objects->count);
     if (!prepare(index, count))
         return fail_memory(error);
     index->refits++;

@@ -67,11 +67,6 @@ bool affine_look(affine *pose, vec3 position, vec3 sight, vec3 up)
     return true;
 }
 
-affine affine_from_matrix(const double m[16])
-{
-    return (affine){{vec3_from(m), vec3_from(m + 4), vec3_from(m + 8)}, vec3_from(m + 12)};
-}
-
 void affine_to_matrix(const affine *transform, double m[16])
 {
     for (int column = 0; column < 4; column++) {
@@ -80,13 +75,6 @@ void affine_to_matrix(const affine *transform, double m[16])
             m[4 * column + row] = image.v[row];
         m[4 * column + 3] = column == 3;
     }
-}
-
-bool matrix_is_affine(const double m[16])
-{
-    const double noise = 1e-6;
-    return fabs(m[3]) <= noise && fabs(m[7]) <= noise && fabs(m[11]) <= noise &&
-           fabs(m[15] - 1) <= noise;
 }
 
 /* The 2x2 determinant of rows `row` and `row + 1` and columns `a` and `b`. */

@@ -95,7 +95,8 @@ static inline double affine_min_stretch(const affine *m)
     const double by_y = just_under_one * vec3_dot(m->axis[1], m->axis[1]) - xy - yz;
     const double by_z = just_under_one * vec3_dot(m->axis[2], m->axis[2]) - yz - zx;
     const double square = lesser(lesser(by_x, by_y), by_z);
-    const bool in_range = (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
+    const bool in_range =
+        (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
     return sqrt(in_range ? square : 0);
 }
 
@@ -103,11 +104,20 @@ static inline double affine_min_stretch(const affine *m)
  * its +Y toward `up`. Returns false if `sight` is zero or parallel to `up`. */
 bool affine_look(affine *pose, vec3 position, vec3 sight, vec3 up);
 
-affine affine_from_matrix(const double m[16]);
+static inline affine affine_from_matrix(const double m[16])
+{
+    return (affine){{vec3_from(m), vec3_from(m + 4), vec3_from(m + 8)}, vec3_from(m + 12)};
+}
+
 void affine_to_matrix(const affine *transform, double m[16]);
 
 /* Whether the last row is 0, 0, 0, 1, give or take single-precision noise. */
-bool matrix_is_affine(const double m[16]);
+static inline bool matrix_is_affine(const double m[16])
+{
+    const double noise = 1e-6;
+    return fabs(m[3]) <= noise && fabs(m[7]) <= noise && fabs(m[11]) <= noise &&
+           fabs(m[15] - 1) <= noise;
+}
 
 /* Whether a projection's w depends on the point, so that its lines of sight meet. */
 static inline bool matrix_is_perspective(const double m[16])

@@ -112,25 +112,58 @@ static aabb read_box(const fcull_object_arrays *arrays, size_t i)
     return box;
 }
 
-/* False if a matrix of 16 numbers is not affine. */
-static ALWAYS_INLINE bool read_transform(const fcull_object_arrays *arrays, size_t i,
-                                         affine *restrict transform)
+/* The arrays' number type and layout must be constants here, for the loop to be fast. Returns the
+ * first row whose matrix is not affine, or TILE if there is none. */
+static ALWAYS_INLINE size_t read_matrices(const fcull_object_arrays *arrays, size_t first,
+                                          size_t total, tile *restrict rows)
 {
-    if (arrays->transform_layout == FCULL_COLUMNS_OF_4) {
+    const size_t numbers = arrays->transform_layout == FCULL_COLUMNS_OF_4 ? 16 : 12;
+    const size_t size = numbers * number_size(arrays);
+    for (size_t row = 0, count = rows->table.count; row < count; row++) {
+        if (first + row + TILE < total) { /* scattered elements miss the cache */
+            const char *coming = element_at(arrays, arrays->transform, size, first + row + TILE);
+            __builtin_prefetch(coming);
+            __builtin_prefetch(coming + size - 1);
+        }
+        affine *transform = &rows->transform[row];
         double m[16];
-        read_numbers(arrays, arrays->transform, i, m, 16);
-        *transform = affine_from_matrix(m);
-        return matrix_is_affine(m);
+        read_numbers(arrays, arrays->transform, first + row, m, numbers);
+        if (arrays->transform_layout == FCULL_COLUMNS_OF_3) {
+            *transform =
+                (affine){{vec3_from(m), vec3_from(m + 3), vec3_from(m + 6)}, vec3_from(m + 9)};
+        } else if (arrays->transform_layout == FCULL_ROWS_OF_4) {
+            *transform =
+                (affine){{{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
+                         {{m[3], m[7], m[11]}}};
+        } else {
+            *transform = affine_from_matrix(m);
+            if (!matrix_is_affine(m))
+                return row;
+        }
     }
-    double m[12];
-    read_numbers(arrays, arrays->transform, i, m, 12);
+    return TILE;
+}
+
+static ALWAYS_INLINE size_t read_in_layout(fcull_object_arrays arrays,
+                                           fcull_transform_layout layout, size_t first,
+                                           size_t total, tile *rows)
+{
+    arrays.transform_layout = layout;
+    if (arrays.number_type == FCULL_FLOAT64)
+        return read_matrices(&arrays, first, total, rows);
+    arrays.number_type = FCULL_FLOAT32;
+    return read_matrices(&arrays, first, total, rows);
+}
+
+/* Transforms are most of what moving objects read, so each form has a loop of its own. */
+static size_t read_transforms(const fcull_object_arrays *arrays, size_t first, size_t total,
+                              tile *rows)
+{
     if (arrays->transform_layout == FCULL_COLUMNS_OF_3)
-        memcpy(transform, m, sizeof *transform);
-    else
-        *transform =
-            (affine){.axis = {{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
-                     .origin = {{m[3], m[7], m[11]}}};
-    return true;
+        return read_in_layout(*arrays, FCULL_COLUMNS_OF_3, first, total, rows);
+    if (arrays->transform_layout == FCULL_ROWS_OF_4)
+        return read_in_layout(*arrays, FCULL_ROWS_OF_4, first, total, rows);
+    return read_in_layout(*arrays, FCULL_COLUMNS_OF_4, first, total, rows);
 }
 
 static void read_scalars(const fcull_object_arrays *arrays, fcull_array array, size_t first,
@@ -156,31 +189,7 @@ static void read_volumes(const fcull_object_arrays *arrays, size_t first, tile *
     }
 }
 
-/* Scattered elements miss the cache, and a transform is most of what moving objects read. */
-static ALWAYS_INLINE void prefetch_transform(const fcull_object_arrays *arrays, size_t i)
-{
-    const size_t numbers = arrays->transform_layout == FCULL_COLUMNS_OF_4 ? 16 : 12;
-    const size_t size = numbers * number_size(arrays);
-    const char *element = element_at(arrays, arrays->transform, size, i);
-    __builtin_prefetch(element);
-    __builtin_prefetch(element + size - 1);
-}
-
-/* Returns the first row whose transform is not affine, or TILE if there is none. */
-static size_t read_transforms(const fcull_object_arrays *given, size_t first, size_t total,
-                              tile *rows)
-{
-    const fcull_object_arrays arrays = *given; /* a copy, which the stores below cannot change */
-    for (size_t row = 0, count = rows->table.count; row < count; row++) {
-        if (first + row + TILE < total)
-            prefetch_transform(&arrays, first + row + TILE);
-        if (!read_transform(&arrays, first + row, &rows->transform[row]))
-            return row;
-    }
-    return TILE;
-}
-
-/* Reads the objects from `first`, of `total`. Returns what read_transforms does. */
+/* Reads the objects from `first`, of `total`. Returns what read_matrices does. */
 static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t first, size_t total)
 {
     const size_t count = rows->table.count = min_size(total - first, TILE);

@@ -18,54 +18,73 @@ static inline bool box_is_valid(const aabb *box)
            in_order(box->min.v[2], box->max.v[2]);
 }
 
-static inline bool point_is_valid(vec3 p)
+static inline bool sphere_is_valid(const sphere *ball)
 {
-    return (fabs(p.v[0]) <= DBL_MAX) & (fabs(p.v[1]) <= DBL_MAX) & (fabs(p.v[2]) <= DBL_MAX);
+    const double *center = ball->center.v;
+    return (fabs(center[0]) <= DBL_MAX) & (fabs(center[1]) <= DBL_MAX) &
+           (fabs(center[2]) <= DBL_MAX) & in_order(0, ball->radius);
 }
 
-/* Zero times a number is zero unless the number is infinite or NaN. This form vectorises. */
+/* Zero times a number is zero, unless the number is infinite or NaN. Two are tried at a time. */
 static inline bool transform_is_valid(const affine *m)
 {
-    double numbers[12], zeros[2] = {0, 0};
+    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+    pair numbers[6], zeros = {0, 0};
     memcpy(numbers, m, sizeof numbers);
-    for (size_t k = 0; k < 12; k++)
-        zeros[k % 2] += 0 * numbers[k];
+    for (size_t k = 0; k < 6; k++)
+        zeros += 0 * numbers[k];
     return zeros[0] + zeros[1] == 0;
 }
 
 static const char NO_BOUNDS[] =
     "no bounds: give center and radius, min and max, or center and half_extents";
 
-/* These two return the first rule that object `i` breaks, or NULL. They read columns and not a
- * record, because checking a binary scene is a large share of a short run. */
-static inline const char *kind_fault(const object_table *t, size_t i)
+/* The rule that an object of this kind breaks, or NULL. */
+static inline const char *kind_fault(unsigned kind)
 {
-    const unsigned kind = t->kind[i];
     if (kind & ~(unsigned)OBJECT_KIND_BITS || (kind & OBJECT_EMPTY && kind & OBJECT_PARTS))
         return "its kind is not valid";
-    if (lacks_bounds(kind))
-        return NO_BOUNDS;
-    return NULL;
+    return lacks_bounds(kind) ? NO_BOUNDS : NULL;
 }
 
-static ALWAYS_INLINE const char *number_fault(const object_table *t, size_t i)
+static ALWAYS_INLINE bool all_not_negative(const double *column, size_t begin, size_t end)
 {
-    const unsigned kind = t->kind[i];
-    if (kind & OBJECT_BOX && !(t->box && box_is_valid(&t->box[i])))
-        return "the box is missing or not finite";
-    if (kind & OBJECT_SPHERE &&
-        !(t->sphere && point_is_valid(t->sphere[i].center) && in_order(0, t->sphere[i].radius)))
-        return "the sphere needs a finite center and a radius that is not negative";
-    if (kind & OBJECT_TRANSFORM && !(t->transform && transform_is_valid(&t->transform[i])))
-        return "the transform is missing or not finite";
-    if (t->padding && !in_order(0, t->padding[i]))
+    bool valid = true;
+    for (size_t i = begin; column && i < end; i++)
+        valid &= in_order(0, column[i]);
+    return valid;
+}
+
+/* The first rule that the numbers of some object in the range break, or NULL. It goes column by
+ * column, because checking is a large share of loading a binary scene, and of moving an object. */
+static ALWAYS_INLINE const char *number_fault(const object_table *t, size_t begin, size_t end)
+{
+    unsigned parts = 0;
+    for (size_t i = begin; i < end; i++)
+        parts |= t->kind[i];
+    for (size_t i = begin; parts & OBJECT_BOX && i < end; i++) {
+        if (t->kind[i] & OBJECT_BOX && !(t->box && box_is_valid(&t->box[i])))
+            return "the box is missing or not finite";
+    }
+    for (size_t i = begin; parts & OBJECT_SPHERE && i < end; i++) {
+        if (t->kind[i] & OBJECT_SPHERE && !(t->sphere && sphere_is_valid(&t->sphere[i])))
+            return "the sphere needs a finite center and a radius that is not negative";
+    }
+    for (size_t i = begin; parts & OBJECT_TRANSFORM && i < end; i++) {
+        if (t->kind[i] & OBJECT_TRANSFORM &&
+            !(t->transform && transform_is_valid(&t->transform[i])))
+            return "the transform is missing or not finite";
+    }
+    if (!all_not_negative(t->padding, begin, end))
         return "padding must be finite and not negative";
-    if (t->weight && !in_order(0, t->weight[i]))
+    if (!all_not_negative(t->weight, begin, end))
         return "weight must be finite and not negative";
-    if (t->min_distance && !in_order(0, t->min_distance[i]))
+    if (!all_not_negative(t->min_distance, begin, end))
         return "min_distance must be finite and not negative";
-    if (t->max_distance && !(object_max_distance(t, i) >= object_min_distance(t, i)))
-        return "max_distance must not be negative or less than min_distance";
+    for (size_t i = begin; t->max_distance && i < end; i++) {
+        if (!(object_max_distance(t, i) >= object_min_distance(t, i)))
+            return "max_distance must not be negative or less than min_distance";
+    }
     return NULL;
 }
 
@@ -85,9 +104,9 @@ static bool refuse_object(const object_table *t, size_t i, const char *fault, fc
 
 static bool check_row(const object_table *t, size_t i, fcull_error *error)
 {
-    const char *fault = kind_fault(t, i);
+    const char *fault = kind_fault(t->kind[i]);
     if (!fault)
-        fault = number_fault(t, i);
+        fault = number_fault(t, i, i + 1);
     return fault ? refuse_object(t, i, fault, error) : true;
 }
 
@@ -105,9 +124,10 @@ bool refuse_lack_of_bounds(fcull_error *error)
 
 bool objects_check_numbers(const object_table *objects, size_t *faulty, fcull_error *error)
 {
-    const object_table local = *objects; /* so that the tests for columns leave the loop */
-    for (size_t i = 0; i < local.count; i++) {
-        const char *fault = number_fault(&local, i);
+    if (!number_fault(objects, 0, objects->count))
+        return true;
+    for (size_t i = 0; i < objects->count; i++) {
+        const char *fault = number_fault(objects, i, i + 1);
         if (fault) {
             *faulty = i;
             return refuse_object(objects, i, fault, error);
@@ -215,7 +235,8 @@ static void check_range(void *context, size_t begin, size_t end)
     bool valid = all_names_are_valid(&objects, begin, end);
     if (!are_surely_plain_boxes(&objects, begin, end)) {
         for (size_t i = begin; i < end; i++)
-            valid &= !kind_fault(&objects, i) && !number_fault(&objects, i);
+            valid &= !kind_fault(objects.kind[i]);
+        valid &= !number_fault(&objects, begin, end);
     }
     if (!valid)
         shared->faulty = true;

@@ -158,28 +158,32 @@ static inline world_bounds object_bounds(const object_table *objects, size_t i)
     return object_bounds_with_parts(objects, i, objects->kind[i]);
 }
 
-/* Starts loading an object's bounds, for a caller that visits objects out of order. */
-static ALWAYS_INLINE void objects_prefetch(const object_table *objects, size_t i)
+static ALWAYS_INLINE void prefetch_cells(const void *column, size_t width, const uint32_t *list,
+                                         size_t count)
 {
-    __builtin_prefetch(&objects->kind[i]);
-    if (objects->box) {
-        __builtin_prefetch(&objects->box[i].min);
-        __builtin_prefetch(&objects->box[i].max.v[2]);
+    if (!column)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const char *cell = (const char *)column + list[i] * width;
+        __builtin_prefetch(cell);
+        if (width > 32) /* a wider cell may end in the next cache line */
+            __builtin_prefetch(cell + width - 1);
     }
-    if (objects->sphere)
-        __builtin_prefetch(&objects->sphere[i]);
-    if (objects->layers)
-        __builtin_prefetch(&objects->layers[i]);
-    if (objects->padding)
-        __builtin_prefetch(&objects->padding[i]);
-    if (objects->min_distance)
-        __builtin_prefetch(&objects->min_distance[i]);
-    if (objects->max_distance)
-        __builtin_prefetch(&objects->max_distance[i]);
-    if (objects->transform) {
-        __builtin_prefetch(&objects->transform[i]);
-        __builtin_prefetch(&objects->transform[i].origin.v[2]);
-    }
+}
+
+/* Starts loading all that decides whether the listed objects are seen, for a caller that visits
+ * objects out of order. */
+static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const uint32_t *list,
+                                           size_t count)
+{
+    prefetch_cells(objects->kind, sizeof *objects->kind, list, count);
+    prefetch_cells(objects->box, sizeof *objects->box, list, count);
+    prefetch_cells(objects->sphere, sizeof *objects->sphere, list, count);
+    prefetch_cells(objects->transform, sizeof *objects->transform, list, count);
+    prefetch_cells(objects->padding, sizeof *objects->padding, list, count);
+    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
+    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
+    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
 }
 
 #endif

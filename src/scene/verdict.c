@@ -127,7 +127,7 @@ size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, 
     size_t kept = 0;
     for (size_t i = 0; i < count + AHEAD; i++) {
         if (i < count)
-            objects_prefetch(objects, listed[i]);
+            objects_prefetch(objects, &listed[i], 1);
         if (i >= AHEAD) {
             const uint32_t object = listed[i - AHEAD];
             visible[kept] = object;

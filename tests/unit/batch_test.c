@@ -77,7 +77,8 @@ static void note_progress(void *context, size_t done, size_t total)
     run->total = total;
 }
 
-static bool run_batch(const fcull_culler *culler, fcull_batch batch, record *run, fcull_error *error)
+static bool run_batch(const fcull_culler *culler, fcull_batch batch, record *run,
+                      fcull_error *error)
 {
     run->stream = open_memstream(&run->bytes, &run->size);
     batch.count = VIEWS;

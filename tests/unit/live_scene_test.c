@@ -14,7 +14,8 @@ typedef struct {
     const char *name;
 } __attribute__((packed)) instance;
 
-#define FIELD(instances, name) ((fcull_array){(char *)(instances) + offsetof(instance, name), sizeof(instance)})
+#define FIELD(instances, name)                                                                     \
+    ((fcull_array){(char *)(instances) + offsetof(instance, name), sizeof(instance)})
 
 /* A cube two units across, at that x. */
 static instance cube_at(float x, const char *name)

@@ -75,7 +75,7 @@ typedef struct {
 
 /* Two things blur a comparison of a distance d with an object's limit:
  *   - floats get d wrong by up to 2^-22 (d + |eye|);
- *   - the verdict allows up to 2^-16 of the limit (see distances_fit_floats), and where that
+ *   - the verdict allows up to 2^-16 of the limit (see is_filterable), and where that
  *     matters the limit is about d plus the eye's radius.
  * This share of d, and of the radius, covers both. rule_query_from adds the share of |eye|. */
 #define DISTANCE_ERROR 0x1p-14F

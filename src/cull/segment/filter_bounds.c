@@ -6,18 +6,6 @@
  * reaches at least this far along it. */
 #define BALL_REACH 0.577
 
-/* The distance filter works in floats, and counts on the verdict's allowance being small beside
- * the object's limits. */
-static inline bool distances_fit_floats(const object_table *objects, size_t i, double rounding_scale)
-{
-    if (!object_has_distances(objects, i))
-        return true;
-    const double min = object_min_distance(objects, i);
-    const double least = min > 0 ? min : object_max_distance(objects, i);
-    return rounding_scale < FLOAT_SCALE_LIMIT && min < FLOAT_SCALE_LIMIT &&
-           rounding_scale <= 0x1p24 * least;
-}
-
 /* The rounding scale is made infinite if no filter can stand for the shape. There are no branches
  * on its numbers, so that a loop over shapes with the same parts vectorises. */
 static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
@@ -48,9 +36,15 @@ static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
     return (filter_bounds){box, gap, filterable ? rounding_scale : HUGE_VAL};
 }
 
-static inline bool is_filterable(const object_table *objects, size_t i, double rounding_scale)
+/* `min` and `max` are the object's distances. Their filter works in floats, and counts on the
+ * verdict's allowance being small beside the lesser of the limits. */
+static inline bool is_filterable(double rounding_scale, double min, double max)
 {
-    return rounding_scale < FILTER_SCALE_LIMIT && distances_fit_floats(objects, i, rounding_scale);
+    const double least = min > 0 ? min : max;
+    const bool distances_fit_floats = (rounding_scale < FLOAT_SCALE_LIMIT) &
+                                      (min < FLOAT_SCALE_LIMIT) &
+                                      (rounding_scale <= 0x1p24 * least);
+    return (rounding_scale < FILTER_SCALE_LIMIT) & ((least == HUGE_VAL) | distances_fit_floats);
 }
 
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds)
@@ -58,7 +52,8 @@ bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *
     if (objects->kind[i] & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
         return false;
     *bounds = bound_shape(object_bounds(objects, i));
-    return is_filterable(objects, i, bounds->rounding_scale);
+    return is_filterable(bounds->rounding_scale, object_min_distance(objects, i),
+                         object_max_distance(objects, i));
 }
 
 /* ---- Lists of objects */
@@ -137,8 +132,8 @@ static unsigned shared_kind(const object_table *objects, const uint32_t *list, s
     return differing & ~(unsigned)OBJECT_INTEGER_ID ? 0 : first;
 }
 
-uint32_t filter_bounds_of_list(const object_table *objects, const uint32_t *list, size_t count,
-                               bounds_columns *columns)
+static ALWAYS_INLINE uint32_t bound_list(const object_table *objects, const uint32_t *list,
+                                         size_t count, bounds_columns *columns)
 {
     const unsigned kind = shared_kind(objects, list, count);
     if (kind == OBJECT_BOX) {
@@ -154,9 +149,29 @@ uint32_t filter_bounds_of_list(const object_table *objects, const uint32_t *list
             columns_put(columns, lane, bounds);
         }
     }
-    uint32_t filterable = 0;
+    double mins[LANES], maxes[LANES];
+    for (size_t lane = 0; lane < count; lane++) {
+        mins[lane] = object_min_distance(objects, list[lane]);
+        maxes[lane] = object_max_distance(objects, list[lane]);
+    }
+    uint64_t filterable = 0;
     for (size_t lane = 0; lane < count; lane++)
-        filterable |= (uint32_t)is_filterable(objects, list[lane], columns->rounding_scales[lane])
-                      << lane;
-    return filterable;
+        filterable |=
+            (uint64_t)is_filterable(columns->rounding_scales[lane], mins[lane], maxes[lane])
+            << lane;
+    return (uint32_t)filterable;
+}
+
+static WITH_WIDE_VECTORS uint32_t bound_list_wide(const object_table *objects, const uint32_t *list,
+                                                  size_t count, bounds_columns *columns)
+{
+    return bound_list(objects, list, count, columns);
+}
+
+uint32_t filter_bounds_of_list(const object_table *objects, const uint32_t *list, size_t count,
+                               bounds_columns *columns)
+{
+    if (CPU_HAS_WIDE_VECTORS)
+        return bound_list_wide(objects, list, count, columns);
+    return bound_list(objects, list, count, columns);
 }

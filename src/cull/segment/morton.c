@@ -126,7 +126,8 @@ static void give_any_keys(void *context, size_t begin, size_t end)
         for (size_t lane = 0; lane < count; lane++)
             list[lane] = items[lane].value;
         bounds_columns columns;
-        const uint32_t filterable = filter_bounds_of_list(grid.order->objects, list, count, &columns);
+        const uint32_t filterable =
+            filter_bounds_of_list(grid.order->objects, list, count, &columns);
         for (size_t lane = 0; lane < count; lane++) {
             const aabb box = columns_get(&columns, lane).box;
             items[lane].key =

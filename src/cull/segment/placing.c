@@ -1,8 +1,5 @@
 #include "cull/segment/placing.h"
 
-#include "cull/segment/node_space.h"
-#include "cull/segment/rule_columns.h"
-
 enum {
     GIRTH_GROWTH_PERCENT = 50, /* that a leaf may gain over its life */
     /* It may gain this many steps besides, so that a leaf of one small object lets it move. */
@@ -39,16 +36,6 @@ static inline rounded_box box_union(rounded_box a, rounded_box b)
     return a;
 }
 
-static inline bool child_holds(const node *parent, size_t child, rounded_box box)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        if (parent->children.column[axis][child] > box.side[axis] ||
-            parent->children.column[3 + axis][child] < box.side[3 + axis])
-            return false;
-    }
-    return true;
-}
-
 /* Width plus height plus depth. How often a plane cuts a box goes with that. */
 static inline uint32_t girth(rounded_box box)
 {
@@ -82,41 +69,18 @@ static bool grow_node(segment *part, uint32_t number, const aabb *box)
     return true;
 }
 
-/* Grows a leaf's box, and every node above it, to hold the object's. */
-static bool grow_leaf(segment *part, lane_address at, const aabb *box, rounded_box rounded)
+bool segment_grow_leaf(segment *part, lane_address at, aabb box)
 {
     node *parent = &part->nodes[at.node];
+    const rounded_box rounded = round_box(&box, parent);
     const rounded_box before = block_load(&parent->children, at.child);
     const rounded_box after = box_union(before, rounded);
     uint32_t *limit = &part->girth_limits[parent->link[at.child]];
     if (!*limit)
         *limit = girth(before) * (100 + GIRTH_GROWTH_PERCENT) / 100 + GIRTH_GROWTH_STEPS;
-    if (girth(after) > *limit || !grow_node(part, at.node, box))
+    if (girth(after) > *limit || !grow_node(part, at.node, &box))
         return false;
     block_store(&parent->children, at.child, after);
-    return true;
-}
-
-bool segment_place(segment *part, lane_address at, uint32_t object, const filter_bounds *bounds)
-{
-    const node *parent = &part->nodes[at.node];
-    if ((!part->gaps && bounds->gap != 0) || !rule_columns_suit(part, object))
-        return false;
-    /* The nodes above have steps at least as long, so this holds for them too. */
-    if (finest_step(bounds->rounding_scale) * parent->steps_per_unit > 1)
-        return false;
-    const bool within_node = aabb_holds(&parent->bounds, &bounds->box);
-    if (!within_node && !node_space_holds(parent, &bounds->box))
-        return false;
-    const rounded_box rounded = round_box(&bounds->box, parent);
-    const bool fits = within_node && child_holds(parent, at.child, rounded);
-    if (!fits && !grow_leaf(part, at, &bounds->box, rounded))
-        return false;
-    const size_t block = parent->link[at.child];
-    block_store(&part->blocks[block], at.lane, rounded);
-    if (part->gaps)
-        part->gaps[block].lane[at.lane] = round_gap(bounds->gap, parent);
-    rule_columns_store(part, parent->first[at.child] + at.lane, object, aabb_center(&bounds->box));
     return true;
 }
 

@@ -4,8 +4,8 @@
 #ifndef FCULL_CULL_SEGMENT_PLACING_H
 #define FCULL_CULL_SEGMENT_PLACING_H
 
-#include "cull/segment/filter_bounds.h"
-#include "cull/segment/segment.h"
+#include "cull/segment/node_space.h"
+#include "cull/segment/rule_columns.h"
 
 /* One lane of one leaf. */
 typedef struct {
@@ -16,11 +16,56 @@ typedef struct {
 /* Needed once before the others. False without memory. */
 bool segment_allow_changes(segment *part);
 
-/* Writes an object's bounds and rules to a lane. False, with the lane as it was, if it does not
- * fit there. */
-bool segment_place(segment *part, lane_address at, uint32_t object, const filter_bounds *bounds);
+/* For segment_place: grows a leaf's box, and every node above it, to hold a box that lies in the
+ * node's space. False if that is too far. */
+bool segment_grow_leaf(segment *part, lane_address at, aabb box);
 
-/* Starts loading what segment_place will read and write. It reads the lane's node. */
+static inline bool child_holds(const node *parent, size_t child, rounded_box box)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (parent->children.column[axis][child] > box.side[axis] ||
+            parent->children.column[3 + axis][child] < box.side[3 + axis])
+            return false;
+    }
+    return true;
+}
+
+/* Writes an object's bounds and rules to a lane. False, with the lane as it was, if it does not
+ * fit there. It is inline because it is most of what a moving object costs. */
+static ALWAYS_INLINE bool segment_place(segment *part, lane_address at, uint32_t object,
+                                        const filter_bounds *bounds)
+{
+    const node *parent = &part->nodes[at.node];
+    if ((!part->gaps && bounds->gap != 0) || !rule_columns_suit(part, object))
+        return false;
+    /* The nodes above have steps at least as long, so this holds for them too. */
+    if (finest_step(bounds->rounding_scale) * parent->steps_per_unit > 1)
+        return false;
+    const bool within_node = aabb_holds(&parent->bounds, &bounds->box);
+    if (!within_node && !node_space_holds(parent, &bounds->box))
+        return false;
+    const rounded_box rounded = round_box(&bounds->box, parent);
+    const bool fits = within_node && child_holds(parent, at.child, rounded);
+    if (!fits && !segment_grow_leaf(part, at, bounds->box))
+        return false;
+    const size_t block = parent->link[at.child];
+    block_store(&part->blocks[block], at.lane, rounded);
+    if (part->gaps)
+        part->gaps[block].lane[at.lane] = round_gap(bounds->gap, parent);
+    rule_columns_store(part, parent->first[at.child] + at.lane, object, aabb_center(&bounds->box));
+    return true;
+}
+
+/* These two start loading what segment_place will touch. The second reads what the first loads. */
+static ALWAYS_INLINE void segment_prefetch_node(const segment *part, lane_address at)
+{
+    const node *parent = &part->nodes[at.node];
+    __builtin_prefetch(parent);
+    __builtin_prefetch(&parent->link[at.child]);
+    __builtin_prefetch(&parent->first[at.child]);
+    __builtin_prefetch(&parent->bounds);
+}
+
 static ALWAYS_INLINE void segment_prefetch_lane(const segment *part, lane_address at)
 {
     const node *parent = &part->nodes[at.node];

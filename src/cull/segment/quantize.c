@@ -24,8 +24,8 @@ static inline void put_box(bounds_columns *leaf, size_t lane, aabb box, aabb *ex
 
 /* The three gather functions return false on an object that no filter can stand for. A segment
  * with an order has none in its leaves, so this one need not look. */
-static bool gather_plain_sorted(const segment *part, size_t first, size_t count, bounds_columns *leaf,
-                                node_extent *all)
+static bool gather_plain_sorted(const segment *part, size_t first, size_t count,
+                                bounds_columns *leaf, node_extent *all)
 {
     const aabb *boxes = part->objects->box;
     const uint32_t *order = part->order + first;
@@ -63,7 +63,7 @@ static bool gather_any(const segment *part, size_t first, size_t count, bounds_c
     for (size_t lane = 0; lane < count; lane++) {
         list[lane] = (uint32_t)segment_object(part, first + lane);
         if (part->order)
-            objects_prefetch(part->objects, part->order[first + lane + PREFETCH_AHEAD]);
+            objects_prefetch(part->objects, &part->order[first + lane + PREFETCH_AHEAD], 1);
     }
     if (filter_bounds_of_list(part->objects, list, count, leaf) != low_bits(count))
         return false;
@@ -121,7 +121,8 @@ static void clear_unused_lanes(box_block *block, size_t used)
     }
 }
 
-static void round_boxes(box_block *block, const bounds_columns *leaf, size_t count, const node *space)
+static void round_boxes(box_block *block, const bounds_columns *leaf, size_t count,
+                        const node *space)
 {
     for (int side = 0; side < 6; side++) {
         for (size_t at = 0; at < count; at += ROUNDED_AT_ONCE) {
