@@ -3,7 +3,7 @@ import json
 import math
 import random
 
-from harness import AHEAD, SLAB, ProgramTest, ball
+from harness import AHEAD, ROOT, SLAB, ProgramTest, ball
 
 NEAR, FAR = 1, 50
 # The picture's edges at distance 1. It is off-centre both ways, so that a mirror image differs.
@@ -153,6 +153,15 @@ class Forward(CameraTest):
         self.assertEqual(self.sees({**OPENGL, "worldToCameraMatrix": IDENTITY}, forward="+z"), ["-z"])
         self.assertEqual(self.sees({**OPENGL, "view": UNITY_IDENTITY, "forward": "+z"}), ["+z"])
         self.refused({**OPENGL, "view": IDENTITY}, "the file's forward", forward="+z")
+
+    def test_a_unity_scene_that_the_first_release_converted(self):
+        """Its `convert` put the file's forward on each camera, where a view matrix did not need it."""
+        for ending in ("json", "fcs"):
+            stored = ROOT / f"tests/fixtures/converted-unity-1.{ending}"
+            self.assertEqual(self.visible(stored), {"c": ["ahead"]})
+            self.assertEqual(self.fcull("cull", "-", input=self.fcull("convert", stored).encode()),
+                             "c\tahead\n")
+        self.assertEqual(self.sees({**OPENGL, "view": IDENTITY, "forward": [0, 0, 1]}), ["+z"])
 
     def test_unreals_matrices(self):
         for camera in ({**LENS, "world": UNREAL_IDENTITY}, {**LENS, "view": UNREAL_IDENTITY},

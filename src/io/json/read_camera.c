@@ -1,5 +1,6 @@
 /* Reads one camera of a JSON scene. */
 #include <stdio.h>
+#include <string.h>
 
 #include "base/memory.h"
 #include "camera/axes.h"
@@ -281,6 +282,24 @@ static bool settle_forward_of_file(json_reader *reader, const cJSON *view, writt
         reader->error);
 }
 
+/* `convert` in version 0.1.0 copied a file's `forward` to every camera, also beside a view and a
+ * projection, where it had no effect. Obeying that copy would turn a Unity camera backward. Such
+ * files, JSON or binary, are known by their layout and by an axis that is written as a vector. */
+static bool was_copied_by_first_convert(const json_reader *reader, const cJSON *forward,
+                                        const written_camera *written)
+{
+    static const char OPENING[] = "\"cameras\":[\n{", KEY[] = "],\"forward\":";
+    enum { LONGEST_OPENING = 128 }; /* with the file's `up` before it */
+    if (!cJSON_IsArray(forward) || !json_axis_name(written->forward) ||
+        !camera_turns_projection(written) || camera_has_vision_axes(written))
+        return false;
+    const json_cursor value = json_place_of(reader, forward);
+    const size_t before = (size_t)(value.at - value.begin);
+    const size_t searched = before < LONGEST_OPENING ? before : LONGEST_OPENING;
+    return memmem(value.begin, searched, OPENING, strlen(OPENING)) &&
+           memcmp(value.at - strlen(KEY), KEY, strlen(KEY)) == 0;
+}
+
 /* Settles the axes of a camera's matrix, where an engine's spelling has a bearing on them. */
 static bool settle_axes(json_reader *reader, written_camera *written)
 {
@@ -300,9 +319,11 @@ static bool settle_axes(json_reader *reader, written_camera *written)
         !camera_has(written, CAMERA_FORWARD))
         return true;
     const cJSON *own_forward = json_member(reader->tree, "forward");
-    if (own_forward && !cJSON_IsNull(own_forward))
-        return true;
-    return settle_forward_of_file(reader, pose, written);
+    if (!own_forward || cJSON_IsNull(own_forward))
+        return settle_forward_of_file(reader, pose, written);
+    if (was_copied_by_first_convert(reader, own_forward, written))
+        written->given &= ~CAMERA_BIT(CAMERA_FORWARD);
+    return true;
 }
 
 static bool note_source(json_reader *reader, size_t line, written_camera *written)

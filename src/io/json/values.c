@@ -75,19 +75,30 @@ bool json_numbers(json_reader *reader, const cJSON *item, const char *what, numb
     return json_as_numbers(item, what, range, count, values, reader->error);
 }
 
+static const char *const AXIS_NAMES[3][2] = {{"+x", "-x"}, {"+y", "-y"}, {"+z", "-z"}};
+
 /* The unit vector that "x", "+Y" or "-z" names; zero for any other text. */
 static vec3 axis_named(const char *name)
 {
-    static const char *const axes[] = {"x", "y", "z"};
     const bool negative = *name == '-';
     if (negative || *name == '+')
         name++;
     vec3 direction = {{0}};
     for (int axis = 0; axis < 3; axis++) {
-        if (strcasecmp(name, axes[axis]) == 0)
+        if (strcasecmp(name, AXIS_NAMES[axis][0] + 1) == 0)
             direction.v[axis] = negative ? -1 : 1;
     }
     return direction;
+}
+
+const char *json_axis_name(vec3 direction)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        const bool others_are_zero = !direction.v[(axis + 1) % 3] && !direction.v[(axis + 2) % 3];
+        if (direction.v[axis] && others_are_zero)
+            return AXIS_NAMES[axis][direction.v[axis] < 0];
+    }
+    return NULL;
 }
 
 bool json_direction(json_reader *reader, const cJSON *item, const char *what, vec3 *direction)

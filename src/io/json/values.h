@@ -22,6 +22,9 @@ bool json_numbers(json_reader *reader, const cJSON *item, const char *what, numb
 /* A vector that is not zero, or an axis such as "+z". */
 bool json_direction(json_reader *reader, const cJSON *item, const char *what, vec3 *direction);
 
+/* The name, such as "+z", of the axis that a vector lies along; NULL if there is none. */
+const char *json_axis_name(vec3 direction);
+
 bool json_depth_range(json_reader *reader, const cJSON *item, double range[2]);
 bool json_layers(json_reader *reader, const cJSON *item, uint32_t *mask);
 bool json_string(json_reader *reader, const cJSON *item, const char *what, fcull_text *text);

@@ -3,10 +3,24 @@
 
 #include "io/json/camera_keys.h"
 #include "io/json/json_scene.h"
+#include "io/json/values.h"
 #include "text/json_writer.h"
 
 static void write_camera_fields(json_writer *json, const char *key, const written_camera *written,
                                 uint64_t holder);
+
+/* Beside a view and a projection, only a `forward` that is written as a name is sure to be obeyed:
+ * see was_copied_by_first_convert in read_camera.c. */
+static void write_direction(json_writer *json, const written_camera *written, camera_field field,
+                            vec3 direction)
+{
+    const char *key = CAMERA_KEYS[field].name, *axis = json_axis_name(direction);
+    if (axis && field == CAMERA_FORWARD && camera_has(written, CAMERA_VIEW) &&
+        camera_has(written, CAMERA_PROJECTION))
+        json_write_string(json, key, axis);
+    else
+        json_write_numbers(json, key, direction.v, 3);
+}
 
 static void write_camera_value(json_writer *json, const written_camera *written, camera_field field)
 {
@@ -26,8 +40,10 @@ static void write_camera_value(json_writer *json, const written_camera *written,
         json_write_number(json, key, *(const uint32_t *)value);
         break;
     case VALUE_POINT:
-    case VALUE_DIRECTION:
         json_write_numbers(json, key, value, 3);
+        break;
+    case VALUE_DIRECTION:
+        write_direction(json, written, field, *(const vec3 *)value);
         break;
     case VALUE_PAIR:
     case VALUE_DEPTH_RANGE:
