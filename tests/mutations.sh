@@ -7,9 +7,10 @@ copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 cp -a Makefile include scripts src tests "$copy"
 cd "$copy"
-make -s -j"$(nproc)" CFLAGS='-O1 -w' build/tests/unit/{strategies,verdict}_test
-build/tests/unit/strategies_test >/dev/null 2>&1 # they must pass before anything is broken
-build/tests/unit/verdict_test >/dev/null 2>&1
+for test in build/tests/unit/{strategies,refit,verdict}_test; do
+    make -s -j"$(nproc)" CFLAGS='-O1 -w' "$test"
+    "$test" >/dev/null 2>&1 # they must pass before anything is broken
+done
 survivors=0
 
 mutate() {
@@ -31,13 +32,15 @@ mutate strategies cull/kernel/planes.h 'BIAS = 5' 'BIAS = 2'
 mutate strategies cull/kernel/planes.h 'SURELY_IN = BIAS + 3' 'SURELY_IN = BIAS'
 mutate strategies cull/kernel/rules.h 'DISTANCE_ERROR 0x1p-14F' 'DISTANCE_ERROR 0.0F'
 mutate strategies cull/kernel/rules.h '3 + 0x1p-20 * size' '0x1p-20 * size'
-mutate strategies cull/index/filter_bounds.c 'BALL_REACH 0.577' 'BALL_REACH 0.7'
-mutate strategies cull/index/filter_bounds.c 'return sphere_is_within &&' 'return'
-mutate strategies cull/index/fill.c '16 * ROUNDING_ALLOWANCE * magnitude' '0 * magnitude'
-mutate strategies cull/index/refit.c 'stale[parent->parent] = true' '(void)0'
+mutate strategies cull/segment/filter_bounds.c 'BALL_REACH 0.577' 'BALL_REACH 0.7'
+mutate strategies cull/segment/filter_bounds.c 'filterable = sphere_is_within &' 'filterable ='
+mutate strategies cull/segment/node_space.h '16 * ROUNDING_ALLOWANCE *' '0 *'
+mutate refit cull/segment/placing.c '!grow_node(part, grown->parent, box)' 'false'
+mutate refit cull/segment/placing.h 'finest_step(bounds->rounding_scale) * parent->steps_per_unit > 1' 'false'
+mutate refit cull/segment/placing.c 'at.child, after);' 'at.child, before);'
 mutate verdict geometry/frustum.c '-deeper * near_z' 'deeper'
 mutate verdict geometry/frustum.c 'far_z > near_z ? 1 : -1' '1'
 mutate verdict geometry/frustum.h 'ROUNDING_ALLOWANCE 0x1p-40' 'ROUNDING_ALLOWANCE 0'
 mutate verdict scene/verdict.c 'allowed = -allowance_for' 'allowed = allowance_for'
-mutate verdict scene/verdict.c 'sphere_margin(&body, plane) < least' 'sphere_margin(&body, plane) > least'
+mutate verdict scene/verdict.c 'sphere_margin(&bounds, plane) < least' 'sphere_margin(&bounds, plane) > least'
 [ $survivors = 0 ]

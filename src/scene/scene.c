@@ -72,7 +72,7 @@ void fcull_scene_free(fcull_scene *scene)
         return;
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
-    input_close(&scene->mapping);
+    input_close(&scene->file);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);
     for (size_t i = 0; i < scene->replaced_count; i++) {

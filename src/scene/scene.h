@@ -16,7 +16,7 @@ struct fcull_scene {
     object_table objects;
     camera_table cameras;
     vec3 up;            /* of the first file that states it; zero if none does */
-    input_file mapping; /* the file that the objects borrow from, if any */
+    input_file file; /* the file that the objects borrow from, if any */
 
     /* Set by scene_finish. */
     string_list renamed_ids; /* empty if the written ids serve as they are */

@@ -237,7 +237,7 @@ bool binary_scene_read(fcull_scene *scene, input_file *input, const fcull_load_o
         return fail_within(error, "%s", name);
     if (was_empty && scene->objects.count) {
         /* Joining to an empty scene copied nothing, so its columns point into the input. */
-        scene->mapping = *input;
+        scene->file = *input;
         *input = (input_file){.name = name};
     }
     if (!found.cameras.bytes)
