@@ -112,7 +112,7 @@ static void choose_shapes(const fcull_occlusion *world, size_t object, placed_ob
     const mesh_table *meshes = &world->scene->meshes;
     const mesh_use use = mesh_use_of(meshes, object);
     const bool has_box = objects->kind[object] & OBJECT_BOX;
-    const bool is_solid = has_box && objects->kind[object] & OBJECT_BLOCKER;
+    const bool is_solid = is_solid_box(objects->kind[object]);
     const box_tree *tree = use.mesh && !is_solid ? &world->mesh_trees[use.mesh - 1] : NULL;
     if (object_padding(objects, object) > 0)
         return; /* it may be drawn anywhere within the padding */

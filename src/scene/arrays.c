@@ -51,6 +51,8 @@ static void tile_init(tile *rows, const fcull_object_arrays *arrays)
 
 /* ---- Reading the caller's memory, which need not be aligned. */
 
+typedef float unaligned_float __attribute__((aligned(1), may_alias));
+
 /* Where the i-th object's element of `size` bytes starts. */
 static ALWAYS_INLINE const char *element_at(const fcull_object_arrays *arrays, fcull_array array,
                                             size_t size, size_t i)
@@ -73,11 +75,8 @@ static ALWAYS_INLINE void read_numbers(const fcull_object_arrays *arrays, fcull_
         memcpy(numbers, element, count * sizeof *numbers);
         return;
     }
-    for (size_t k = 0; k < count; k++) {
-        float narrow;
-        memcpy(&narrow, element + k * sizeof narrow, sizeof narrow);
-        numbers[k] = (double)narrow;
-    }
+    for (size_t k = 0; k < count; k++)
+        numbers[k] = (double)((const unaligned_float *)element)[k];
 }
 
 fcull_text arrays_text(const fcull_object_arrays *arrays, fcull_array strings, size_t i)
@@ -113,24 +112,58 @@ static aabb read_box(const fcull_object_arrays *arrays, size_t i)
     return box;
 }
 
-/* False if a matrix of 16 numbers is not affine. */
-static ALWAYS_INLINE bool read_transform(const fcull_object_arrays *arrays, size_t i,
-                                         affine *transform)
+/* The arrays' number type and layout must be constants here, for the loop to be fast. Returns the
+ * first row whose matrix is not affine, or TILE if there is none. */
+static ALWAYS_INLINE size_t read_matrices(const fcull_object_arrays *arrays, size_t first,
+                                          size_t total, tile *restrict rows)
 {
-    double m[16];
-    if (arrays->transform_layout == FCULL_COLUMNS_OF_4) {
-        read_numbers(arrays, arrays->transform, i, m, 16);
-        *transform = affine_from_matrix(m);
-        return matrix_is_affine(m);
+    const size_t numbers = arrays->transform_layout == FCULL_COLUMNS_OF_4 ? 16 : 12;
+    const size_t size = numbers * number_size(arrays);
+    for (size_t row = 0, count = rows->table.count; row < count; row++) {
+        if (first + row + TILE < total) { /* scattered elements miss the cache */
+            const char *coming = element_at(arrays, arrays->transform, size, first + row + TILE);
+            __builtin_prefetch(coming);
+            __builtin_prefetch(coming + size - 1);
+        }
+        affine *transform = &rows->transform[row];
+        double m[16];
+        read_numbers(arrays, arrays->transform, first + row, m, numbers);
+        if (arrays->transform_layout == FCULL_COLUMNS_OF_3) {
+            *transform =
+                (affine){{vec3_from(m), vec3_from(m + 3), vec3_from(m + 6)}, vec3_from(m + 9)};
+        } else if (arrays->transform_layout == FCULL_ROWS_OF_4) {
+            *transform =
+                (affine){{{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
+                         {{m[3], m[7], m[11]}}};
+        } else {
+            *transform = affine_from_matrix(m);
+            if (!matrix_is_affine(m))
+                return row;
+        }
     }
-    read_numbers(arrays, arrays->transform, i, m, 12);
+    return TILE;
+}
+
+static ALWAYS_INLINE size_t read_in_layout(fcull_object_arrays arrays,
+                                           fcull_transform_layout layout, size_t first,
+                                           size_t total, tile *rows)
+{
+    arrays.transform_layout = layout;
+    if (arrays.number_type == FCULL_FLOAT64)
+        return read_matrices(&arrays, first, total, rows);
+    arrays.number_type = FCULL_FLOAT32;
+    return read_matrices(&arrays, first, total, rows);
+}
+
+/* Transforms are most of what moving objects read, so each form has a loop of its own. */
+static size_t read_transforms(const fcull_object_arrays *arrays, size_t first, size_t total,
+                              tile *rows)
+{
     if (arrays->transform_layout == FCULL_COLUMNS_OF_3)
-        memcpy(transform, m, sizeof *transform);
-    else
-        *transform =
-            (affine){.axis = {{{m[0], m[4], m[8]}}, {{m[1], m[5], m[9]}}, {{m[2], m[6], m[10]}}},
-                     .origin = {{m[3], m[7], m[11]}}};
-    return true;
+        return read_in_layout(*arrays, FCULL_COLUMNS_OF_3, first, total, rows);
+    if (arrays->transform_layout == FCULL_ROWS_OF_4)
+        return read_in_layout(*arrays, FCULL_ROWS_OF_4, first, total, rows);
+    return read_in_layout(*arrays, FCULL_COLUMNS_OF_4, first, total, rows);
 }
 
 static void read_scalars(const fcull_object_arrays *arrays, fcull_array array, size_t first,
@@ -156,29 +189,12 @@ static void read_volumes(const fcull_object_arrays *arrays, size_t first, tile *
     }
 }
 
-/* Scattered elements miss the cache, and a transform is most of what moving objects read. */
-static ALWAYS_INLINE void prefetch_transform(const fcull_object_arrays *arrays, size_t i)
-{
-    const size_t numbers = arrays->transform_layout == FCULL_COLUMNS_OF_4 ? 16 : 12;
-    const size_t size = numbers * number_size(arrays);
-    const char *element = element_at(arrays, arrays->transform, size, i);
-    __builtin_prefetch(element);
-    __builtin_prefetch(element + size - 1);
-}
-
-/* Reads the objects from `first`, of `total`. Returns the first row whose transform is not affine,
- * or TILE if there is none. */
+/* Reads the objects from `first`, of `total`. Returns what read_matrices does. */
 static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t first, size_t total)
 {
     const size_t count = rows->table.count = min_size(total - first, TILE);
     const unsigned parts = given_parts(arrays);
     memset(rows->kind, (int)parts, sizeof rows->kind);
-    for (size_t row = 0; parts & OBJECT_TRANSFORM && row < count; row++) {
-        if (first + row + TILE < total)
-            prefetch_transform(arrays, first + row + TILE);
-        if (!read_transform(arrays, first + row, &rows->transform[row]))
-            return row;
-    }
     if (parts & OBJECT_VOLUMES)
         read_volumes(arrays, first, rows);
     read_scalars(arrays, arrays->padding, first, count, rows->padding);
@@ -196,7 +212,7 @@ static size_t tile_read(tile *rows, const fcull_object_arrays *arrays, size_t fi
         if (*element_at(arrays, arrays->blocker, sizeof(bool), first + row))
             rows->kind[row] |= OBJECT_BLOCKER;
     }
-    return TILE;
+    return parts & OBJECT_TRANSFORM ? read_transforms(arrays, first, total, rows) : TILE;
 }
 
 /* The bits of an object's kind that the arrays leave as they are. */

@@ -29,6 +29,11 @@ static inline bool is_plain_box(uint8_t kind)
     return (kind & ~(OBJECT_INTEGER_ID | OBJECT_BLOCKER)) == OBJECT_BOX;
 }
 
+static inline bool is_solid_box(uint8_t kind)
+{
+    return kind & OBJECT_BLOCKER && kind & OBJECT_BOX;
+}
+
 static inline bool is_never_visible(uint8_t kind)
 {
     return (kind & (OBJECT_EMPTY | OBJECT_ALWAYS_VISIBLE)) == OBJECT_EMPTY;
@@ -74,7 +79,7 @@ typedef struct {
             uint32_t *layers;
         };
     };
-    bool borrowed[COLUMN_COUNT]; /* lies in a mapped file, and is copied before it changes */
+    bool borrowed[COLUMN_COUNT]; /* lies in a loaded file, and is copied before it changes */
     string_list written_ids;     /* these two are empty, or have an entry for every object */
     string_list assets;
     bool ids_known_unique; /* every object has a written id, and no two are alike */
@@ -159,28 +164,32 @@ static inline world_bounds object_bounds(const object_table *objects, size_t i)
     return object_bounds_with_parts(objects, i, objects->kind[i]);
 }
 
-/* Starts loading an object's bounds, for a caller that visits objects out of order. */
-static ALWAYS_INLINE void objects_prefetch(const object_table *objects, size_t i)
+static ALWAYS_INLINE void prefetch_cells(const void *column, size_t width, const uint32_t *list,
+                                         size_t count)
 {
-    __builtin_prefetch(&objects->kind[i]);
-    if (objects->box) {
-        __builtin_prefetch(&objects->box[i].min);
-        __builtin_prefetch(&objects->box[i].max.v[2]);
+    if (!column)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        const char *cell = (const char *)column + list[i] * width;
+        __builtin_prefetch(cell);
+        if (width > 32) /* a wider cell may end in the next cache line */
+            __builtin_prefetch(cell + width - 1);
     }
-    if (objects->sphere)
-        __builtin_prefetch(&objects->sphere[i]);
-    if (objects->layers)
-        __builtin_prefetch(&objects->layers[i]);
-    if (objects->padding)
-        __builtin_prefetch(&objects->padding[i]);
-    if (objects->min_distance)
-        __builtin_prefetch(&objects->min_distance[i]);
-    if (objects->max_distance)
-        __builtin_prefetch(&objects->max_distance[i]);
-    if (objects->transform) {
-        __builtin_prefetch(&objects->transform[i]);
-        __builtin_prefetch(&objects->transform[i].origin.v[2]);
-    }
+}
+
+/* Starts loading all that decides whether the listed objects are seen, for a caller that visits
+ * objects out of order. */
+static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const uint32_t *list,
+                                           size_t count)
+{
+    prefetch_cells(objects->kind, sizeof *objects->kind, list, count);
+    prefetch_cells(objects->box, sizeof *objects->box, list, count);
+    prefetch_cells(objects->sphere, sizeof *objects->sphere, list, count);
+    prefetch_cells(objects->transform, sizeof *objects->transform, list, count);
+    prefetch_cells(objects->padding, sizeof *objects->padding, list, count);
+    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
+    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
+    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
 }
 
 #endif
