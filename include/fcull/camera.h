@@ -40,6 +40,7 @@ typedef struct {
     fcull_array points; /* three doubles each; no data if the track is not known */
     double start, end;  /* the parameters that the view covers; `start` is the lesser */
     double near_reach;  /* no point of the picture on the near plane is farther from the eye */
+    double far_distance;
 } fcull_track;
 
 /* Everything that a culler may use of one camera. */

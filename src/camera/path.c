@@ -47,7 +47,7 @@ fcull_track path_track(const written_camera *written, size_t step)
     return (fcull_track){.points = {&written->path->position, sizeof *written->path},
                          .start = (double)step * segments / steps,
                          .end = (double)(step + 1) * segments / steps,
-                         .near_reach = reach};
+                         .near_reach = reach, .far_distance = written->far};
 }
 
 /* Also finds the box around all positions and targets. */

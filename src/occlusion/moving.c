@@ -311,6 +311,24 @@ static double least_distance(const face *target, vec3 move)
     return aabb_distance(&apart, (vec3){{0, 0, 0}});
 }
 
+/* The planes of a step that turns stand well off the eye, to keep objects beside a corner. But a line
+ * of sight is still inside a plane at `far_distance`. So where it has gone only a share of that way,
+ * it has lost at most that share of the depth that the eye has in the plane. */
+static double tightened_offset(const sight *from, const half_space *plane, double share)
+{
+    const double eye_depth = lesser(plane->offset, depth_in(plane, from->move));
+    return plane->offset - (1 - share) * greater(eye_depth - from->rounding, 0);
+}
+
+/* The share of `far_distance` that a line of sight may take to reach a face, up to 1. */
+static double share_of_far(const sight *from, const face *target)
+{
+    double farthest = 0;
+    for (int k = 0; k < target->count; k++)
+        farthest = greater(farthest, vec3_length(target->corners[k]));
+    return lesser((farthest + vec3_length(from->move)) / from->far_distance, 1);
+}
+
 bool moving_face_hidden(proof *attempt, moving_memory *memory, const face *target,
                         const plane_set *bounds, double start, double end)
 {
@@ -338,9 +356,10 @@ bool moving_face_hidden(proof *attempt, moving_memory *memory, const face *targe
         const vec3 side = shapes[target->count - 3].sides[count];
         memory->lines[count] = (moving_line){side, side};
     }
+    const double share = share_of_far(from, target);
     for (size_t i = 0; i < bounds->count; i++) {
         const half_space *plane = &bounds->planes[i];
-        const vec3 line = line_on_face(&state, plane->normal, (vec3){{0, 0, 0}}, plane->offset);
+        const vec3 line = line_on_face(&state, plane->normal, (vec3){{0, 0, 0}}, tightened_offset(from, plane, share));
         if (!excludes_face(&state, vec3_scale(line, -1), 0))
             memory->lines[count++] = (moving_line){line, line};
     }

@@ -15,9 +15,11 @@ static half_space relative_plane(const fcull_plane *plane, vec3 origin, double b
 static void take_planes(sight *made)
 {
     made->drawn.count = made->crossed.count = 0;
+    made->rounding = 0;
     for (size_t i = 0; i < made->frustum->plane_count; i++) {
         const fcull_plane *plane = &made->frustum->planes[i];
         half_space space = relative_plane(plane, made->origin, plane->tolerance);
+        made->rounding = greater(made->rounding, plane->tolerance);
         made->drawn.planes[made->drawn.count++] = space;
         if (made->kind != SIGHT_MOVING && plane->role == FCULL_PLANE_NEAR)
             continue;
@@ -104,6 +106,7 @@ static void make_moving(sight *made, const fcull_track *track, size_t part)
     made->origin = vec3_add(from, vec3_scale(way, start));
     made->move = vec3_scale(way, end - start);
     made->near_reach = track->near_reach;
+    made->far_distance = track->far_distance;
 }
 
 size_t sight_count(const fcull_view *view)

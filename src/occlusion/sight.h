@@ -42,6 +42,8 @@ typedef struct {
     double picture_size; /* for parallel lines of sight, half the diagonal; else 0 */
     vec3 move;           /* of a moving eye */
     double near_reach;   /* nothing blocks from this close to a moving eye */
+    double far_distance; /* each line of sight of a moving eye is in the frustum at least this far */
+    double rounding; /* the most that `drawn` planes were moved outward by */
 } sight;
 
 /* How many sights make up the view: none if occlusion does not apply, one for a still camera, and

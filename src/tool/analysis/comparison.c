@@ -10,6 +10,8 @@ typedef struct {
     fcull_scratch *scratch;
     set_difference difference;
     contender *totals; /* this worker's share, for each contender */
+    fcull_occlusion_scratch *occlusion;
+    uint32_t *unhidden; /* room for every object */
 } comparer;
 
 typedef struct {
@@ -92,8 +94,46 @@ static void take_answer(void *context, size_t view, const fcull_visible *found)
     }
 }
 
-static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *error)
+typedef struct {
+    const fcull_request *request;
+    const comparer *own;
+    size_t object_count;
+} occlusion_relay;
+
+/* Passes an answer on without its hidden objects. One that cannot be a set of the scene's objects
+ * goes on as it is, and is found wrong. */
+static void relay_unhidden(void *context, size_t view, const fcull_visible *found)
 {
+    const occlusion_relay *relay = context;
+    bool is_valid = found->count <= relay->object_count;
+    for (size_t i = 0; is_valid && i < found->count; i++) {
+        relay->own->unhidden[i] = found->objects[i];
+        is_valid = found->objects[i] < relay->object_count;
+    }
+    fcull_visible left = *found;
+    if (is_valid) {
+        left.objects = relay->own->unhidden;
+        left.count = fcull_occlusion_filter(relay->own->occlusion, &relay->request->views[view],
+                                            relay->own->unhidden, found->count);
+    }
+    relay->request->deliver(relay->request->context, view, &left);
+}
+
+static bool query(const comparer *own, const fcull_culler *culler, const fcull_request *request,
+                  fcull_error *error)
+{
+    if (!own->occlusion)
+        return fcull_culler_query(culler, request, error);
+    occlusion_relay relay = {request, own, fcull_object_count(fcull_culler_describe(culler).scene)};
+    fcull_request relayed = *request;
+    relayed.deliver = relay_unhidden;
+    relayed.context = &relay;
+    return fcull_culler_query(culler, &relayed, error);
+}
+
+static bool try_contender(trial *tried, const comparer *own, fcull_error *error)
+{
+    fcull_scratch *scratch = own->scratch;
     const contender *checked = tried->checked;
     const fcull_culler_info info = fcull_culler_describe(checked->culler);
     if (is_reference(&info.type)) {
@@ -106,7 +146,7 @@ static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *err
                                    .deliver = take_answer,
                                    .context = tried};
     if (!fcull_scratch_set_isa(scratch, checked->isa, error) ||
-        !fcull_culler_query(checked->culler, &request, error))
+        !query(own, checked->culler, &request, error))
         return false;
     return tried->out_of_memory ? fail_memory(error) : true;
 }
@@ -120,7 +160,7 @@ static bool compare_view(void *context, const fcull_batch_result *reference, fcu
                        .reference = reference,
                        .difference = &own->difference,
                        .checked = &own->totals[i]};
-        if (!try_contender(&tried, own->scratch, error))
+        if (!try_contender(&tried, own, error))
             return false;
     }
     return true;
@@ -142,6 +182,12 @@ static bool make_workers(comparison *state, unsigned count, const contender *con
             return fail_memory(error);
         for (size_t i = 0; i < state->contender_count; i++)
             own->totals[i] = (contender){.culler = contenders[i].culler, .isa = contenders[i].isa};
+        if (!state->job->occlusion)
+            continue;
+        own->occlusion = fcull_occlusion_scratch_create(state->job->occlusion, error);
+        own->unhidden = allocate(fcull_object_count(scene), sizeof *own->unhidden);
+        if (!own->occlusion || !own->unhidden)
+            return fail_memory(error);
     }
     return true;
 }
@@ -166,6 +212,8 @@ static void free_workers(comparison *state)
         fcull_scratch_free(state->workers[w].scratch);
         difference_free(&state->workers[w].difference);
         release(state->workers[w].totals);
+        fcull_occlusion_scratch_free(state->workers[w].occlusion);
+        release(state->workers[w].unhidden);
     }
     release(state->workers);
 }
@@ -185,7 +233,8 @@ bool compare_with_reference(const comparison_job *job, contender *contenders, si
                                .visit = compare_view,
                                .context = &state,
                                .writer = stream_writer(job->differences),
-                               .progress = job->progress};
+                               .progress = job->progress,
+                               .occlusion = job->occlusion};
     const bool compared =
         make_workers(&state, fcull_batch_workers(reference, &batch), contenders, error) &&
         fcull_batch_run(reference, &batch, error);

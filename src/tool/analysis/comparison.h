@@ -31,6 +31,7 @@ typedef struct {
     const selection *chosen;  /* the cameras, which may be those of another scene */
     FILE *differences;        /* gets a line for each wrong id; may be NULL */
     unsigned threads;
+    const fcull_occlusion *occlusion; /* if given, it is applied to every list */
     fcull_progress progress;
 } comparison_job;
 

@@ -63,6 +63,7 @@ static inline bool reaches_behind(const world_bounds *bounds, const fcull_plane 
 /* From least seen to most. OUTSIDE means culled, whether by a plane or by a rule. */
 typedef enum {
     CONTAINMENT_OUTSIDE,
+    CONTAINMENT_HIDDEN, /* the frustum keeps it, and occlusion does not */
     CONTAINMENT_CROSSING,
     CONTAINMENT_INSIDE,
     CONTAINMENT_COUNT,

@@ -33,6 +33,17 @@ static inline void selection_frustum(const selection *chosen, size_t i, fcull_fr
     (void)fcull_camera_frustum(chosen->scene, chosen->cameras[i], frustum, NULL);
 }
 
+/* What occlusion finds of an object that the camera's frustum keeps. A NULL scratch means that
+ * there is no occlusion. */
+static inline fcull_sighting selection_sighting(const selection *chosen, size_t i,
+                                                fcull_occlusion_scratch *scratch, size_t object)
+{
+    fcull_view view;
+    if (!scratch || !fcull_camera_view(chosen->scene, chosen->cameras[i], &view, NULL))
+        return (fcull_sighting){.visible = true, .sight = FCULL_SIGHT_UNTESTED};
+    return fcull_occlusion_judge(scratch, &view, object);
+}
+
 static inline fcull_text selection_name(const selection *chosen, size_t i)
 {
     return fcull_camera_name(chosen->scene, chosen->cameras[i]);

@@ -207,7 +207,9 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
                     call->command->name);
     if (option_text(call, &OPTION_OCCLUSION)) {
         job->occlusion = fcull_occlusion_create(job->scene, job->threads, call->error);
-        if (!job->occlusion)
+        if (job->occlusion)
+            job->sightings = fcull_occlusion_scratch_create(job->occlusion, call->error);
+        if (!job->sightings)
             return false;
     }
     if (!(needs & NEED_CULLER))
@@ -227,6 +229,7 @@ outcome with_scene(invocation *call, unsigned needs,
         result = work(call, &job, settings);
     const int write_failure = errno; /* output_close reports it */
     fcull_culler_free(job.culler);
+    fcull_occlusion_scratch_free(job.sightings);
     fcull_occlusion_free(job.occlusion);
     selection_free(&job.cameras);
     fcull_scene_free(job.scene);

@@ -17,10 +17,11 @@ extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_L
 
 typedef struct {
     fcull_scene *scene;
-    selection cameras;          /* with NEED_CAMERAS */
-    fcull_culler *culler;       /* with NEED_CULLER */
-    fcull_occlusion *occlusion; /* with --occlusion */
-    const char *isa;            /* the one that --isa names, else the fastest */
+    selection cameras;                  /* with NEED_CAMERAS */
+    fcull_culler *culler;               /* with NEED_CULLER */
+    fcull_occlusion *occlusion;         /* with --occlusion */
+    fcull_occlusion_scratch *sightings; /* likewise; for the command's own thread */
+    const char *isa;                    /* the one that --isa names, else the fastest */
     unsigned threads;
     size_t shard; /* from 1 */
 } scene_job;

@@ -129,6 +129,7 @@ static outcome compare_lineup(invocation *call, const scene_job *job, const line
                                        .chosen = &job->cameras,
                                        .differences = out,
                                        .threads = job->threads,
+                                       .occlusion = job->occlusion,
                                        .progress = progress_line("verifying", NULL)};
     if (!compare_with_reference(&comparison, all->contenders, all->count, call->error))
         return TROUBLE;
@@ -164,7 +165,7 @@ const command VERIFY_COMMAND = {
         "CAMERA, STRATEGY/ISA, missing or extra, and ID for each, and exits with 1.\n",
     .examples = "  fcull verify scenes/room.json\n"
                 "  fcull verify scenes/room.json --strategy simd,bvh --isa portable\n",
-    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, CAMERA_OPTIONS,
-                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, &OPTION_OCCLUSION,
+                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -97,3 +97,42 @@ clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
     return clause_of("its least margin is %s, at %s", measure_text(verdict.margin).text,
                      plane_phrase(frustum, verdict.plane).text);
 }
+
+static clause blockers_in_full(const fcull_scene *scene, const fcull_sighting *sighting)
+{
+    enum { MAX_NAMED = 3, MAX_ID_SHOWN = 60 }; /* so that they always fit */
+    clause said = {"it is hidden behind"};
+    const size_t count = sighting->blocker_count, named = count < MAX_NAMED ? count : MAX_NAMED;
+    size_t length = strlen(said.text);
+    for (size_t i = 0; i < named; i++) {
+        const fcull_text id = text_cut(fcull_object_id(scene, sighting->blockers[i]), MAX_ID_SHOWN);
+        const char *last_joint = i + 1 == count ? " and" : ",";
+        length += (size_t)snprintf(said.text + length, sizeof said.text - length, "%s \"%.*s\"",
+                                   i ? last_joint : "", TEXT_ARGS(id));
+    }
+    if (named < count)
+        snprintf(said.text + length, sizeof said.text - length, " and %s%zu more",
+                 sighting->has_more_blockers ? "over " : "", count - named);
+    return said;
+}
+
+clause sighting_in_full(const fcull_scene *scene, const fcull_sighting *sighting)
+{
+    switch (sighting->sight) {
+    case FCULL_SIGHT_BLOCKED:
+        return blockers_in_full(scene, sighting);
+    case FCULL_SIGHT_UNDRAWN:
+        return (clause){"each of its triangles faces away or is outside the frustum"};
+    case FCULL_SIGHT_UNPROVED:
+        return (clause){"it could not be proved hidden"};
+    case FCULL_SIGHT_UNTESTED:
+        return (clause){"occlusion does not apply to it or to this camera"};
+    case FCULL_SIGHT_CLEAR:
+        break;
+    }
+    clause said;
+    snprintf(said.text, sizeof said.text, "nothing blocks the line from %s to %s on its %s",
+             point_text(vec3_from(sighting->eye)).text, point_text(vec3_from(sighting->point)).text,
+             sighting->on_mesh ? "mesh" : "bounds");
+    return said;
+}

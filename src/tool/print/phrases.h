@@ -20,11 +20,14 @@ typedef struct {
 } eye_distances;
 
 typedef struct {
-    char text[200];
+    char text[320];
 } clause;
 
 /* A clause to follow "because", with the numbers that decided. */
 clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
                       const fcull_frustum *frustum, eye_distances distances);
+
+/* What hides an object, or why it counts as seen. It may hold ids. */
+clause sighting_in_full(const fcull_scene *scene, const fcull_sighting *sighting);
 
 #endif

@@ -7,6 +7,7 @@ static const struct {
     const char *name, *light, *dark;
 } INKS[INK_COUNT] = {
     [INK_CULLED] = {"culled", "#9aa4af", "#66707c"},
+    [INK_HIDDEN] = {"hidden", "#b48ad6", "#8f6bb8"},
     [INK_CROSSING] = {"crossing", "#e8710a", "#ffa23e"},
     [INK_INSIDE] = {"inside", "#0b69d4", "#58a6ff"},
     [INK_FRUSTUM] = {"frustum", "#24364b", "#cfe0f2"},

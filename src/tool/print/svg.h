@@ -12,6 +12,7 @@ typedef enum { THEME_AUTO, THEME_LIGHT, THEME_DARK } svg_theme;
 /* A colour by its purpose. The theme gives its value. */
 typedef enum {
     INK_CULLED,
+    INK_HIDDEN,
     INK_CROSSING,
     INK_INSIDE,
     INK_FRUSTUM,

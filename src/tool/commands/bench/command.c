@@ -10,6 +10,7 @@
 #include "tool/cli/terminal.h"
 #include "tool/commands/bench/baseline.h"
 #include "tool/commands/bench/gate.h"
+#include "tool/commands/bench/occlusion.h"
 
 enum { AS_TABLE, AS_JSON, AS_CSV, AS_MARKDOWN };
 
@@ -140,6 +141,13 @@ static bool measure(const invocation *call, scene_job *job, benchmark *bench)
 {
     bench_report *report = &bench->report;
     bench_options options = bench->options;
+    const occlusion_bench stage = {.chosen = &job->cameras,
+                                   .occlusion = job->occlusion,
+                                   .round_ns = options.round_ns,
+                                   .other_threads = job->threads,
+                                   .progress = options.progress};
+    if (job->occlusion && !bench_occlusion(&stage, &report->occlusion, call->error))
+        return false;
     if (bench->sweeps && !bench_sweep(report, &job->cameras, &options, call->error))
         return false;
     if (bench->moving_percent > 0)
@@ -186,7 +194,8 @@ static outcome conclude(const invocation *call, const benchmark *bench, FILE *ou
     if (bench->has_baseline &&
         !gate_print(remarks, &bench->rules, colours_for(remarks), call->error))
         return TROUBLE;
-    if (!all_verified(bench_whole_run(&bench->report))) {
+    const bench_result *stage = &bench->report.occlusion;
+    if (!all_verified(bench_whole_run(&bench->report)) || (stage->name && !stage->verified)) {
         print_error("a strategy differs from the reference; fcull verify lists the objects");
         return DIFFERENCE;
     }
@@ -261,6 +270,7 @@ const command BENCH_COMMAND = {
                 "  fcull bench city.fcs --time 0.5 --format json -o baseline.json\n",
     .options = (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
                                             &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA,
-                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+                                            &OPTION_OCCLUSION, CAMERA_OPTIONS, SCENE_OPTIONS,
+                                            OUTPUT_OPTIONS, NULL},
     .run = run,
 };

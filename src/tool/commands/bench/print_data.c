@@ -109,9 +109,32 @@ void bench_print_json(FILE *out, const bench_report *report)
     json_break_line(&json);
     json_write_string(&json, "scene_digest", report->scene_digest);
     write_run(&json, report, bench_whole_run(report));
+    if (report->occlusion.name) {
+        json_begin_list(&json, "stages");
+        write_result(&json, report, bench_whole_run(report), &report->occlusion);
+        json_end_list(&json);
+    }
     if (report->run_count > 1)
         write_sweep(&json, report);
     json_end_document(&json);
+}
+
+static void add_csv_row(table *rows, const bench_report *report, const bench_run *run,
+                        const bench_result *result)
+{
+    table_cell(rows, "%s", result->name);
+    table_cell(rows, "%s", result->isa);
+    table_cell(rows, "%zu", run->objects);
+    table_cell(rows, "%zu", run->cameras);
+    table_cell(rows, "%zu", result->visible);
+    table_cell(rows, "%s", result->verified ? "true" : "false");
+    const figures all = figures_of(report, run, result);
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        table_cell(rows, "%s",
+                   isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
+    table_cell(rows, "%s", report->cpu);
+    table_cell(rows, "%s", report->compiler);
+    table_cell(rows, "%s", report->scene_digest);
 }
 
 bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
@@ -127,21 +150,10 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
     table_header(&rows, "cpu|compiler|scene_digest");
     for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
         for (const bench_result *result = run->results; result < run->results + run->count;
-             result++) {
-            table_cell(&rows, "%s", result->name);
-            table_cell(&rows, "%s", result->isa);
-            table_cell(&rows, "%zu", run->objects);
-            table_cell(&rows, "%zu", run->cameras);
-            table_cell(&rows, "%zu", result->visible);
-            table_cell(&rows, "%s", result->verified ? "true" : "false");
-            const figures all = figures_of(report, run, result);
-            for (size_t i = 0; i < FIGURE_COUNT; i++)
-                table_cell(&rows, "%s",
-                           isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
-            table_cell(&rows, "%s", report->cpu);
-            table_cell(&rows, "%s", report->compiler);
-            table_cell(&rows, "%s", report->scene_digest);
-        }
+             result++)
+            add_csv_row(&rows, report, run, result);
     }
+    if (report->occlusion.name)
+        add_csv_row(&rows, report, bench_whole_run(report), &report->occlusion);
     return table_print(&rows, out, TABLE_CSV, &NO_COLOURS, error);
 }

@@ -117,6 +117,20 @@ static bool print_moving(const page *to, const bench_run *run)
     return print_table(to, &rows);
 }
 
+static bool print_occlusion(const page *to, const bench_result *stage)
+{
+    const size_t cameras = stage->cameras_timed;
+    table rows = {.alignment = "lrrrrl"};
+    table_header(&rows, "stage|build|per camera|in the frustum|visible|verified");
+    table_cell(&rows, "%s", stage->name);
+    duration_cell(&rows, &stage->build, 0);
+    duration_cell(&rows, &stage->cull, 0);
+    table_cell(&rows, "%s", count_text((stage->objects_tested + cameras / 2) / cameras).text);
+    table_cell(&rows, "%s", count_text((stage->visible + cameras / 2) / cameras).text);
+    table_cell(&rows, "%s", stage->verified ? "yes" : "NO");
+    return print_table(to, &rows);
+}
+
 static void print_overtaking(const page *to, const bench_report *report)
 {
     const bench_run *whole = bench_whole_run(report);
@@ -166,6 +180,8 @@ bool bench_print_text(FILE *out, const bench_report *report, table_style style,
     const bench_run *whole = bench_whole_run(report);
     print_heading(&to, report);
     if (!print_results(&to, whole))
+        return false;
+    if (report->occlusion.name && !print_occlusion(&to, &report->occlusion))
         return false;
     if (whole->objects_moving && !print_moving(&to, whole))
         return false;

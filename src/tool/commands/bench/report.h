@@ -38,6 +38,7 @@ typedef struct {
     char scene_digest[DIGEST_TEXT_SIZE]; /* of the bounds, rules and chosen cameras */
     bench_run runs[MAX_SWEEP_SIZES];     /* by size; the last is the whole scene */
     size_t run_count;
+    bench_result occlusion; /* the stage alone, on the whole scene; it has no name unless it ran */
 } bench_report;
 
 static inline const bench_run *bench_whole_run(const bench_report *report)

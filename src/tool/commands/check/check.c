@@ -286,7 +286,8 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
                                .threads = options->threads,
                                .visit = check_camera,
                                .context = state,
-                               .progress = options->progress};
+                               .progress = options->progress,
+                               .occlusion = options->occlusion};
     const unsigned worker_count = fcull_batch_workers(culler, &batch);
     report->cameras = allocate_zeroed(batch.count, sizeof *report->cameras);
     state->workers = allocate_zeroed(worker_count, sizeof *state->workers);

@@ -17,6 +17,8 @@ typedef struct {
     size_t limit;       /* on the entries kept in each list */
     unsigned threads;
     fcull_progress progress;
+    const fcull_occlusion *occlusion;   /* NULL for the frustum alone */
+    fcull_occlusion_scratch *sightings; /* with it, for printing */
 } check_options;
 
 static inline bool check_has_budget(const check_options *options)

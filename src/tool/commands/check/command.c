@@ -90,6 +90,8 @@ static outcome check(invocation *call, scene_job *job, void *settings)
 {
     check_options options = *(const check_options *)settings;
     options.threads = job->threads;
+    options.occlusion = job->occlusion;
+    options.sightings = job->sightings;
     options.progress = progress_line("checking", NULL);
     const char *path = option_text(call, &AGAINST);
     if (!path)
@@ -124,7 +126,7 @@ const command CHECK_COMMAND = {
                 "  fcull check scenes/room.json --max-weight 5000 --junit report.xml\n",
     .options = (const option_spec *const[]){&AGAINST, &ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE,
                                             &MAX_VISIBLE, &MAX_WEIGHT, &JUNIT, &OPTION_LIST_LIMIT,
-                                            CAMERA_OPTIONS, INDEX_OPTIONS, SCENE_OPTIONS,
-                                            OUTPUT_OPTIONS, NULL},
+                                            &OPTION_OCCLUSION, CAMERA_OPTIONS, INDEX_OPTIONS,
+                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -42,6 +42,20 @@ static void print_omitted(FILE *out, size_t omitted, const char *what)
         fprintf(out, "  %s\n", omitted_text(omitted, what).text);
 }
 
+/* Adds what occlusion finds of an object that the frustum keeps. */
+static void print_sighting(const printer *to, const mismatch *wrong)
+{
+    const selection *chosen = to->report->chosen;
+    if (!wrong->verdict.visible)
+        return;
+    const fcull_sighting sighting =
+        selection_sighting(chosen, to->camera, to->report->options->sightings, wrong->object);
+    if (sighting.sight == FCULL_SIGHT_UNTESTED)
+        return;
+    fputs("; ", to->out);
+    print_name(to, text_of(sighting_in_full(chosen->scene, &sighting).text));
+}
+
 static void print_mismatches(const printer *to, const mismatch_list *list, const char *kind)
 {
     const selection *chosen = to->report->chosen;
@@ -52,6 +66,7 @@ static void print_mismatches(const printer *to, const mismatch_list *list, const
         print_name(to, fcull_object_id(chosen->scene, list->worst[i].object));
         fputs(": ", to->out);
         print_cause(to->out, &list->worst[i], &frustum);
+        print_sighting(to, &list->worst[i]);
         fputc('\n', to->out);
     }
     print_omitted(to->out, list->count - list->kept, kind);

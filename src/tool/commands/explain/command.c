@@ -16,11 +16,11 @@ static outcome explain(invocation *call, scene_job *job, void *settings)
     if (!out)
         return TROUBLE;
     if (form->json) {
-        explain_as_json(out, &job->cameras, object);
+        explain_as_json(out, &job->cameras, job->sightings, object);
         return SUCCESS;
     }
-    return outcome_of(
-        explain_as_text(out, &job->cameras, object, form->limit, colours_for(out), call->error));
+    return outcome_of(explain_as_text(out, &job->cameras, job->sightings, object, form->limit,
+                                      colours_for(out), call->error));
 }
 
 static outcome run(invocation *call)
@@ -49,6 +49,7 @@ const command EXPLAIN_COMMAND = {
     .examples = "  fcull explain scenes/room.json --object chair-2\n"
                 "  fcull explain scenes/room.json --object lamp --camera window --format json\n",
     .options = (const option_spec *const[]){&OBJECT, &OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT,
-                                            &OPTION_CAMERA, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+                                            &OPTION_OCCLUSION, &OPTION_CAMERA, SCENE_OPTIONS,
+                                            OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -16,6 +16,8 @@ typedef struct {
     placed_object object;
     fcull_verdict verdict;
     containment contained;
+    fcull_sighting
+        sighting;     /* if it is hidden, the verdict is the frustum's but is not `visible` */
     bool has_margins; /* the object has bounds, and the camera has planes */
     eye_distances distances;
     /* For a culled object, the least --pad that keeps it, rounded up to six digits. It is infinite
@@ -24,11 +26,13 @@ typedef struct {
     fcull_verdict obstacle;
 } finding;
 
-/* `camera` counts within the selection, here and below. */
-void finding_make(finding *found, const selection *chosen, size_t camera, size_t object);
+/* `camera` counts within the selection, here and below. `sightings` is NULL without occlusion. */
+void finding_make(finding *found, const selection *chosen, fcull_occlusion_scratch *sightings,
+                  size_t camera, size_t object);
 
 /* The verdict alone, which is quicker. */
-bool camera_keeps(const selection *chosen, size_t camera, size_t object);
+bool camera_keeps(const selection *chosen, fcull_occlusion_scratch *sightings, size_t camera,
+                  size_t object);
 
 /* The object's containment if the camera had only this one of its planes, and no rules. */
 containment containment_at_plane(const finding *found, size_t plane);
@@ -37,8 +41,9 @@ const char *containment_name(containment contained);
 
 /* Prints each camera's margins, unless there are more than `limit` cameras. With several cameras it
  * also lists up to `limit` runs of those that agree. */
-bool explain_as_text(FILE *out, const selection *chosen, size_t object, size_t limit,
-                     const palette *colours, fcull_error *error);
-void explain_as_json(FILE *out, const selection *chosen, size_t object);
+bool explain_as_text(FILE *out, const selection *chosen, fcull_occlusion_scratch *sightings,
+                     size_t object, size_t limit, const palette *colours, fcull_error *error);
+void explain_as_json(FILE *out, const selection *chosen, fcull_occlusion_scratch *sightings,
+                     size_t object);
 
 #endif

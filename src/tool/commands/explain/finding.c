@@ -62,16 +62,18 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
     return refuse_id(scene, id, error);
 }
 
-bool camera_keeps(const selection *chosen, size_t camera, size_t object)
+bool camera_keeps(const selection *chosen, fcull_occlusion_scratch *sightings, size_t camera,
+                  size_t object)
 {
     fcull_frustum frustum;
     selection_frustum(chosen, camera, &frustum);
-    return fcull_judge(chosen->scene, object, &frustum).visible;
+    return fcull_judge(chosen->scene, object, &frustum).visible &&
+           selection_sighting(chosen, camera, sightings, object).visible;
 }
 
 const char *containment_name(containment contained)
 {
-    static const char *const names[CONTAINMENT_COUNT] = {"outside", "crossing", "inside"};
+    static const char *const names[CONTAINMENT_COUNT] = {"outside", "hidden", "crossing", "inside"};
     return names[contained];
 }
 
@@ -135,7 +137,8 @@ static eye_distances distances_from_eye(const placed_object *object, const fcull
                            .box = aabb_distance(&world, eye)};
 }
 
-void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
+void finding_make(finding *found, const selection *chosen, fcull_occlusion_scratch *sightings,
+                  size_t camera, size_t object)
 {
     selection_frustum(chosen, camera, &found->frustum);
     place_object(&found->object, chosen->scene, object);
@@ -149,6 +152,13 @@ void finding_make(finding *found, const selection *chosen, size_t camera, size_t
     } else {
         found->contained = CONTAINMENT_OUTSIDE;
         find_pad(found);
+    }
+    found->sighting =
+        selection_sighting(chosen, camera, found->verdict.visible ? sightings : NULL, object);
+    if (!found->sighting.visible) {
+        found->contained = CONTAINMENT_HIDDEN;
+        found->verdict.visible = false;
+        found->pad_to_keep = HUGE_VAL;
     }
 }
 

@@ -19,7 +19,38 @@ static void write_planes(json_writer *json, const finding *found)
     json_end_list(json);
 }
 
-static void write_finding(json_writer *json, fcull_text camera, const finding *found)
+static void write_sighting(json_writer *json, const fcull_scene *scene,
+                           const fcull_sighting *sighting)
+{
+    static const char *const keys[] = {[FCULL_SIGHT_CLEAR] = "clear",
+                                       [FCULL_SIGHT_UNPROVED] = "unproved",
+                                       [FCULL_SIGHT_BLOCKED] = "blocked",
+                                       [FCULL_SIGHT_UNDRAWN] = "undrawn"};
+    if (sighting->sight == FCULL_SIGHT_UNTESTED)
+        return;
+    json_begin_object(json, "occlusion");
+    json_write_string(json, "sight", keys[sighting->sight]);
+    if (sighting->sight == FCULL_SIGHT_CLEAR) {
+        json_write_numbers(json, "eye", sighting->eye, 3);
+        json_write_numbers(json, "point", sighting->point, 3);
+        json_write_flag(json, "on_mesh", sighting->on_mesh);
+    } else if (sighting->sight == FCULL_SIGHT_BLOCKED) {
+        json_begin_list(json, "blockers");
+        for (size_t i = 0; i < sighting->blocker_count; i++)
+            json_write_text(json, NULL, fcull_object_id(scene, sighting->blockers[i]));
+        json_end_list(json);
+        json_write_flag(json, "more_blockers", sighting->has_more_blockers);
+    }
+    json_end_object(json);
+}
+
+static const char *cause_key(const finding *found, fcull_verdict verdict)
+{
+    return found->sighting.visible ? reason_key(verdict.reason) : "occlusion";
+}
+
+static void write_finding(json_writer *json, const fcull_scene *scene, fcull_text camera,
+                          const finding *found)
 {
     char name[PLANE_NAME_SIZE];
     const bool visible = found->verdict.visible;
@@ -27,7 +58,7 @@ static void write_finding(json_writer *json, fcull_text camera, const finding *f
     json_write_text(json, "camera", camera);
     json_write_flag(json, "visible", visible);
     json_write_string(json, "verdict", containment_name(found->contained));
-    json_write_string(json, "decided_by", reason_key(found->verdict.reason));
+    json_write_string(json, "decided_by", cause_key(found, found->verdict));
     json_write_string(json, "plane",
                       found->has_margins ? plane_name(&found->frustum, found->verdict.plane, name)
                                          : NULL);
@@ -35,18 +66,20 @@ static void write_finding(json_writer *json, fcull_text camera, const finding *f
     json_write_number(json, "distance", found->distances.center);
     json_write_number(json, "pad_to_keep", visible ? (double)NAN : found->pad_to_keep);
     json_write_string(json, "pad_cannot_undo",
-                      isinf(found->pad_to_keep) ? reason_key(found->obstacle.reason) : NULL);
+                      isinf(found->pad_to_keep) ? cause_key(found, found->obstacle) : NULL);
     write_planes(json, found);
+    write_sighting(json, scene, &found->sighting);
     json_end_object(json);
 }
 
 /* A flip is a pair of consecutive cameras whose verdicts differ. */
-static void write_flips(json_writer *json, const selection *chosen, size_t object)
+static void write_flips(json_writer *json, const selection *chosen,
+                        fcull_occlusion_scratch *sightings, size_t object)
 {
     bool was_visible = false;
     json_begin_list(json, "flips");
     for (size_t i = 0; i < chosen->count; i++) {
-        const bool visible = camera_keeps(chosen, i, object);
+        const bool visible = camera_keeps(chosen, sightings, i, object);
         if (i && visible != was_visible) {
             json_begin_object(json, NULL);
             json_write_text(json, "from", selection_name(chosen, i - 1));
@@ -59,7 +92,8 @@ static void write_flips(json_writer *json, const selection *chosen, size_t objec
     json_end_list(json);
 }
 
-void explain_as_json(FILE *out, const selection *chosen, size_t object)
+void explain_as_json(FILE *out, const selection *chosen, fcull_occlusion_scratch *sightings,
+                     size_t object)
 {
     const fcull_scene *scene = chosen->scene;
     placed_object placed;
@@ -77,10 +111,10 @@ void explain_as_json(FILE *out, const selection *chosen, size_t object)
     json_begin_list(&json, "cameras");
     for (size_t i = 0; i < chosen->count && !ferror(out); i++) {
         finding found;
-        finding_make(&found, chosen, i, object);
-        write_finding(&json, selection_name(chosen, i), &found);
+        finding_make(&found, chosen, sightings, i, object);
+        write_finding(&json, scene, selection_name(chosen, i), &found);
     }
     json_end_list(&json);
-    write_flips(&json, chosen, object);
+    write_flips(&json, chosen, sightings, object);
     json_end_document(&json);
 }

@@ -5,6 +5,7 @@ typedef struct {
     FILE *out;
     const palette *colours;
     const selection *chosen;
+    fcull_occlusion_scratch *sightings;
     size_t object, limit;
 } explainer;
 
@@ -62,6 +63,13 @@ static clause cause_of(const finding *found, fcull_verdict verdict)
     return reason_in_full(verdict, &found->object.fields, &found->frustum, found->distances);
 }
 
+static clause deciding_cause(const explainer *about, const finding *found)
+{
+    if (!found->sighting.visible)
+        return sighting_in_full(about->chosen->scene, &found->sighting);
+    return cause_of(found, found->verdict);
+}
+
 static void print_margins(const explainer *about, const finding *found)
 {
     const world_bounds *bounds = &found->object.bounds;
@@ -99,15 +107,17 @@ static void print_camera(const explainer *about, size_t camera)
     FILE *out = about->out;
     const palette *colours = about->colours;
     finding found;
-    finding_make(&found, about->chosen, camera, about->object);
+    finding_make(&found, about->chosen, about->sightings, camera, about->object);
     const bool visible = found.verdict.visible;
     const fcull_text name = selection_name(about->chosen, camera);
     fprintf(out, "\n%sCamera \"%.*s\"%s: ", colours->strong, TEXT_ARGS(name), colours->reset);
     fprintf(out, "%s%s, %s%s\n", visible ? colours->good : colours->bad,
             containment_name(found.contained), visible ? "visible" : "culled", colours->reset);
-    fprintf(out, "  because %s\n", cause_of(&found, found.verdict).text);
-    if (!visible)
+    fprintf(out, "  because %s\n", deciding_cause(about, &found).text);
+    if (found.contained == CONTAINMENT_OUTSIDE)
         print_remedy(out, &found);
+    if (visible && about->sightings)
+        fprintf(out, "  and %s\n", sighting_in_full(about->chosen->scene, &found.sighting).text);
     if (found.has_margins)
         print_margins(about, &found);
 }
@@ -124,7 +134,7 @@ static camera_run run_from(const explainer *about, size_t first)
     camera_run run = {.first = first, .end = first};
     for (; run.end < about->chosen->count; run.end++) {
         finding found;
-        finding_make(&found, about->chosen, run.end, about->object);
+        finding_make(&found, about->chosen, about->sightings, run.end, about->object);
         if (run.end > first && found.verdict.visible != run.visible)
             break;
         run.visible = found.verdict.visible;
@@ -145,7 +155,7 @@ static short_text pad_cell(const camera_run *run)
 static void add_row(table *rows, const explainer *about, const camera_run *run)
 {
     finding found;
-    finding_make(&found, about->chosen, run->first, about->object);
+    finding_make(&found, about->chosen, about->sightings, run->first, about->object);
     const fcull_text from = selection_name(about->chosen, run->first);
     const fcull_text to = selection_name(about->chosen, run->end - 1);
     table_cell(rows, "%.*s", TEXT_ARGS(from));
@@ -153,7 +163,7 @@ static void add_row(table *rows, const explainer *about, const camera_run *run)
     table_cell(rows, "%s", count_text(run->end - run->first).text);
     table_cell(rows, "%s", run->visible ? "visible" : "culled");
     table_cell(rows, "%s", pad_cell(run).text);
-    table_cell(rows, "%s", cause_of(&found, found.verdict).text);
+    table_cell(rows, "%s", deciding_cause(about, &found).text);
 }
 
 typedef struct {
@@ -200,11 +210,15 @@ static bool print_runs(const explainer *about, fcull_error *error)
     return true;
 }
 
-bool explain_as_text(FILE *out, const selection *chosen, size_t object, size_t limit,
-                     const palette *colours, fcull_error *error)
+bool explain_as_text(FILE *out, const selection *chosen, fcull_occlusion_scratch *sightings,
+                     size_t object, size_t limit, const palette *colours, fcull_error *error)
 {
-    const explainer about = {
-        .out = out, .colours = colours, .chosen = chosen, .object = object, .limit = limit};
+    const explainer about = {.out = out,
+                             .colours = colours,
+                             .chosen = chosen,
+                             .sightings = sightings,
+                             .object = object,
+                             .limit = limit};
     print_object(&about);
     if (chosen->count <= limit) {
         for (size_t camera = 0; camera < chosen->count; camera++)

@@ -23,6 +23,7 @@ static inline int panel_left(int panel)
 static inline ink ink_of(containment contained)
 {
     static const ink inks[CONTAINMENT_COUNT] = {[CONTAINMENT_OUTSIDE] = INK_CULLED,
+                                                [CONTAINMENT_HIDDEN] = INK_HIDDEN,
                                                 [CONTAINMENT_CROSSING] = INK_CROSSING,
                                                 [CONTAINMENT_INSIDE] = INK_INSIDE};
     return inks[contained];

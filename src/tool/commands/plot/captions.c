@@ -65,9 +65,10 @@ static void draw_heading(const canvas *page, const caption_facts *facts)
     } else {
         fprintf(page->svg.out, "%s cameras together see", count_text(cameras).text);
     }
-    fprintf(page->svg.out, " %s of %s object%s</text>\n",
-            count_text(total - facts->counts[CONTAINMENT_OUTSIDE]).text, count_text(total).text,
-            plural(total));
+    fprintf(
+        page->svg.out, " %s of %s object%s</text>\n",
+        count_text(facts->counts[CONTAINMENT_CROSSING] + facts->counts[CONTAINMENT_INSIDE]).text,
+        count_text(total).text, plural(total));
     for (int panel = 0; panel < PANEL_COUNT; panel++)
         fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-weight=\"600\">From %s</text>\n",
                 panel_left(panel), PANEL_TOP - 8, panel == PANEL_ABOVE ? "above" : "the side");
@@ -96,11 +97,14 @@ static int draw_key(const canvas *page, int x, ink colour, double fill, const ch
 
 static void draw_legend(const canvas *page, const caption_facts *facts)
 {
-    static const char *const words[CONTAINMENT_COUNT] = {" culled", " crossing a plane", " inside"};
+    static const char *const words[CONTAINMENT_COUNT] = {" culled", " hidden", " crossing a plane",
+                                                         " inside"};
     int x = PAGE_MARGIN;
-    for (int contained = CONTAINMENT_COUNT - 1; contained >= 0; contained--)
-        x = draw_key(page, x, ink_of((containment)contained), 1,
-                     count_text(facts->counts[contained]).text, words[contained]);
+    for (int contained = CONTAINMENT_COUNT - 1; contained >= 0; contained--) {
+        if (contained != CONTAINMENT_HIDDEN || facts->has_occlusion)
+            x = draw_key(page, x, ink_of((containment)contained), 1,
+                         count_text(facts->counts[contained]).text, words[contained]);
+    }
     x = draw_key(page, x, INK_FRUSTUM, 0.06, "", "frustum");
     if (facts->tree_name)
         draw_key(page, x, INK_TREE, 0, facts->tree_name, " nodes");

@@ -9,6 +9,7 @@
 typedef struct {
     const selection *chosen;
     size_t counts[CONTAINMENT_COUNT];
+    bool has_occlusion;
     const mark_set *objects;
     const char *tree_name; /* NULL without an overlay */
     tree_overlay tree;

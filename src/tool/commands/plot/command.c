@@ -50,6 +50,7 @@ static outcome plot(invocation *call, scene_job *job, void *settings)
     if (!out)
         return TROUBLE;
     plot_options *options = settings;
+    options->occlusion = job->occlusion;
     options->threads = job->threads;
     return outcome_of(plot_write(out, &job->cameras, job->culler, options, call->error));
 }
@@ -75,7 +76,7 @@ const command PLOT_COMMAND = {
     .examples =
         "  fcull plot scenes/room.json --camera door -o door.svg\n"
         "  fcull gen city | fcull plot - --camera cam0 --tree bvh --theme dark -o city.svg\n",
-    .options = (const option_spec *const[]){&FIT, &TREE, &THEME, &OPTION_CAMERA, SCENE_OPTIONS,
-                                            OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&FIT, &TREE, &THEME, &OPTION_OCCLUSION, &OPTION_CAMERA,
+                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -61,6 +61,8 @@ static int32_t count_shown(const density_grid *grid, int panel, containment cont
         shown = CONTAINMENT_INSIDE;
     else if (crossing > 0)
         shown = CONTAINMENT_CROSSING;
+    else if (grid->counts[panel][CONTAINMENT_HIDDEN][row][column])
+        shown = CONTAINMENT_HIDDEN;
     return shown == contained ? grid->counts[panel][contained][row][column] : 0;
 }
 

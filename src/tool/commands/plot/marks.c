@@ -18,8 +18,8 @@ enum { NOT_DRAWN = -1 };
 
 /* Backdrops go first, so that they hide nothing from the eye or the pointer. Then each containment
  * has a layer, with the crossing on top, as those are the objects that pop. */
-static const containment LAYERS[CONTAINMENT_COUNT] = {CONTAINMENT_OUTSIDE, CONTAINMENT_INSIDE,
-                                                      CONTAINMENT_CROSSING};
+static const containment LAYERS[CONTAINMENT_COUNT] = {CONTAINMENT_OUTSIDE, CONTAINMENT_HIDDEN,
+                                                      CONTAINMENT_INSIDE, CONTAINMENT_CROSSING};
 
 static int largest_first(const void *first, const void *second)
 {

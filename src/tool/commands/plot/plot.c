@@ -40,26 +40,41 @@ static bool classify_visible(void *context, const fcull_batch_result *result, fc
         place_object(&placed, state->scene, object);
         if (containment_of_visible(&placed, &result->view->frustum) == CONTAINMENT_INSIDE)
             atomic_store_explicit(best, CONTAINMENT_INSIDE, memory_order_relaxed);
-        else if (known == CONTAINMENT_OUTSIDE) /* unless another thread has raised it meanwhile */
+        else if (known < CONTAINMENT_CROSSING) /* unless another thread has raised it meanwhile */
             atomic_compare_exchange_strong(best, &known, CONTAINMENT_CROSSING);
     }
     return true;
 }
 
+/* Marks all that the frustum keeps as hidden. classify_visible then raises what is seen. */
+static bool classify_as_hidden(void *context, const fcull_batch_result *result, fcull_error *error)
+{
+    (void)error;
+    const classifier *state = context;
+    for (size_t i = 0; i < result->visible.count; i++)
+        atomic_store_explicit(&state->best[result->visible.objects[i]], CONTAINMENT_HIDDEN,
+                              memory_order_relaxed);
+    return true;
+}
+
 /* Gives each object the greatest containment that it has in any of the cameras. */
 static bool classify_objects(uint8_t *containments, const selection *chosen,
-                             const fcull_culler *culler, unsigned threads, fcull_error *error)
+                             const fcull_culler *culler, const plot_options *options,
+                             fcull_error *error)
 {
     const size_t count = fcull_object_count(chosen->scene);
     classifier state = {.scene = chosen->scene, .best = allocate_zeroed(count, sizeof *state.best)};
     if (!state.best)
         return fail_memory(error);
-    const fcull_batch batch = {.count = chosen->count,
-                               .cameras = chosen->cameras,
-                               .threads = threads,
-                               .visit = classify_visible,
-                               .context = &state};
-    const bool ok = fcull_batch_run(culler, &batch, error);
+    fcull_batch batch = {.count = chosen->count,
+                         .cameras = chosen->cameras,
+                         .threads = options->threads,
+                         .visit = classify_as_hidden,
+                         .context = &state};
+    bool ok = !options->occlusion || fcull_batch_run(culler, &batch, error);
+    batch.visit = classify_visible;
+    batch.occlusion = options->occlusion;
+    ok = ok && fcull_batch_run(culler, &batch, error);
     for (size_t i = 0; i < count; i++)
         containments[i] = atomic_load_explicit(&state.best[i], memory_order_relaxed);
     release(state.best);
@@ -149,12 +164,12 @@ static bool plot_using(FILE *out, const selection *chosen, const fcull_culler *c
 {
     if (!containments || !marks)
         return fail_memory(error);
-    if (!classify_objects(containments, chosen, culler, options->threads, error))
+    if (!classify_objects(containments, chosen, culler, options, error))
         return false;
     const framing cube = fit_framing(chosen, containments, options->fit);
     if (!marks_gather(marks, &cube, chosen->scene, containments))
         return fail_memory(error);
-    caption_facts facts = {.chosen = chosen, .objects = marks};
+    caption_facts facts = {.chosen = chosen, .objects = marks, .has_occlusion = options->occlusion};
     for (size_t i = 0, count = fcull_object_count(chosen->scene); i < count; i++)
         facts.counts[containments[i]]++;
     const fcull_index *index = fcull_culler_describe(culler).index;

@@ -10,6 +10,7 @@ typedef struct {
     plot_fit fit;
     bool show_tree; /* the nodes of the culler's index */
     unsigned threads;
+    const fcull_occlusion *occlusion; /* if given, hidden objects get a colour of their own */
 } plot_options;
 
 /* Culls for the cameras and draws the picture. There must be a camera. A failure writes nothing. */
