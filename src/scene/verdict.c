@@ -1,6 +1,9 @@
 #include "scene/verdict.h"
 
 #include <float.h>
+#include <stdalign.h>
+
+#include "base/memory.h"
 
 static ALWAYS_INLINE double allowance_for(const world_bounds *bounds)
 {
@@ -67,21 +70,40 @@ static fcull_reason judge_distances(const object_table *objects, size_t i,
     return FCULL_VISIBLE;
 }
 
-/* Each test asks "is it outside?", so a NaN from overflowing bounds keeps the object. */
+/* These two ask "is it outside?", so a NaN from overflowing bounds keeps the object. */
+static ALWAYS_INLINE bool box_is_outside(const world_bounds *bounds, const fcull_plane *plane,
+                                         double allowance)
+{
+    return bounds->box && box_margin(bounds->box, plane_in_space_of(bounds, plane)) <
+                              -allowance - plane->tolerance;
+}
+
+static ALWAYS_INLINE bool sphere_is_outside(const world_bounds *bounds, const fcull_plane *plane,
+                                            double allowance)
+{
+    return bounds->sphere &&
+           sphere_margin(bounds, plane_in_space_of(bounds, plane)) < -allowance - plane->tolerance;
+}
+
+static ALWAYS_INLINE bool distances_apply(const object_table *objects, size_t i,
+                                          const fcull_frustum *frustum)
+{
+    return frustum->has_eye &&
+           (frustum->max_distance < HUGE_VAL || object_has_distances(objects, i));
+}
+
 static ALWAYS_INLINE fcull_reason judge_parts(const object_table *objects, size_t i, unsigned parts,
                                               const fcull_frustum *frustum)
 {
     const world_bounds bounds = object_bounds_with_parts(objects, i, parts);
-    const double allowed = -allowance_for(&bounds);
+    const double allowance = allowance_for(&bounds);
     for (size_t p = 0, count = frustum->plane_count; p < count; p++) {
-        const local_plane plane = plane_in_space_of(&bounds, &frustum->planes[p]);
-        const double least = allowed - frustum->planes[p].tolerance;
-        if (bounds.box && box_margin(bounds.box, plane) < least)
+        if (box_is_outside(&bounds, &frustum->planes[p], allowance))
             return FCULL_BOX_OUTSIDE;
-        if (bounds.sphere && sphere_margin(&bounds, plane) < least)
+        if (sphere_is_outside(&bounds, &frustum->planes[p], allowance))
             return FCULL_SPHERE_OUTSIDE;
     }
-    if (frustum->has_eye && (frustum->max_distance < HUGE_VAL || object_has_distances(objects, i)))
+    if (distances_apply(objects, i, frustum))
         return judge_distances(objects, i, frustum);
     return FCULL_VISIBLE;
 }
@@ -120,21 +142,103 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
     return count;
 }
 
+/* ---- Lists of objects. Those that a filter leaves lie close to some plane, so no branch predictor
+ * can tell which plane culls one, if any. It is quicker to test all the planes at once. */
+
+enum { PLANES_AT_ONCE = 8 };
+
+/* The last group is filled up with repeats. */
+typedef struct {
+    struct plane_group {
+        alignas(CACHE_LINE) double normal[3][PLANES_AT_ONCE];
+        double offset[PLANES_AT_ONCE], tolerance[PLANES_AT_ONCE];
+    } groups[FCULL_MAX_PLANES / PLANES_AT_ONCE];
+    size_t group_count;
+} plane_columns;
+
+static void put_in_columns(const fcull_frustum *frustum, plane_columns *columns)
+{
+    columns->group_count = divide_up(frustum->plane_count, PLANES_AT_ONCE);
+    for (size_t p = 0; p < columns->group_count * PLANES_AT_ONCE; p++) {
+        const fcull_plane *plane = &frustum->planes[min_size(p, frustum->plane_count - 1)];
+        struct plane_group *group = &columns->groups[p / PLANES_AT_ONCE];
+        for (int axis = 0; axis < 3; axis++)
+            group->normal[axis][p % PLANES_AT_ONCE] = plane->normal[axis];
+        group->offset[p % PLANES_AT_ONCE] = plane->offset;
+        group->tolerance[p % PLANES_AT_ONCE] = plane->tolerance;
+    }
+}
+
+static ALWAYS_INLINE bool passes_planes(const object_table *objects, size_t i, unsigned parts,
+                                        const plane_columns *planes)
+{
+    const world_bounds bounds = object_bounds_with_parts(objects, i, parts);
+    const double allowance = allowance_for(&bounds);
+    uint64_t outside = 0;
+    for (size_t g = 0; g < planes->group_count; g++) {
+        const struct plane_group *group = &planes->groups[g];
+#pragma GCC unroll 2 /* unrolled further, it would not vectorise */
+        for (int p = 0; p < PLANES_AT_ONCE; p++) {
+            const fcull_plane plane = {
+                .normal = {group->normal[0][p], group->normal[1][p], group->normal[2][p]},
+                .offset = group->offset[p],
+                .tolerance = group->tolerance[p]};
+            outside |= box_is_outside(&bounds, &plane, allowance);
+            outside |= sphere_is_outside(&bounds, &plane, allowance);
+        }
+    }
+    return !outside;
+}
+
+static ALWAYS_INLINE bool is_listed_visible(const object_table *objects, size_t i,
+                                            const fcull_frustum *frustum,
+                                            const plane_columns *planes)
+{
+    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
+    if (object_layers(objects, i) & frustum->layers && !distances_apply(objects, i, frustum)) {
+        if (kind == (OBJECT_BOX | OBJECT_TRANSFORM))
+            return passes_planes(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, planes);
+        if (kind == OBJECT_SPHERE)
+            return passes_planes(objects, i, OBJECT_SPHERE, planes);
+    }
+    return is_visible(judge(objects, i, frustum));
+}
+
+static ALWAYS_INLINE size_t keep_listed(const object_table *table, const uint32_t *listed,
+                                        size_t count, const fcull_frustum *frustum,
+                                        uint32_t *visible)
+{
+    enum { RUN = 4, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
+    const object_table objects = *table; /* which the stores below then cannot change */
+    plane_columns planes;
+    put_in_columns(frustum, &planes);
+    objects_prefetch(&objects, listed, min_size(count, AHEAD));
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i % RUN == 0 && i + AHEAD < count)
+            objects_prefetch(&objects, listed + i + AHEAD, min_size(count - i - AHEAD, RUN));
+        const uint32_t object = listed[i];
+        visible[kept] = object;
+        kept += is_listed_visible(&objects, object, frustum, &planes);
+    }
+    return kept;
+}
+
+static WITH_WIDE_VECTORS size_t keep_listed_wide(const object_table *objects,
+                                                 const uint32_t *listed, size_t count,
+                                                 const fcull_frustum *frustum, uint32_t *visible)
+{
+    return keep_listed(objects, listed, count, frustum, visible);
+}
+
 size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
                            const fcull_frustum *frustum, uint32_t *visible)
 {
-    enum { AHEAD = 16 }; /* each object is judged this many turns after it was prefetched */
-    size_t kept = 0;
-    for (size_t i = 0; i < count + AHEAD; i++) {
-        if (i < count)
-            objects_prefetch(objects, &listed[i], 1);
-        if (i >= AHEAD) {
-            const uint32_t object = listed[i - AHEAD];
-            visible[kept] = object;
-            kept += is_visible(judge(objects, object, frustum));
-        }
-    }
-    return kept;
+    if (!count)
+        return 0;
+    if (CPU_HAS_WIDE_VECTORS)
+        return keep_listed_wide(objects, listed, count, frustum, visible);
+    return keep_listed(objects, listed, count, frustum, visible);
 }
 
 fcull_verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)

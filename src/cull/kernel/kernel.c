@@ -165,6 +165,7 @@ typedef struct {
 INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch, leaf_list *list)
 {
     const box_block *const blocks = w->part->blocks;
+    const gap_block *const gaps = w->part->gaps;
     const uint32_t *const order = w->part->order;
     size_t count = 0, objects = 0;
     for (; leaves; count++) {
@@ -177,6 +178,8 @@ INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch
         if (fetch) {
             prefetch(list->boxes[count], sizeof(box_block));
             prefetch(&order[first], LANES * sizeof *order);
+            if (gaps)
+                __builtin_prefetch(&gaps[parent->link[child]]);
         }
     }
     UNROLLED

@@ -6,6 +6,21 @@
  * reaches at least this far along it. */
 #define BALL_REACH 0.577
 
+/* A bound on the gap of a transformed box that is 0 if its edges stay along the axes. The world box
+ * counts every component of a half edge as positive, where along a normal some may cancel. If p and
+ * q are the two largest in size, at most 2pq / (p + q) is lost so, which is at most p and 2q. */
+static ALWAYS_INLINE double turning_gap(const affine *transform, vec3 own_half)
+{
+    double gap = 0;
+    for (int edge = 0; edge < 3; edge++) {
+        const vec3 size = vec3_abs(transform->axis[edge]);
+        const double high = greater(size.v[0], size.v[1]), low = lesser(size.v[0], size.v[1]);
+        const double largest = greater(high, size.v[2]), second = clamp(size.v[2], low, high);
+        gap += own_half.v[edge] * lesser(largest, 2 * second);
+    }
+    return gap;
+}
+
 /* The rounding scale is made infinite if no filter can stand for the shape. There are no branches
  * on its numbers, so that a loop over shapes with the same parts vectorises. */
 static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
@@ -20,7 +35,8 @@ static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
     if (shape.box && shape.transform) {
         const vec3 own = aabb_half(shape.box);
         const double ball = shape.padding + stretch * lesser(lesser(own.v[0], own.v[1]), own.v[2]);
-        gap = vec3_max_abs(half) - BALL_REACH * ball;
+        gap =
+            lesser(gap + turning_gap(shape.transform, own), vec3_max_abs(half) - BALL_REACH * ball);
     }
     bool sphere_is_within = true;
     if (shape.sphere) {
