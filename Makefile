@@ -47,7 +47,7 @@ FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
 KERNEL := src/cull/kernel/kernel.c
 objects_of = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNEL),$(sort $(shell find $1 -name '*.c'))))
-CORE_OBJECTS := $(call objects_of,src/base src/geometry src/camera src/scene src/cull) \
+CORE_OBJECTS := $(call objects_of,src/base src/geometry src/motion src/camera src/scene src/cull) \
 	$(ISAS:%=$(BUILD)/kernel-%.o)
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects_of,src/text src/io)
 TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))

@@ -14,10 +14,10 @@ from collections.abc import Iterator
 SOURCES = pathlib.Path(__file__).resolve().parents[1] / "src"
 
 # Each layer may include only itself and those before it.
-LAYERS = ["base", "geometry", "camera", "scene", "cull", "text", "io",
+LAYERS = ["base", "geometry", "motion", "camera", "scene", "cull", "text", "io",
           "tool/print", "tool/results", "tool/analysis", "tool/cli", "tool/commands", "tool"]
 # The program reaches these only through the public header.
-PRIVATE_LAYERS = {"camera", "scene", "cull", "io"}
+PRIVATE_LAYERS = {"motion", "camera", "scene", "cull", "io"}
 
 # A host may hook the allocator, so only base/memory may call these.
 ALLOCATORS = {"malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "posix_memalign", "free",

@@ -93,14 +93,14 @@ static vec3 tilted(vec3 normal, vec3 axis, const corner_set *shape, const pose_s
     return normal;
 }
 
-/* The least N . P of sample `i` and its neighbours. */
+/* The least N . P of any position between sample `i` and its neighbours. */
 static double lowest_position(vec3 normal, const pose_samples *samples, size_t i)
 {
     const size_t first = i > 0 ? i - 1 : 0, last = min_size(i + 1, samples->count - 1);
     double lowest = HUGE_VAL;
     for (size_t k = first; k <= last; k++)
         lowest = lesser(lowest, vec3_dot(normal, samples->poses[k].origin));
-    return lowest;
+    return lowest - vec3_dot(vec3_abs(normal), samples->position_error);
 }
 
 /* The least N . x of any point x that is ever seen, by the bound at the top of this file. Infinite
@@ -181,6 +181,7 @@ void frustum_from_samples(fcull_frustum *frustum, const path_lens *lens,
     aabb track = aabb_empty();
     for (size_t i = 0; i < samples->count; i++)
         aabb_include(&track, &(aabb){samples->poses[i].origin, samples->poses[i].origin});
+    track = (aabb){vec3_sub(track.min, samples->position_error), vec3_add(track.max, samples->position_error)};
     if (faces_anywhere) {
         frustum_from_region(frustum, &track, lens->reach + rounding);
     } else {
@@ -192,7 +193,7 @@ void frustum_from_samples(fcull_frustum *frustum, const path_lens *lens,
     for (size_t i = 0; i < samples->count; i++)
         radius = greater(radius, vec3_length(vec3_sub(samples->poses[i].origin, eye)));
     frustum_set_eye(frustum, eye);
-    frustum->eye_radius = radius + rounding;
+    frustum->eye_radius = radius + vec3_length(samples->position_error) + rounding;
     /* A wide turn covers something round, which a ball fits better than planes do. */
     if (samples->turn >= WIDE_TURN || faces_anywhere)
         frustum->max_distance = lens->reach + frustum->eye_radius;

@@ -143,6 +143,19 @@ static inline void aabb_include(aabb *box, const aabb *other)
     }
 }
 
+/* The part of `box` that lies in `other`. For two bounds on one thing, which rounding alone can
+ * keep from overlapping. It is never inside out, and a NaN in `other` narrows nothing. */
+static inline aabb aabb_narrowed(const aabb *box, const aabb *other)
+{
+    aabb both;
+    for (int axis = 0; axis < 3; axis++) {
+        const double low = box->min.v[axis], high = box->max.v[axis];
+        both.min.v[axis] = clamp(other->min.v[axis], low, high);
+        both.max.v[axis] = greater(lesser(other->max.v[axis], high), both.min.v[axis]);
+    }
+    return both;
+}
+
 /* Whether `other` lies wholly inside `box`. Written without branches, for hot loops. */
 static inline bool aabb_holds(const aabb *box, const aabb *other)
 {

@@ -4,7 +4,7 @@
 #define FCULL_IO_GLTF_MODEL_H
 
 #include "io/gltf/document.h"
-#include "io/gltf/pose_bounds.h"
+#include "geometry/pose_bounds.h"
 #include "scene/scene.h"
 
 /* The values that a number takes. It is empty if `low` exceeds `high`. */
