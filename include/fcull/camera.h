@@ -1,5 +1,6 @@
 /* A scene's cameras. They are numbered from 0 in the order that results list them, and each step
- * of a path counts as one. The text and pointers given here last until a camera is added. */
+ * of a path and each frame counts as one. The text and pointers given here last until a camera is
+ * added. */
 #ifndef FCULL_PUBLIC_CAMERA_H
 #define FCULL_PUBLIC_CAMERA_H
 
@@ -19,9 +20,10 @@ fcull_text fcull_camera_name(const fcull_scene *scene, size_t camera);
 /* The name that it is merged under: its stated group, else its path's name, else its own. */
 fcull_text fcull_camera_group(const fcull_scene *scene, size_t camera);
 
-/* Gives a camera's planes and rules. Fails, with the cause, for a camera that cannot be used: its
- * numbers make no frustum, it needs a depth range or aspect that the load options did not supply,
- * or it has no eye and the scene's objects have distances. Other cameras are not affected. */
+/* Gives a camera's planes and rules, which for an animated camera hold all that it ever sees.
+ * Fails, with the cause, for a camera that cannot be used: its numbers make no frustum, it needs a
+ * depth range or aspect that the load options did not supply, or it has no eye and the scene's
+ * objects have distances. Other cameras are not affected. */
 bool fcull_camera_frustum(const fcull_scene *scene, size_t camera, fcull_frustum *frustum,
                           fcull_error *error);
 
@@ -31,7 +33,7 @@ typedef enum {
     FCULL_VIEW_ORTHOGRAPHIC, /* one picture, whose lines of sight are parallel */
     FCULL_VIEW_REGION,       /* everything near a box */
     FCULL_VIEW_CASTERS,      /* everything between a light and another view */
-    FCULL_VIEW_PATH_STEP,    /* everything that a moving camera sees during one step */
+    FCULL_VIEW_PATH_STEP, /* everything that a moving camera sees during a step, frame or flight */
 } fcull_view_kind;
 
 /* Everything that a culler may use of one camera. */
@@ -47,8 +49,26 @@ typedef struct {
     double view[16];       /* the identity if the camera was given as one combined matrix */
     double depth_range[2]; /* the NDC depths of the near and the far plane */
 
-    double start_time, end_time; /* in seconds; -HUGE_VAL and HUGE_VAL for all time */
+    /* In seconds; -HUGE_VAL and HUGE_VAL for all time. The end itself is left out, unless the view
+     * is an instant. Objects that `clip` alone moves are taken where they are then. */
+    double start_time, end_time;
+    uint32_t clip; /* 0 for none, or FCULL_ANY_CLIP; other numbers are the scene's own */
+
+    /* If the frustum has an eye, it is always within `eye_stray` of this segment. */
+    double eye_from[3], eye_to[3], eye_stray;
+
+    /* A long or winding flight is the union of this many shorter views, and `frustum` is only a
+     * loose bound on them all. 0 for any other view. */
+    size_t part_count;
+    const void *part_table; /* these two are for fcull_view_part */
+    size_t first_part;
 } fcull_view;
+
+/* A camera that stands still keeps time with every clip. */
+#define FCULL_ANY_CLIP UINT32_MAX
+
+/* Gives one of the parts of a scene's view, for as long as the scene lasts. It has no parts. */
+void fcull_view_part(const fcull_view *view, size_t i, fcull_view *part);
 
 /* Gives a camera's frustum together with its lens and time. It fails as fcull_camera_frustum does,
  * and never allocates. */
@@ -80,6 +100,7 @@ typedef struct {
     double aspect;         /* of a lens or a projection, as width over height; else 0 */
     const double *matrix;  /* the 16 numbers of a projection or view-projection; else NULL */
     double depth_range[2]; /* of that matrix; zeros if there is none */
+    bool has_time;         /* it is a frame or a flight, which a saved scene holds only loosely */
 } fcull_camera_info;
 
 /* Describes any camera, whether or not it can be used. */

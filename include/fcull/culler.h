@@ -54,7 +54,9 @@ typedef struct fcull_culler fcull_culler;
 fcull_culler *fcull_culler_create(const fcull_culler_type *type, const fcull_scene *scene,
                                   const fcull_index_options *options, fcull_error *error);
 
-/* Answers the request, whatever its size. After a failure some views may have been delivered. */
+/* Answers the request, whatever its size. The type's `query` need only test each view's frustum
+ * against the scene's bounds: this adds the view's time and parts, as fcull_judge_view does. After
+ * a failure some views may have been delivered. */
 bool fcull_culler_query(const fcull_culler *culler, const fcull_request *request,
                         fcull_error *error);
 

@@ -24,6 +24,15 @@ typedef struct {
     void *check_file_context;
     /* The folder that glTF buffers may be read from; NULL for each file's own. */
     const char *root;
+
+    /* Time, as fcull(1) describes it for the options of these names. */
+    double fps; /* 0 for no frames */
+    bool has_shutter, has_frames;
+    double shutter;
+    size_t first_frame, last_frame;
+    const char *const *animations; /* names, indices or globs; with none, any clip may be playing */
+    size_t animation_count;
+    double overscan_percent;
 } fcull_load_options;
 
 /* Joins JSON, binary and glTF files in order; "-" is standard input. The scene does not depend on
@@ -41,7 +50,9 @@ typedef enum { FCULL_SCENE_JSON, FCULL_SCENE_BINARY } fcull_scene_format;
 bool fcull_scene_format_of(const char *path, fcull_scene_format *format, fcull_error *error);
 
 /* Writes the objects and cameras so that loading them gives the same results, and flushes `out`.
- * What the load options added is written too. After a failure, part may have been written. */
+ * What the load options added is written too. Neither format holds time, so objects get their
+ * bounds for all time, and each frame or flight its frustum, which keep more. After a failure, part
+ * may have been written. */
 bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
                        fcull_error *error);
 

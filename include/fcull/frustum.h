@@ -84,9 +84,11 @@ bool fcull_frustum_from_region(fcull_frustum *frustum, const double min[3], cons
 
 typedef struct {
     double position[3], target[3];
+    double up[3];       /* zeros for the path's */
+    double fov_degrees; /* in place of the one that a perspective lens sets; 0 to keep that */
 } fcull_waypoint;
 
-/* Position and target move linearly from each waypoint to the next. */
+/* Position, target, unit up and field of view move linearly from each waypoint to the next. */
 typedef struct {
     const fcull_waypoint *waypoints;
     size_t waypoint_count;    /* two or more */

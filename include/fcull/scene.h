@@ -127,6 +127,7 @@ typedef struct {
      * id_offsets[i + 1]. NULL without objects, or once a new id has replaced a removed one. */
     const char *id_bytes;
     const uint32_t *id_offsets;
+    bool has_animation; /* which a saved scene does not keep */
 } fcull_scene_info;
 
 fcull_scene_info fcull_scene_describe(const fcull_scene *scene);

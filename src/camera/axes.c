@@ -142,8 +142,8 @@ bool camera_lens_axes(const written_camera *written, affine *axes, fcull_error *
     return true;
 }
 
-bool camera_look_at(const written_camera *written, vec3 position, vec3 target, affine *pose,
-                    fcull_error *error)
+bool camera_look_at(const written_camera *written, vec3 position, vec3 target, vec3 up,
+                    affine *pose, fcull_error *error)
 {
     const vec3 sight = vec3_sub(target, position);
     if (vec3_max_abs(sight) == 0)
@@ -153,7 +153,7 @@ bool camera_look_at(const written_camera *written, vec3 position, vec3 target, a
         vec3_length(vec3_sub(vec3_unit(written->forward), vec3_unit(sight))) > SAME_DIRECTION)
         return fail(error, "forward does not point from position to target; leave it out, or name "
                            "the camera's own axis, such as \"+z\"");
-    if (!affine_look(pose, position, sight, camera_up(written)))
+    if (!affine_look(pose, position, sight, up))
         return fail(error, "up is parallel to the line of sight; give another up");
     return true;
 }

@@ -22,7 +22,7 @@ bool camera_has_vision_axes(const written_camera *written);
 
 /* Finds the transform from pose space to the world, for a camera at `position` that looks at
  * `target`. */
-bool camera_look_at(const written_camera *written, vec3 position, vec3 target, affine *pose,
-                    fcull_error *error);
+bool camera_look_at(const written_camera *written, vec3 position, vec3 target, vec3 up,
+                    affine *pose, fcull_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "camera/camera.h"
 
+#include <float.h>
+
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/text.h"
@@ -57,6 +59,8 @@ bool camera_check_form(const written_camera *written, fcull_error *error)
         return fail(error, "plane_roles needs one entry for each plane");
     if (written->max_distance < 0 || written->eye_radius < 0)
         return fail(error, "max_distance and eye_radius must not be negative");
+    if (written->overscan_percent < 0)
+        return fail(error, "overscan_percent must not be negative");
     return true;
 }
 
@@ -131,8 +135,20 @@ static void supply_aspect(written_camera *written, double aspect)
     }
 }
 
+/* Regions and casters have no picture. Nor have lights, which are planes with an eye anywhere. */
+static bool has_picture(const written_camera *written)
+{
+    if (camera_has(written, CAMERA_PLANES))
+        return written->eye_radius < DBL_MAX;
+    return camera_needs_pose(written) || camera_has_matrix(written);
+}
+
 void camera_supply_missing(written_camera *written, const camera_defaults *defaults)
 {
+    if (defaults->overscan_percent > 0 && has_picture(written)) {
+        written->overscan_percent += defaults->overscan_percent * camera_overscan_factor(written);
+        written->given |= BIT(OVERSCAN);
+    }
     if (is_missing_aspect(written) && defaults->aspect != 0)
         supply_aspect(written, defaults->aspect);
     if (is_missing_depth_range(written) && defaults->depth_range[0] != defaults->depth_range[1]) {
@@ -145,6 +161,9 @@ bool camera_check_usable(const written_camera *written, fcull_error *error)
 {
     if (camera_has(written, CAMERA_UNUSABLE))
         return fail(error, "%s", written->unusable);
+    if (written->overscan_percent > 0 && camera_has(written, CAMERA_PLANES))
+        return fail(error, "overscan needs a lens or a projection, since planes do not say how "
+                           "large the picture is");
     if (is_missing_depth_range(written))
         return fail(error, "a projection matrix needs depth_range (or --depth-range): [-1,1] for "
                            "OpenGL and WebGL, [0,1] for Direct3D, Vulkan, Metal and WebGPU, [1,0] "
@@ -173,5 +192,6 @@ void camera_free(written_camera *written)
     release(written->unusable);
     release(written->planes);
     release(written->path);
+    release(written->flight);
     *written = (written_camera){0};
 }

@@ -5,6 +5,7 @@
 
 #include "geometry/frustum.h"
 #include "geometry/path_sampling.h"
+#include "motion/timeline.h"
 
 typedef enum {
     CAMERA_NAME,
@@ -36,6 +37,7 @@ typedef enum {
     CAMERA_EYE_RADIUS,
     CAMERA_MAX_DISTANCE,
     CAMERA_LAYERS,
+    CAMERA_OVERSCAN,
     /* Inside `perspective`, `orthographic` or `region`. */
     CAMERA_FOV_Y,
     CAMERA_FOV_X,
@@ -51,6 +53,24 @@ typedef enum {
 } camera_field;
 
 #define CAMERA_BIT(field) ((uint64_t)1 << (field))
+
+/* The numbers of a lens that an animation may change. The first two are the aspect and the field of
+ * view in radians, or half the width and height of an orthographic lens. A light has only a height,
+ * which is its cone's angle or 0, and a far distance, which is its range. */
+enum { LENS_WIDTH, LENS_HEIGHT, LENS_NEAR, LENS_FAR, LENS_NUMBER_COUNT };
+
+typedef struct {
+    uint32_t tracks;  /* a list in the scene's timeline */
+    value_range idle; /* its value at rest, and whatever its tracks give it */
+} lens_number;
+
+/* How an animation moves a camera or light. It takes the place of the written pose and lens. */
+typedef struct {
+    attachment place;
+    lens_number lens[LENS_NUMBER_COUNT];
+    bool is_light;
+    bool has_open_width; /* the written aspect applies */
+} camera_flight;
 
 /* Owns what it points to. A member means something only if `given` has its bit. */
 typedef struct {
@@ -77,6 +97,11 @@ typedef struct {
     vec3 eye;
     double eye_radius, max_distance;
     uint32_t layers;
+    double overscan_percent; /* 0 if not given */
+
+    /* Only a file with animation can state these. */
+    camera_flight *flight; /* NULL if it stands still */
+    bool has_frames;       /* a frame rate cuts it into frames */
 } written_camera;
 
 static inline bool camera_has(const written_camera *written, camera_field field)
@@ -109,6 +134,12 @@ static inline vec3 camera_up(const written_camera *written)
     return camera_has(written, CAMERA_UP) ? written->up : (vec3){{0, 1, 0}};
 }
 
+/* How many times wider and higher overscan makes the picture. */
+static inline double camera_overscan_factor(const written_camera *written)
+{
+    return 1 + 2 * written->overscan_percent / 100;
+}
+
 fcull_camera_form camera_form(const written_camera *written);
 
 /* The width over the height of a lens's or a projection's picture. 0 if it is not known. */
@@ -126,10 +157,11 @@ bool camera_check_form(const written_camera *written, fcull_error *error);
 typedef struct {
     double depth_range[2];
     double aspect;
+    double overscan_percent;
 } camera_defaults;
 
 /* Fills in a missing depth range or aspect. An orthographic lens that has only a width or only a
- * height is missing its aspect. */
+ * height is missing its aspect. Overscan is added to any that the camera has. */
 void camera_supply_missing(written_camera *written, const camera_defaults *defaults);
 
 /* Fails if the camera is marked as unusable, or is still missing a depth range or aspect. */

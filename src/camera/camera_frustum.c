@@ -11,6 +11,21 @@ static double far_distance(const written_camera *written)
     return camera_has(written, CAMERA_FAR) ? written->far : HUGE_VAL;
 }
 
+void lens_apply_overscan(const written_camera *written, lens_shape *lens)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        lens->half_size[axis] *= camera_overscan_factor(written);
+        lens->shift[axis] /= camera_overscan_factor(written);
+    }
+}
+
+/* Its matrix, with overscan, which shrinks x and y in clip space. */
+static void find_matrix(const written_camera *written, double matrix[16])
+{
+    for (int i = 0; i < 16; i++)
+        matrix[i] = written->projection[i] / (i % 4 < 2 ? camera_overscan_factor(written) : 1);
+}
+
 static lens_shape shape_of_lens(const written_camera *written)
 {
     lens_shape lens = {
@@ -26,6 +41,7 @@ static lens_shape shape_of_lens(const written_camera *written)
         lens.half_size[0] = vertical ? slope * written->aspect : slope;
         lens.half_size[1] = vertical ? slope : slope / written->aspect;
     }
+    lens_apply_overscan(written, &lens);
     return lens;
 }
 
@@ -55,9 +71,12 @@ static bool check_lens(const written_camera *written, const lens_shape *lens, fc
 static bool unposed_frustum(const written_camera *written, fcull_frustum *frustum,
                             fcull_error *error)
 {
-    if (camera_has_matrix(written))
-        return fcull_frustum_from_matrices(frustum, written->projection, NULL,
-                                           written->depth_range[0], written->depth_range[1], error);
+    if (camera_has_matrix(written)) {
+        double matrix[16];
+        find_matrix(written, matrix);
+        return fcull_frustum_from_matrices(frustum, matrix, NULL, written->depth_range[0],
+                                           written->depth_range[1], error);
+    }
     const lens_shape lens = shape_of_lens(written);
     if (!check_lens(written, &lens, error))
         return false;
@@ -90,7 +109,8 @@ static bool find_pose(const written_camera *written, affine *view, affine *world
     }
     if (camera_has(written, CAMERA_WORLD))
         *world = affine_from_matrix(written->pose);
-    else if (!camera_look_at(written, written->position, written->target, world, error))
+    else if (!camera_look_at(written, written->position, written->target, camera_up(written), world,
+                             error))
         return false;
     if (!affine_invert(world, view))
         return fail(error, "the world matrix is singular");
@@ -166,7 +186,7 @@ bool camera_frustum(const written_camera *written, fcull_frustum *frustum, affin
 bool camera_projection(const written_camera *written, double projection[16], double depth_range[2])
 {
     if (camera_has_matrix(written)) {
-        memcpy(projection, written->projection, sizeof written->projection);
+        find_matrix(written, projection);
         memcpy(depth_range, written->depth_range, sizeof written->depth_range);
         return true;
     }

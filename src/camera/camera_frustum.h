@@ -17,6 +17,9 @@ bool camera_local_frustum(const written_camera *written, fcull_frustum *frustum,
  * Returns false if it has none. */
 bool camera_projection(const written_camera *written, double projection[16], double depth_range[2]);
 
+/* Widens a lens about the centre of its picture. */
+void lens_apply_overscan(const written_camera *written, lens_shape *lens);
+
 /* Sets the eye, eye radius, max_distance and layers that the camera states. */
 bool camera_apply_rules(const written_camera *written, fcull_frustum *frustum, fcull_error *error);
 

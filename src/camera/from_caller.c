@@ -209,8 +209,12 @@ static bool take_path(written_camera *written, const fcull_path *path, fcull_err
         const fcull_waypoint *point = &path->waypoints[i];
         if (!all_finite(point->position, 3) || !all_finite(point->target, 3))
             return fail(error, "path[%zu]: position and target must be finite", i);
-        written->path[i] =
-            (waypoint){.position = vec3_from(point->position), .target = vec3_from(point->target)};
+        if (!all_finite(point->up, 3))
+            return fail(error, "path[%zu]: up must be finite", i);
+        written->path[i] = (waypoint){.position = vec3_from(point->position),
+                                      .target = vec3_from(point->target),
+                                      .up = vec3_from(point->up),
+                                      .fov_degrees = point->fov_degrees};
     }
     return take_axes(written, path->forward, path->up, error);
 }

@@ -9,7 +9,7 @@
 /* Each step repeats its camera's name and group, so a short file could ask for gigabytes. */
 enum { MAX_STEP_NAME_MEGABYTES = 256 };
 
-/* A step's number is below FCULL_MAX_CAMERAS. */
+/* No step or frame has a longer number. */
 enum { MAX_STEP_DIGITS = 7 };
 
 /* Written cameras that share a name or a group. */
@@ -30,6 +30,7 @@ typedef struct {
     view_plan *plan;
     const written_camera *cameras;
     size_t count;
+    const frame_plan *frames;
     string_set wanted; /* every casters_for, and NAME for each that is spelt NAME/STEP */
     meaning *meanings; /* one for each of those */
     bool *visited;     /* for each camera, whether it is in the order or on its way there */
@@ -219,6 +220,7 @@ static bool count_views_of_casters(planning *state, size_t camera)
     if (!viewer->view_count)
         return fail(state->error, "casters_for leads in a circle, back to this camera");
     if (own->of_one_step) {
+        own->viewer_step -= viewer->first_step; /* an earlier one wraps round, and is refused */
         if (!viewer->stepped || own->viewer_step >= viewer->view_count)
             return fail(state->error,
                         "casters_for: no camera is named \"%.200s\"; there is no such step",
@@ -226,6 +228,7 @@ static bool count_views_of_casters(planning *state, size_t camera)
         own->view_count = 1;
     } else if (first->next == NO_VIEWER) {
         own->stepped = viewer->stepped;
+        own->first_step = viewer->first_step;
         own->view_count = viewer->view_count;
     } else {
         own->stepped = true;
@@ -246,6 +249,10 @@ static bool order_cameras(planning *state)
         camera_plan *own = &plan->cameras[i];
         own->stepped = camera_has(&state->cameras[i], CAMERA_PATH);
         own->view_count = own->stepped ? path_step_count(&state->cameras[i]) : 1;
+        if (state->cameras[i].has_frames && state->frames->count)
+            *own = (camera_plan){.stepped = true,
+                                 .first_step = state->frames->first,
+                                 .view_count = state->frames->count};
         state->visited[i] = true;
         plan->order[ordered++] = i;
     }
@@ -296,13 +303,14 @@ static bool number_views(planning *state)
 }
 
 bool view_plan_make(view_plan *plan, const written_camera *cameras, size_t count,
-                    warning_sink warnings, fcull_error *error)
+                    const frame_plan *frames, warning_sink warnings, fcull_error *error)
 {
     *plan = (view_plan){.cameras = allocate_zeroed(count, sizeof *plan->cameras),
                         .order = allocate(count, sizeof *plan->order)};
     if (!plan->cameras || !plan->order)
         return fail_memory(error);
-    planning state = {.plan = plan, .cameras = cameras, .count = count, .error = error};
+    planning state = {
+        .plan = plan, .cameras = cameras, .count = count, .frames = frames, .error = error};
     state.visited = allocate_zeroed(count, sizeof *state.visited);
     if (!state.visited)
         return fail_memory(error);

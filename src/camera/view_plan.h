@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/string_list.h"
 #include "camera/camera.h"
+#include "camera/frames.h"
 
 /* Ends a list of viewers. */
 #define NO_VIEWER SIZE_MAX
@@ -18,7 +19,8 @@ typedef struct {
 
 typedef struct {
     size_t first_view, view_count;
-    bool stepped; /* its views are named NAME/0, NAME/1 and so on */
+    bool stepped;      /* its views are named NAME/0, NAME/1 and so on */
+    size_t first_step; /* the number that those start from */
 
     /* Only for a camera with casters_for. It has a view for each view of each viewer, in order. */
     size_t viewers;   /* the list's first index in view_plan.viewers */
@@ -38,7 +40,7 @@ typedef struct {
 
 /* Free the plan whatever this returns. */
 bool view_plan_make(view_plan *plan, const written_camera *cameras, size_t count,
-                    warning_sink warnings, fcull_error *error);
+                    const frame_plan *frames, warning_sink warnings, fcull_error *error);
 void view_plan_free(view_plan *plan);
 
 /* Numbers the empty names of cameras and adds suffixes to the repeated ones, in place. */

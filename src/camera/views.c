@@ -4,115 +4,40 @@
 
 #include "base/memory.h"
 #include "camera/camera_frustum.h"
+#include "camera/flight.h"
 #include "camera/path.h"
 #include "camera/view_plan.h"
 #include "geometry/casters.h"
 
-/* A scene may have a million views, so each is packed into a record, without alignment:
- *
- *     the fcull_frustum up to its planes
- *     for each plane: its numbers, a byte for its role, and a byte for whether it has a name
- *     the view transform, only if the camera has a pose and no path */
-enum {
-    RULES_SIZE = offsetof(fcull_frustum, planes),
-    PLANE_NUMBERS_SIZE = offsetof(fcull_plane, name),
-    PLANE_SIZE = PLANE_NUMBERS_SIZE + 2,
-};
+/* Flights are cut more coarsely, rather than pose more than this many nodes for all their legs. */
+enum { MAX_FLIGHT_WORK = 1 << 19, MAX_LEGS_PER_FLIGHT = 1 << 14, MAX_LEGS_PER_FRAME = 32 };
 
-static bool has_view_transform(const written_camera *written)
-{
-    return camera_needs_pose(written) && !camera_has(written, CAMERA_PATH);
-}
+/* Once the table has this many motions, casters get no parts, and are only looser for it. */
+enum { MAX_MOTIONS_FOR_CASTERS = 1 << 20 };
+
+/* What making any camera's views may need. */
+typedef struct {
+    view_table *views;
+    const view_plan *plan;
+    const frame_plan *frames;
+    size_t max_legs; /* of one view */
+} resolving;
 
 /* Applies the camera's rules to a frustum, and packs it as view `i`. `transform` may be NULL. */
 static bool store(view_table *views, size_t i, const written_camera *written,
                   fcull_frustum *frustum, const affine *transform, fcull_error *error)
 {
-    if (!camera_apply_rules(written, frustum, error))
-        return false;
-    const size_t size =
-        RULES_SIZE + frustum->plane_count * PLANE_SIZE + (transform ? sizeof *transform : 0);
-    if (!RESERVE(views->records, views->records_capacity, views->records_size + size))
-        return fail_memory(error);
-    views->items[i].at = views->records_size;
     views->items[i].usable = true;
-    char *next = views->records + views->records_size;
-    views->records_size += size;
-
-    memcpy(next, frustum, RULES_SIZE);
-    next += RULES_SIZE;
-    for (size_t p = 0; p < frustum->plane_count; p++, next += PLANE_SIZE) {
-        const fcull_plane *plane = &frustum->planes[p];
-        memcpy(next, plane, PLANE_NUMBERS_SIZE);
-        next[PLANE_NUMBERS_SIZE] = (char)plane->role;
-        next[PLANE_NUMBERS_SIZE + 1] = (char)(plane->name != NULL);
-    }
-    if (transform)
-        memcpy(next, transform, sizeof *transform);
-    return true;
+    return camera_apply_rules(written, frustum, error) &&
+           views_pack(views, frustum, transform, NULL, &views->items[i].at, error);
 }
 
-void view_frustum(const view_table *views, size_t i, fcull_frustum *frustum)
+/* Gives view `i` a motion, whose record is the view's. Its parts must be added next. */
+static bool set_motion(view_table *views, size_t i, view_motion motion, fcull_error *error)
 {
-    const char *next = views->records + views->items[i].at;
-    memcpy(frustum, next, RULES_SIZE);
-    next += RULES_SIZE;
-    for (size_t p = 0; p < frustum->plane_count; p++, next += PLANE_SIZE) {
-        fcull_plane *plane = &frustum->planes[p];
-        memcpy(plane, next, PLANE_NUMBERS_SIZE);
-        plane->role = (fcull_plane_role)next[PLANE_NUMBERS_SIZE];
-        plane->name = next[PLANE_NUMBERS_SIZE + 1] ? PLANE_ROLE_NAMES[plane->role] : NULL;
-    }
-}
-
-bool view_has_eye(const view_table *views, size_t i)
-{
-    return views->records[views->items[i].at + offsetof(fcull_frustum, has_eye)] != 0;
-}
-
-static fcull_view_kind kind_of_view(const written_camera *written)
-{
-    if (camera_has(written, CAMERA_PATH))
-        return FCULL_VIEW_PATH_STEP;
-    switch (camera_form(written)) {
-    case FCULL_FORM_PERSPECTIVE:
-        return FCULL_VIEW_PERSPECTIVE;
-    case FCULL_FORM_ORTHOGRAPHIC:
-        return FCULL_VIEW_ORTHOGRAPHIC;
-    case FCULL_FORM_PROJECTION:
-    case FCULL_FORM_VIEW_PROJECTION:
-        return matrix_is_perspective(written->projection) ? FCULL_VIEW_PERSPECTIVE
-                                                          : FCULL_VIEW_ORTHOGRAPHIC;
-    case FCULL_FORM_REGION:
-        return FCULL_VIEW_REGION;
-    case FCULL_FORM_CASTERS:
-        return FCULL_VIEW_CASTERS;
-    default:
-        return FCULL_VIEW_PLANES;
-    }
-}
-
-void view_get(const view_table *views, size_t i, const written_camera *written, fcull_view *view)
-{
-    view_frustum(views, i, &view->frustum);
-    view->kind = kind_of_view(written);
-    view->start_time = -HUGE_VAL;
-    view->end_time = HUGE_VAL;
-    view->has_matrices = view->kind != FCULL_VIEW_PATH_STEP &&
-                         camera_projection(written, view->projection, view->depth_range);
-    if (!view->has_matrices)
-        return;
-    affine transform = affine_identity();
-    if (has_view_transform(written)) {
-        const size_t at = views->items[i].at + RULES_SIZE + view->frustum.plane_count * PLANE_SIZE;
-        memcpy(&transform, views->records + at, sizeof transform);
-    }
-    affine_to_matrix(&transform, view->view);
-}
-
-fcull_text view_problem(const view_table *views, size_t i)
-{
-    return string_at(&views->problems.list, views->items[i].at);
+    motion.at = views->items[i].at;
+    views->items[i].motion = (uint32_t)views->motion_count + 1;
+    return views_add_motion(views, &motion, error);
 }
 
 /* Marks `count` views as not usable, for the cause in `problem`. Running out of memory is not the
@@ -128,6 +53,7 @@ static bool mark_unusable(view_table *views, size_t first, size_t count, const f
     for (size_t i = first; i < first + count; i++) {
         views->items[i].at = number;
         views->items[i].usable = false;
+        views->items[i].motion = 0;
     }
     return true;
 }
@@ -139,8 +65,23 @@ static bool make_single_view(view_table *views, size_t i, const written_camera *
     affine transform;
     if (!camera_frustum(written, &frustum, &transform, error))
         return false;
-    return store(views, i, written, &frustum, has_view_transform(written) ? &transform : NULL,
+    return store(views, i, written, &frustum, camera_needs_pose(written) ? &transform : NULL,
                  error);
+}
+
+static bool make_step(view_table *views, size_t i, path_stepper *stepper, size_t step,
+                      const written_camera *written, fcull_error *error)
+{
+    fcull_frustum frustum;
+    if (!path_step(stepper, step, &frustum, error) ||
+        !store(views, i, written, &frustum, NULL, error))
+        return false;
+    view_motion motion = {.time = ALL_TIME,
+                          .track = path_eye_track(stepper),
+                          .has_kind = true,
+                          .kind = FCULL_VIEW_PATH_STEP};
+    motion.track.stray += written->eye_radius;
+    return set_motion(views, i, motion, error);
 }
 
 static bool make_steps(view_table *views, const camera_plan *own, const written_camera *written,
@@ -148,13 +89,104 @@ static bool make_steps(view_table *views, const camera_plan *own, const written_
 {
     path_stepper *stepper = path_open(written, error);
     bool ok = stepper != NULL;
-    for (size_t step = 0; ok && step < own->view_count; step++) {
-        fcull_frustum frustum;
-        ok = path_step(stepper, step, &frustum, error) &&
-             store(views, own->first_view + step, written, &frustum, NULL, error);
-    }
+    for (size_t step = 0; ok && step < own->view_count; step++)
+        ok = make_step(views, own->first_view + step, stepper, step, written, error);
     path_close(stepper);
     return ok;
+}
+
+/* The frames of a camera that stands still differ only in their time. */
+static bool make_still_frames(const resolving *state, const camera_plan *own,
+                              const written_camera *written, fcull_error *error)
+{
+    view_table *views = state->views;
+    if (!make_single_view(views, own->first_view, written, error))
+        return false;
+    for (size_t k = 0; k < own->view_count; k++) {
+        const size_t i = own->first_view + k;
+        const view_motion motion = {.time = frame_time(state->frames, own->first_step + k),
+                                    .clip = ANY_CLIP};
+        views->items[i] = views->items[own->first_view];
+        if (!set_motion(views, i, motion, error))
+            return false;
+    }
+    return true;
+}
+
+/* Adds the motion for all that a camera sees during some legs. */
+static bool add_swept(view_table *views, flight_sweeper *sweeper, const flight_leg *legs,
+                      size_t count, fcull_error *error)
+{
+    flight_volume volume;
+    if (!flight_sweep(sweeper, legs, count, &volume, error))
+        return false;
+    view_motion motion = {.time = legs[0].time,
+                          .track = volume.track,
+                          .clip = flight_clip(sweeper),
+                          .part_count = count > 1 ? (uint32_t)count : 0,
+                          .has_kind = true,
+                          .kind = volume.kind};
+    for (size_t i = 1; i < count; i++)
+        motion.time.end = greater(motion.time.end, legs[i].time.end);
+    const bool has_lens = is_one_picture(volume.kind);
+    return views_pack(views, &volume.frustum, has_lens ? &volume.view : NULL,
+                      has_lens ? &volume.lens : NULL, &motion.at, error) &&
+           views_add_motion(views, &motion, error);
+}
+
+/* Makes view `i` of one frame, or of the whole flight if `frame` is NULL. */
+static bool make_flown_view(const resolving *state, size_t i, flight_sweeper *sweeper,
+                            const interval *frame, fcull_error *error)
+{
+    view_table *views = state->views;
+    const size_t max_legs =
+        min_size(state->max_legs, frame ? MAX_LEGS_PER_FRAME : MAX_LEGS_PER_FLIGHT);
+    const flight_leg *legs;
+    size_t count;
+    if (!flight_cut(sweeper, frame, max_legs, &legs, &count, error) ||
+        !add_swept(views, sweeper, legs, count, error))
+        return false;
+    views->items[i].at = views->motions[views->motion_count - 1].at;
+    views->items[i].motion = (uint32_t)views->motion_count;
+    views->items[i].usable = true;
+    for (size_t k = 0; count > 1 && k < count; k++) {
+        if (!add_swept(views, sweeper, &legs[k], 1, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_flight(const resolving *state, const camera_plan *own,
+                        const written_camera *written, fcull_error *error)
+{
+    /* Its lens at rest must be valid, like any other. */
+    if (!make_single_view(state->views, own->first_view, written, error))
+        return false;
+    flight_sweeper *sweeper = flight_open(written, state->frames->line, error);
+    bool ok = sweeper != NULL;
+    for (size_t k = 0; ok && k < own->view_count; k++) {
+        const interval frame =
+            own->stepped ? frame_time(state->frames, own->first_step + k) : ALL_TIME;
+        ok = make_flown_view(state, own->first_view + k, sweeper, own->stepped ? &frame : NULL,
+                             error);
+    }
+    flight_close(sweeper);
+    return ok;
+}
+
+/* Packs the shadow casters for the record `viewer_at`, and gives the new record's offset. */
+static bool pack_casters(view_table *views, size_t viewer_at, const written_camera *written,
+                         size_t *at, eye_track *track, fcull_error *error)
+{
+    const light_source light = {.directional = camera_has(written, CAMERA_LIGHT_DIRECTION),
+                                .vector = written->light};
+    fcull_frustum seen, casters;
+    views_unpack(views, viewer_at, &seen);
+    frustum_of_casters(&casters, &seen, light);
+    if (!camera_apply_rules(written, &casters, error))
+        return false;
+    *track = frustum_eye_track(&casters);
+    return views_pack(views, &casters, NULL, NULL, at, error);
 }
 
 /* Makes view `i` hold the shadow casters for view `viewer`. */
@@ -167,12 +199,28 @@ static bool make_casters_view(view_table *views, size_t i, size_t viewer,
         return fail(error, "its viewer \"%.*s\" cannot be used: %.*s", TEXT_BRIEF(name),
                     TEXT_ARGS(problem));
     }
-    const light_source light = {.directional = camera_has(written, CAMERA_LIGHT_DIRECTION),
-                                .vector = written->light};
-    fcull_frustum seen, casters;
-    view_frustum(views, viewer, &seen);
-    frustum_of_casters(&casters, &seen, light);
-    return store(views, i, written, &casters, NULL, error);
+    view_entry *own = &views->items[i];
+    own->usable = true;
+    if (!view_has_time(views, viewer)) {
+        eye_track unused;
+        return pack_casters(views, views->items[viewer].at, written, &own->at, &unused, error);
+    }
+    /* Casters have their viewer's time, and a part for each of its parts while there is room. */
+    const size_t first = views->items[viewer].motion - 1;
+    const uint32_t parts =
+        views->motion_count < MAX_MOTIONS_FOR_CASTERS ? views->motions[first].part_count : 0;
+    own->motion = (uint32_t)views->motion_count + 1;
+    for (size_t k = 0; k <= parts; k++) {
+        view_motion motion = views->motions[first + k];
+        motion.part_count = k == 0 ? parts : 0;
+        motion.has_kind = true;
+        motion.kind = FCULL_VIEW_CASTERS;
+        if (!pack_casters(views, motion.at, written, &motion.at, &motion.track, error) ||
+            !views_add_motion(views, &motion, error))
+            return false;
+    }
+    own->at = views->motions[own->motion - 1].at;
+    return true;
 }
 
 static bool make_casters(view_table *views, const view_plan *plan, const camera_plan *own,
@@ -191,16 +239,35 @@ static bool make_casters(view_table *views, const view_plan *plan, const camera_
     return true;
 }
 
-static bool make_views(view_table *views, const view_plan *plan, const camera_plan *own,
+static bool make_views(const resolving *state, const camera_plan *own,
                        const written_camera *written, fcull_error *error)
 {
     if (!camera_check_usable(written, error))
         return false;
     if (camera_has(written, CAMERA_CASTERS_FOR))
-        return make_casters(views, plan, own, written, error);
+        return make_casters(state->views, state->plan, own, written, error);
     if (camera_has(written, CAMERA_PATH))
-        return make_steps(views, own, written, error);
-    return make_single_view(views, own->first_view, written, error);
+        return make_steps(state->views, own, written, error);
+    if (written->flight)
+        return make_flight(state, own, written, error);
+    if (own->stepped)
+        return make_still_frames(state, own, written, error);
+    return make_single_view(state->views, own->first_view, written, error);
+}
+
+/* How many legs each view of a flight may have. */
+static size_t legs_per_view(const written_camera *cameras, size_t count, const frame_plan *frames)
+{
+    size_t work = 1;
+    for (size_t i = 0; i < count; i++) {
+        const camera_flight *flight = cameras[i].flight;
+        if (flight)
+            work += flight->place.node == NO_RIG_NODE
+                        ? 1
+                        : frames->line->nodes[flight->place.node].depth;
+    }
+    /* Two legs at least, so that a frame can always be split at a cut. */
+    return max_size(MAX_FLIGHT_WORK / work / max_size(frames->count, 1), 2);
 }
 
 /* Gives every view its entry and its name. */
@@ -218,7 +285,8 @@ static bool list_views(view_table *views, const view_plan *plan, warning_sink wa
                 (view_entry){.written = (uint32_t)camera, .is_step = own->stepped};
             char step_name[NAME_SIZE];
             if (own->stepped)
-                snprintf(step_name, sizeof step_name, "%.*s/%zu", TEXT_ARGS(name), k);
+                snprintf(step_name, sizeof step_name, "%.*s/%zu", TEXT_ARGS(name),
+                         own->first_step + k);
             if (!string_list_add(&views->names, own->stepped ? text_of(step_name) : name, error))
                 return false;
         }
@@ -231,16 +299,20 @@ static bool list_views(view_table *views, const view_plan *plan, warning_sink wa
 }
 
 bool views_resolve(view_table *views, const written_camera *cameras, size_t count,
-                   warning_sink warnings, fcull_error *error)
+                   const frame_plan *frames, warning_sink warnings, fcull_error *error)
 {
     view_plan plan;
-    bool ok = view_plan_make(&plan, cameras, count, warnings, error) &&
+    const resolving state = {.views = views,
+                             .plan = &plan,
+                             .frames = frames,
+                             .max_legs = legs_per_view(cameras, count, frames)};
+    bool ok = view_plan_make(&plan, cameras, count, frames, warnings, error) &&
               list_views(views, &plan, warnings, error);
     for (size_t i = 0; ok && i < count; i++) {
         const size_t camera = plan.order[i];
         const camera_plan *own = &plan.cameras[camera];
         fcull_error problem;
-        if (!make_views(views, &plan, own, &cameras[camera], &problem))
+        if (!make_views(&state, own, &cameras[camera], &problem))
             ok = mark_unusable(views, own->first_view, own->view_count, &problem, error);
     }
     view_plan_free(&plan);
@@ -276,14 +348,4 @@ bool views_append(view_table *views, const written_camera *written, size_t numbe
         return false;
     views->count++;
     return true;
-}
-
-void views_free(view_table *views)
-{
-    release(views->items);
-    release(views->records);
-    string_list_free(&views->names);
-    string_set_free(&views->problems);
-    name_set_free(&views->taken);
-    *views = (view_table){0};
 }

@@ -1,6 +1,7 @@
 /* The culler interface, and indexes as one kind of culler. */
 #include "base/error.h"
 #include "cull/index.h"
+#include "cull/query.h"
 #include "scene/scene.h"
 
 struct fcull_culler {
@@ -104,7 +105,8 @@ bool fcull_culler_query(const fcull_culler *culler, const fcull_request *request
                         fcull_error *error)
 {
     fcull_error unwanted;
-    return culler->type.query(culler->state, request, error ? error : &unwanted);
+    return timed_query(&culler->type, culler->state, culler->scene, request,
+                       &request->scratch->timed, error ? error : &unwanted);
 }
 
 bool fcull_culler_refit(fcull_culler *culler, const uint32_t *changed, size_t count,

@@ -63,6 +63,7 @@ void fcull_scratch_free(fcull_scratch *scratch)
         return;
     release(scratch->visible);
     release(scratch->pending);
+    timed_scratch_free(scratch->timed);
     release(scratch);
 }
 

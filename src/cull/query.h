@@ -3,6 +3,7 @@
 #define FCULL_CULL_QUERY_H
 
 #include "cull/kernel/kernel.h"
+#include "cull/timed_query.h"
 
 struct fcull_scratch {
     size_t capacity;            /* in objects */
@@ -10,6 +11,7 @@ struct fcull_scratch {
     uint32_t *pending;          /* likewise */
     const instruction_set *isa; /* NULL for each index's own */
     unsigned threads;           /* that one `scalar` query may use; the batch runner sets it */
+    timed_scratch *timed;
 };
 
 #endif

@@ -120,3 +120,26 @@ bool all_finite(const double *values, int count)
     }
     return true;
 }
+
+bool affine_rigid_pose(const affine *world, affine *pose)
+{
+    return all_finite(world->origin.v, 3) &&
+           affine_look(pose, world->origin, vec3_scale(world->axis[2], -1), world->axis[1]);
+}
+
+bool affines_equal(const affine *a, const affine *b)
+{
+    bool equal = true;
+    for (int axis = 0; axis < 3; axis++) {
+        equal &= a->origin.v[axis] == b->origin.v[axis];
+        for (int k = 0; k < 3; k++)
+            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
+    }
+    return equal;
+}
+
+bool affine_is_identity(const affine *transform)
+{
+    const affine identity = affine_identity();
+    return affines_equal(transform, &identity);
+}

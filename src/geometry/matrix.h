@@ -46,6 +46,9 @@ static inline aabb affine_box(const affine *m, const aabb *box)
     return aabb_around(affine_point(m, aabb_center(box)), affine_reach(m, aabb_half(box)));
 }
 
+bool affines_equal(const affine *a, const affine *b);
+bool affine_is_identity(const affine *transform);
+
 /* The transform that applies `inner` and then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
 
@@ -99,6 +102,10 @@ static inline double affine_min_stretch(const affine *m)
         (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
     return sqrt(in_range ? square : 0);
 }
+
+/* The pose of a camera or light without its scale. The line of sight is kept exactly, and up as
+ * nearly as a shear allows. Returns false if the scale leaves it no direction. */
+bool affine_rigid_pose(const affine *world, affine *pose);
 
 /* Makes the camera-to-world rotation and translation of a camera that looks down its own -Z, with
  * its +Y toward `up`. Returns false if `sight` is zero or parallel to `up`. */

@@ -55,11 +55,14 @@ static sample sample_at(const segment *part, double time)
     const vec3 sight =
         vec3_sub(between(part->ends[0].target, part->ends[1].target, time), position);
     const vec3 up = part->banks ? between(part->ups[0], part->ups[1], time) : part->ups[0];
-    sample made = {.pose = affine_identity(), .sight = sight, .up = up, .time = time, .rounding_angle = HUGE_VAL};
+    sample made = {.pose = affine_identity(),
+                   .sight = sight,
+                   .up = up,
+                   .time = time,
+                   .rounding_angle = HUGE_VAL};
     made.pose.origin = position;
     if (affine_look(&made.pose, position, sight, up))
-        made.rounding_angle =
-            0x1p-46 * part->max_coordinate / vec3_length(vec3_cross(sight, up));
+        made.rounding_angle = 0x1p-46 * part->max_coordinate / vec3_length(vec3_cross(sight, up));
     return made;
 }
 
@@ -94,8 +97,9 @@ static double turn_between(const segment *part, const sample *a, const sample *b
     if (part->banks) {
         const double sight_change = vec3_length(vec3_sub(b->sight, a->sight)) / 2;
         const double up_change = vec3_length(vec3_sub(b->up, a->up)) / 2;
-        const double from_an_end = greater(look_turn_bound(a->sight, a->up, sight_change, up_change),
-                                           look_turn_bound(b->sight, b->up, sight_change, up_change));
+        const double from_an_end =
+            greater(look_turn_bound(a->sight, a->up, sight_change, up_change),
+                    look_turn_bound(b->sight, b->up, sight_change, up_change));
         return 2 * lesser(from_an_end, M_PI);
     }
     const vec3 up = part->ups[0];
@@ -115,7 +119,10 @@ static step_span span_of_step(const camera_path *path, size_t step)
 {
     const uint64_t segments = path->point_count - 1;
     const uint64_t begin = step * segments, end = begin + segments;
-    return (step_span){.begin = begin, .end = end, .first = (size_t)(begin / path->steps), .last = (size_t)((end - 1) / path->steps)};
+    return (step_span){.begin = begin,
+                       .end = end,
+                       .first = (size_t)(begin / path->steps),
+                       .last = (size_t)((end - 1) / path->steps)};
 }
 
 /* The time from 0 to 1 in segment `index` that is nearest to a tick. */
@@ -218,6 +225,16 @@ eye_track samples_eye_track(const pose_samples *samples)
         const vec3 aside = vec3_sub(offset, vec3_scale(way, clamp(along, 0, 1)));
         track.stray = greater(track.stray, vec3_length(aside));
     }
-    track.stray += vec3_length(samples->position_error) + ROUNDING_ALLOWANCE * samples->max_coordinate;
+    track.stray +=
+        vec3_length(samples->position_error) + ROUNDING_ALLOWANCE * samples->max_coordinate;
     return track;
+}
+
+aabb samples_box(const pose_samples *samples)
+{
+    aabb box = aabb_empty();
+    for (size_t i = 0; i < samples->count; i++)
+        aabb_include(&box, &(aabb){samples->poses[i].origin, samples->poses[i].origin});
+    return (aabb){vec3_sub(box.min, samples->position_error),
+                  vec3_add(box.max, samples->position_error)};
 }

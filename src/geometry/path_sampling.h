@@ -21,7 +21,8 @@ typedef struct {
 } camera_path;
 
 /* At every moment of a step the camera stands within `position_error` of the line between two
- * neighbouring poses, and faces within `angle_error` radians, roll included, of one of the two. All zeros is empty. */
+ * neighbouring poses, and faces within `angle_error` radians, roll included, of one of the two. All
+ * zeros is empty. */
 typedef struct {
     affine *poses;
     size_t count, capacity;
@@ -47,6 +48,9 @@ typedef struct {
     vec3 from, to;
     double stray;
 } eye_track;
+
+/* The box around every position. */
+aabb samples_box(const pose_samples *samples);
 
 eye_track samples_eye_track(const pose_samples *samples);
 

@@ -46,7 +46,7 @@ static void find_widened(corner_set *found, const path_lens *lens, double width,
     polytope_find_corners(found, moved, lens->plane_count);
 }
 
-void path_lens_make(path_lens *lens, const fcull_frustum *local, double max_width)
+void path_lens_make(path_lens *lens, const fcull_frustum *local, double extent)
 {
     size_t count = 0;
     for (size_t i = 0; i < local->plane_count; i++) {
@@ -59,7 +59,8 @@ void path_lens_make(path_lens *lens, const fcull_frustum *local, double max_widt
 
     corner_set whole;
     polytope_find_corners(&whole, lens->planes, count);
-    const double width = lesser(WIDTH_PER_REACH * corners_reach(&whole), max_width);
+    /* The lens's reach suggests how wide objects are, unless its far plane is very remote. */
+    const double width = lesser(WIDTH_PER_REACH * corners_reach(&whole), extent / 4);
     for (size_t i = 0; i < count; i++)
         find_widened(&lens->widened[i], lens, width, i);
     const size_t no_plane = count;
@@ -178,10 +179,7 @@ void frustum_from_samples(fcull_frustum *frustum, const path_lens *lens,
 {
     const double rounding = ROUNDING_ALLOWANCE * samples->max_coordinate;
     const bool faces_anywhere = samples->angle_error == HUGE_VAL;
-    aabb track = aabb_empty();
-    for (size_t i = 0; i < samples->count; i++)
-        aabb_include(&track, &(aabb){samples->poses[i].origin, samples->poses[i].origin});
-    track = (aabb){vec3_sub(track.min, samples->position_error), vec3_add(track.max, samples->position_error)};
+    const aabb track = samples_box(samples);
     if (faces_anywhere) {
         frustum_from_region(frustum, &track, lens->reach + rounding);
     } else {

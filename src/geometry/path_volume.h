@@ -19,8 +19,8 @@ typedef struct {
 } path_lens;
 
 /* Prepares a lens from its frustum in camera space. The width that it allows for is a twentieth of
- * the frustum's reach, or `max_width` if that is less. */
-void path_lens_make(path_lens *lens, const fcull_frustum *local, double max_width);
+ * the frustum's reach, or if that is less a quarter of `extent`, the size of the whole path. */
+void path_lens_make(path_lens *lens, const fcull_frustum *local, double extent);
 
 /* Makes one frustum for all the sampled motion. It keeps every object that has a point inside the
  * lens's frustum at some moment, and every object up to that width across that no single plane

@@ -150,7 +150,8 @@ bool pose_bounds_grow_box(const pose_bounds *poses, aabb *box)
         return false;
     const vec3 center = aabb_center(box), half = aabb_half(box);
     const affine drift = turn_drift(&inverse, &poses->drift);
-    const vec3 drifted = vec3_add(vec3_abs(affine_point(&drift, center)), affine_reach(&drift, half));
+    const vec3 drifted =
+        vec3_add(vec3_abs(affine_point(&drift, center)), affine_reach(&drift, half));
     const vec3 error = affine_reach(&inverse, max_shift_at(poses, farthest_corner(center, half)));
     const vec3 growth = vec3_add(drifted, error);
     *box = (aabb){vec3_sub(box->min, growth), vec3_add(box->max, growth)};

@@ -1,6 +1,7 @@
 /* Tells the formats apart by content, and joins the files into one scene. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "io/binary/binary_scene.h"
 #include "io/gltf/gltf_scene.h"
 #include "io/json/json_scene.h"
@@ -43,6 +44,19 @@ static bool load_file(fcull_scene *scene, const char *path, const fcull_load_opt
     return ok;
 }
 
+static fcull_scene *start(const fcull_load_options *options, fcull_error *error)
+{
+    fcull_scene *scene = scene_create(error);
+    if (!scene || !options->animation_count)
+        return scene;
+    scene->animations_found = allocate_zeroed(options->animation_count, sizeof(bool));
+    if (scene->animations_found)
+        return scene;
+    fcull_scene_free(scene);
+    (void)fail_memory(error);
+    return NULL;
+}
+
 /* Returns the scene if it was `read` and can be finished, and otherwise frees it. */
 static fcull_scene *finish(fcull_scene *scene, bool read, const fcull_load_options *options,
                            fcull_error *error)
@@ -59,7 +73,7 @@ fcull_scene *fcull_scene_load(const char *const *paths, size_t count,
     fcull_error unwanted;
     error = error ? error : &unwanted;
     options = options ? options : &DEFAULT_OPTIONS;
-    fcull_scene *scene = scene_create(error);
+    fcull_scene *scene = start(options, error);
     if (!scene)
         return NULL;
     bool ok = true;
@@ -77,7 +91,7 @@ fcull_scene *fcull_scene_parse(const void *data, size_t size, const char *name,
     input_file input;
     if (!input_copy(&input, name, data, size, error))
         return NULL;
-    fcull_scene *scene = scene_create(error);
+    fcull_scene *scene = start(options, error);
     const bool ok = scene && read_file(scene, &input, NULL, options, error);
     input_close(&input);
     return finish(scene, ok, options, error);

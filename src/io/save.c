@@ -34,9 +34,9 @@ static bool write_snapshot(const fcull_scene *snapshot, FILE *out, fcull_scene_f
 bool fcull_scene_write(const fcull_scene *scene, FILE *out, fcull_scene_format format,
                        fcull_error *error)
 {
-    fcull_scene snapshot;
-    const bool written =
-        snapshot_take(&snapshot, scene, error) && write_snapshot(&snapshot, out, format, error);
+    scene_snapshot snapshot;
+    const bool written = snapshot_take(&snapshot, scene, error) &&
+                         write_snapshot(&snapshot.scene, out, format, error);
     snapshot_free(&snapshot);
     return written;
 }

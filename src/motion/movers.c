@@ -70,8 +70,8 @@ static aabb morphed_box(const timeline *line, const timed_morph *morph, interval
             const double least = target->offsets.min.v[axis], most = target->offsets.max.v[axis];
             const double fall = within * (target->full.min.v[axis] - morph->base.min.v[axis]) +
                                 (1 - within) * least;
-            const double rise = within * (target->full.max.v[axis] - morph->base.max.v[axis]) +
-                                (1 - within) * most;
+            const double rise =
+                within * (target->full.max.v[axis] - morph->base.max.v[axis]) + (1 - within) * most;
             box.min.v[axis] += lesser(weight.low * (weight.low < 0 ? most : fall),
                                       weight.high * (weight.high < 0 ? most : fall));
             box.max.v[axis] += greater(weight.low * (weight.low < 0 ? least : rise),

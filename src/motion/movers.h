@@ -90,9 +90,9 @@ typedef struct {
 /* A tighter bound, which turns with the object where it can. */
 oriented_box mover_oriented_box(const poser *posing, const mover *moving);
 
-/* Narrows `boxes`, one for each of the listed movers, to nearly the least world box that holds the
- * mover throughout its clip. With `fades` that includes every blend of the clip with the rest pose.
- * Reorders nothing, and fails only without memory. */
+/* Narrows the box of each listed mover to nearly the least world box that holds it throughout its
+ * clip. With `fades` that includes every blend of the clip with the rest pose. `listed` are indices
+ * in the table, and `boxes` is indexed by object. Fails only without memory. */
 bool movers_narrow_boxes(const timeline *line, const mover_table *movers, const uint32_t *listed,
                          size_t count, bool fades, aabb *boxes, fcull_error *error);
 

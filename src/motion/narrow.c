@@ -1,7 +1,7 @@
 /* Tight boxes for all time, by branch and bound. A cell is an interval of a clip together with a
  * range of the weight that the clip is faded in with. The cells that are accepted cover all times
- * and weights, and each gives a proved box, so their union holds every pose. Single poses are looked
- * at only to decide which cells are worth halving. */
+ * and weights, and each gives a proved box, so their union holds every pose. Single poses are
+ * looked at only to decide which cells are worth halving. */
 #include "base/memory.h"
 #include "motion/movers.h"
 
@@ -9,11 +9,12 @@
 #define SLACK 0.03
 
 enum {
-    FIRST_POSES = 16,   /* looked at before any cell, so that early cells can be accepted too */
+    FIRST_POSES = 16,    /* looked at before any cell, so that early cells can be accepted too */
     MAX_CELLS = 1 << 15, /* for one mover */
     MAX_DEPTH = 20,
-    /* The search is cut short, and the boxes are looser, once it has posed this many nodes and parts
-     * in all, plus so many for each key. That is about a second, plus a time linear in the file. */
+    /* The search is cut short, and the boxes are looser, once it has posed this many nodes and
+     * parts in all, plus so many for each key. That is about a second, plus a time linear in the
+     * file. */
     BASE_WORK = 1 << 21,
     WORK_PER_KEY = 8,
 };
@@ -131,7 +132,7 @@ bool movers_narrow_boxes(const timeline *line, const mover_table *movers, const 
     }
     for (size_t i = 0; i < count; i++)
         list[i] = (candidate){.moving = &movers->items[listed[i]],
-                              .limit = &boxes[i],
+                              .limit = &boxes[movers->items[listed[i]].object],
                               .seen = aabb_empty(),
                               .accepted = aabb_empty()};
     const size_t budget = cell_budget(line, list, count);

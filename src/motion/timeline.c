@@ -68,7 +68,7 @@ bool timeline_add_node(timeline *line, const rig_node *node, uint32_t *number, f
         return fail_memory(error);
     rig_node *added = &line->nodes[++line->node_count];
     *added = *node;
-    added->depth = node->parent == NO_NODE ? 1 : line->nodes[node->parent].depth + 1;
+    added->depth = node->parent == NO_RIG_NODE ? 1 : line->nodes[node->parent].depth + 1;
     added->clip = clip_join(node->clip, timeline_node_clip(line, node->parent));
     for (int property = 0; property < PROPERTY_COUNT; property++)
         added->clip = clip_join(added->clip, timeline_clip_of(line, node->tracks[property]));
@@ -138,14 +138,15 @@ void timeline_free(timeline *line)
 
 /* A rotation that turns steadily through the angle a takes a unit vector along a circle, which sags
  * from its chord by at most a^2 / 8. A rotation turns through twice its quaternion's angle, and
- * turning by a moves a unit vector by at most a, and at most 2. */
+ * turning by a moves a unit vector by at most 2 sin(a / 2). */
 static pose_bounds pose_bounds_of_rotation(const rotation_bounds *rotation)
 {
     const vec3 nowhere = {{0, 0, 0}}, unscaled = {{1, 1, 1}};
     const double arc = rotation_arc(rotation);
     pose_bounds poses = {
         .center = affine_from_trs(nowhere, rotation->from, unscaled),
-        .max_deviation = arc * arc / 2 + lesser(2 * rotation->stray, 2) + rotation->distortion,
+        .max_deviation =
+            arc * arc / 2 + 2 * sin(lesser(rotation->stray, M_PI_2)) + rotation->distortion,
         .max_stretch = 1 + rotation->distortion,
         .drifts = arc > 0,
     };
@@ -206,10 +207,10 @@ static pose_bounds pose_in_parent(const timeline *line, const rig_node *node, co
     const animation_track *tracks[PROPERTY_COUNT];
     for (int property = 0; property < PROPERTY_COUNT; property++)
         tracks[property] = timeline_find_track(line, node->tracks[property], play->clip);
-    follow_vector(tracks[TRANSLATION], node->rest_translation, play, &trs.translation);
-    follow_vector(tracks[SCALE], node->rest_scale, play, &trs.scale);
-    if (tracks[ROTATION]) {
-        trs.rotation = track_rotation(tracks[ROTATION], play->time);
+    follow_vector(tracks[NODE_TRANSLATION], node->rest_translation, play, &trs.translation);
+    follow_vector(tracks[NODE_SCALE], node->rest_scale, play, &trs.scale);
+    if (tracks[NODE_ROTATION]) {
+        trs.rotation = track_rotation(tracks[NODE_ROTATION], play->time);
         if (play->fades)
             trs.rotation = rotation_fade(&node->idle.rotation, &trs.rotation, play->weights);
     }
@@ -241,16 +242,16 @@ pose_bounds timeline_pose(const timeline *line, uint32_t node, const playback *p
     /* Climb to the root, or to a node that is posed already, and then pose on the way down. */
     uint32_t waiting[MAX_RIG_DEPTH];
     size_t count = 0;
-    for (; node != NO_NODE; node = line->nodes[node].parent) {
+    for (; node != NO_RIG_NODE; node = line->nodes[node].parent) {
         if (cache && cache->poses[node].generation == cache->generation)
             break;
         waiting[count++] = node;
     }
     pose_bounds poses = {.center = affine_identity(), .max_stretch = 1};
-    if (node != NO_NODE)
+    if (node != NO_RIG_NODE)
         poses = cache->poses[node].poses;
     while (count) {
-        const bool is_root = node == NO_NODE;
+        const bool is_root = node == NO_RIG_NODE;
         node = waiting[--count];
         const pose_bounds own = pose_in_parent(line, &line->nodes[node], play);
         poses = is_root ? own : pose_bounds_compose(&poses, &own);

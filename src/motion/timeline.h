@@ -7,7 +7,7 @@
 #include "motion/track.h"
 
 /* Tracks and nodes are numbered from 1, so that zeros mean none. */
-enum { NO_TRACK, NO_NODE = 0 };
+enum { NO_TRACK, NO_RIG_NODE = 0 };
 
 /* So are clips. The clips that the load options choose play together, and count as one. */
 enum { NO_CLIP, CHOSEN_CLIP };
@@ -25,7 +25,7 @@ static inline uint32_t clip_join(uint32_t a, uint32_t b)
 /* Limits the work of posing one node. */
 enum { MAX_RIG_DEPTH = 256 };
 
-typedef enum { TRANSLATION, ROTATION, SCALE, PROPERTY_COUNT } node_property;
+typedef enum { NODE_TRANSLATION, NODE_ROTATION, NODE_SCALE, PROPERTY_COUNT } node_property;
 
 /* Bounds on a node's own transform. */
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
     pose_bounds before; /* from the space that its own transform leads to, to its parent's */
 } rig_node;
 
-/* A place that moves with a node, or with NO_NODE a place in the world. */
+/* A place that moves with a node, or with NO_RIG_NODE a place in the world. */
 typedef struct {
     uint32_t node;
     affine offset;
@@ -66,6 +66,7 @@ typedef struct {
     double end;  /* of the longest clip */
     float *cuts; /* the times of the keys at which a track jumps; see timeline_finish */
     size_t cut_count;
+    bool moves_objects; /* and not only cameras */
 } timeline;
 
 /* Adds a clip without tracks, and gives its number. The first call also adds CHOSEN_CLIP. */
@@ -89,9 +90,9 @@ const animation_track *timeline_find_track(const timeline *line, uint32_t list, 
  * tracks and its parent are joined to its own. */
 bool timeline_add_node(timeline *line, const rig_node *node, uint32_t *number, fcull_error *error);
 
-static inline uint32_t timeline_node_clip(const timeline *line, uint32_t node)
+static inline uint32_t timeline_node_clip(const timeline *line, uint32_t number)
 {
-    return node == NO_NODE ? NO_CLIP : line->nodes[node].clip;
+    return number == NO_RIG_NODE ? NO_CLIP : line->nodes[number].clip;
 }
 
 /* Lists the cuts in order, once every track has been added. */

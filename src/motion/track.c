@@ -76,10 +76,14 @@ static void slerp(const double a[4], const double b[4], double angle, double sha
 }
 
 /* A quaternion of squared length n composes to I + n (R - I), where R is its rotation. */
+double rotation_distortion(double norm_error)
+{
+    return norm_error > UNIT_TOLERANCE ? 2 * norm_error : 0;
+}
+
 static double distortion_of(const double q[4])
 {
-    const double error = fabs(dot4(q, q) - 1);
-    return error > UNIT_TOLERANCE ? 2 * error : 0;
+    return rotation_distortion(fabs(dot4(q, q) - 1));
 }
 
 rotation_bounds rotation_bounds_of(const double quaternion[4])

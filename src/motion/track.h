@@ -69,6 +69,9 @@ value_range track_range(const animation_track *track, size_t number, interval ti
 /* The bounds that hold only one quaternion, of any length. */
 rotation_bounds rotation_bounds_of(const double quaternion[4]);
 
+/* The distortion of quaternions whose squared lengths are within `norm_error` of 1. */
+double rotation_distortion(double norm_error);
+
 /* An upper bound on the angle between `from` and `to`. */
 double rotation_arc(const rotation_bounds *bounds);
 

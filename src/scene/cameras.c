@@ -34,14 +34,14 @@ bool scene_add_camera(fcull_scene *scene, written_camera *written, fcull_error *
     return true;
 }
 
-bool cameras_resolve(camera_table *cameras, const camera_defaults *defaults, warning_sink warnings,
-                     fcull_error *error)
+bool cameras_resolve(camera_table *cameras, const camera_defaults *defaults,
+                     const frame_plan *frames, warning_sink warnings, fcull_error *error)
 {
     for (size_t i = 0; i < cameras->written_count; i++)
         camera_supply_missing(&cameras->written[i], defaults);
     views_free(&cameras->views);
-    return views_resolve(&cameras->views, cameras->written, cameras->written_count, warnings,
-                         error);
+    return views_resolve(&cameras->views, cameras->written, cameras->written_count, frames,
+                         warnings, error);
 }
 
 void cameras_free(camera_table *cameras)
@@ -148,6 +148,7 @@ fcull_camera_info fcull_camera_describe(const fcull_scene *scene, size_t camera)
         .has_target = camera_has_target(written),
         .up = {up.v[0], up.v[1], up.v[2]},
         .aspect = camera_aspect(written),
+        .has_time = view_has_time(&scene->cameras.views, camera),
     };
     if (camera_has_matrix(written)) {
         info.matrix = written->projection;

@@ -17,8 +17,8 @@ typedef struct {
 bool scene_add_camera(fcull_scene *scene, written_camera *written, fcull_error *error);
 
 /* Gives the defaults to the cameras that are missing them, and then makes every view. */
-bool cameras_resolve(camera_table *cameras, const camera_defaults *defaults, warning_sink warnings,
-                     fcull_error *error);
+bool cameras_resolve(camera_table *cameras, const camera_defaults *defaults,
+                     const frame_plan *frames, warning_sink warnings, fcull_error *error);
 
 void cameras_free(camera_table *cameras);
 

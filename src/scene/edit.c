@@ -86,6 +86,7 @@ bool fcull_scene_set_bounds(fcull_scene *scene, size_t object, const fcull_bound
     if (!take_bounds(&record, bounds, error) ||
         !objects_set(&scene->objects, object, &record, error))
         return fail_within(error, "object %zu", object);
+    movers_forget(&scene->movers, object);
     return true;
 }
 
@@ -254,6 +255,9 @@ bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, s
         return false;
     scene->has_distances |= arrays_store(arrays, count, &scene->objects, objects);
     scene->edited = true;
+    const bool gives_bounds = arrays->min.data || arrays->center.data || arrays->transform.data;
+    for (size_t i = 0; gives_bounds && scene->movers.count && i < count; i++)
+        movers_forget(&scene->movers, objects[i]);
     return true;
 }
 
@@ -272,6 +276,7 @@ bool fcull_scene_remove(fcull_scene *scene, const uint32_t *objects, size_t coun
         if (!(*kind & OBJECT_REMOVED)) /* it may be in the list twice */
             scene->free_numbers[scene->free_count++] = objects[i];
         *kind = OBJECT_REMOVED | OBJECT_EMPTY;
+        movers_forget(&scene->movers, objects[i]);
     }
     scene->edited = true;
     return true;

@@ -76,6 +76,7 @@ fcull_scene_info fcull_scene_describe(const fcull_scene *scene)
     fcull_scene_info info = {
         .has_assets = objects->assets.count || scene->has_repeated_ids || scene->replaced_count,
         .has_weights = objects->weight != NULL,
+        .has_animation = scene->timeline.track_count > 0,
     };
     memcpy(info.up, scene->up.v, sizeof info.up);
     if (objects->count && !scene->replaced_count) {

@@ -46,6 +46,28 @@ static bool any_repeated_ids(const fcull_scene *scene)
     return false;
 }
 
+static bool finish_time(fcull_scene *scene, const fcull_load_options *options, frame_plan *frames,
+                        fcull_error *error)
+{
+    for (size_t i = 0; i < options->animation_count; i++) {
+        if (!scene->animations_found[i])
+            return fail(
+                error,
+                "no animation matches \"%.200s\"; give a clip's name, its index from 0, or a glob",
+                options->animations[i]);
+    }
+    scene->timeline.moves_objects = scene->movers.count > 0;
+    if (!timeline_finish(&scene->timeline, error) ||
+        !frame_plan_make(frames, &scene->timeline, options, error))
+        return false;
+    bool any_frames = false;
+    for (size_t i = 0; i < scene->cameras.written_count; i++)
+        any_frames |= scene->cameras.written[i].has_frames;
+    if (frames->count && !any_frames)
+        load_warn(options, "the frame rate changes nothing, since only glTF cameras have frames");
+    return true;
+}
+
 bool scene_finish(fcull_scene *scene, const fcull_load_options *options, fcull_error *error)
 {
     object_table *objects = &scene->objects;
@@ -62,8 +84,13 @@ bool scene_finish(fcull_scene *scene, const fcull_load_options *options, fcull_e
     const camera_defaults defaults = {
         .depth_range = {options->depth_range[0], options->depth_range[1]},
         .aspect = options->aspect,
+        .overscan_percent = options->overscan_percent,
     };
-    return cameras_resolve(&scene->cameras, &defaults, load_warnings(options), error);
+    if (!(options->overscan_percent >= 0 && options->overscan_percent <= DBL_MAX))
+        return fail(error, "the overscan must be finite and not negative");
+    frame_plan frames;
+    return finish_time(scene, options, &frames, error) &&
+           cameras_resolve(&scene->cameras, &defaults, &frames, load_warnings(options), error);
 }
 
 void fcull_scene_free(fcull_scene *scene)
@@ -72,6 +99,9 @@ void fcull_scene_free(fcull_scene *scene)
         return;
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
+    timeline_free(&scene->timeline);
+    movers_free(&scene->movers);
+    release(scene->animations_found);
     input_close(&scene->file);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);

@@ -3,6 +3,7 @@
 #define FCULL_SCENE_SCENE_H
 
 #include "base/input.h"
+#include "motion/movers.h"
 #include "scene/cameras.h"
 #include "scene/objects.h"
 
@@ -15,8 +16,11 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
-    vec3 up;            /* of the first file that states it; zero if none does */
-    input_file file; /* the file that the objects borrow from, if any */
+    timeline timeline;
+    mover_table movers;
+    vec3 up;                /* of the first file that states it; zero if none does */
+    input_file file;        /* the file that the objects borrow from, if any */
+    bool *animations_found; /* for each that the load options name */
 
     /* Set by scene_finish. */
     string_list renamed_ids; /* empty if the written ids serve as they are */

@@ -1,10 +1,11 @@
-/* Animations, reduced to the range of each property that they drive. */
+/* Animations: the range of each property that they drive, and its tracks for the timeline. */
+#include <fnmatch.h>
+#include <stdio.h>
+
 #include "base/choice.h"
 #include "io/gltf/accessors.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
-
-typedef enum { CUBIC_SPLINE, LINEAR, STEP } interpolation;
 
 typedef struct {
     interpolation interpolation;
@@ -17,14 +18,16 @@ typedef struct {
     size_t element_width;      /* numbers in each element of the output accessor */
     value_range *ranges;       /* one for each number, unless it is a rotation */
     gltf_trs_ranges *rotation; /* if it is one */
+    uint32_t *tracks;          /* the property's list; NULL if the timeline does not need it */
+    bool *is_untimed;          /* to set if the keys' times are not valid; may be NULL */
+    gltf_weights *weights;     /* if it is some of those */
 } channel_target;
 
 /* A sampler's keyframes, as one channel reads them. */
 typedef struct {
     bool is_cubic;
     size_t width, key_count;
-    gltf_values times; /* only if it is cubic */
-    gltf_values output;
+    gltf_values times, output;
 } curve;
 
 /* Number `k` of the output's group `group`, where each group has the curve's width. */
@@ -98,7 +101,7 @@ static bool open_curve(gltf_file *file, const sampler *source, const channel_tar
                        curve *keys)
 {
     *keys = (curve){.is_cubic = source->interpolation == CUBIC_SPLINE, .width = target->width};
-    if (keys->is_cubic && !gltf_accessor_values(file, source->input, 1, &keys->times))
+    if (!gltf_accessor_values(file, source->input, 1, &keys->times))
         return false;
     if (!gltf_accessor_values(file, source->output, target->element_width, &keys->output) ||
         !gltf_budget_spend(file, keys->output.count, target->element_width * sizeof(double)))
@@ -110,6 +113,48 @@ static bool open_curve(gltf_file *file, const sampler *source, const channel_tar
         return fail(file->error, "its sampler's output does not have %zu numbers for each keyframe",
                     per_key);
     return true;
+}
+
+static bool times_are_valid(const gltf_values *times)
+{
+    double previous = 0;
+    for (size_t i = 0; i < times->count; i++) {
+        const double time = gltf_value(times, i, 0);
+        if (time < previous)
+            return false;
+        previous = time;
+    }
+    return times->count > 0;
+}
+
+static bool add_track(gltf_model *model, const sampler *source, const curve *keys,
+                      const channel_target *target, uint32_t clip)
+{
+    if (keys->times.count != keys->key_count || !times_are_valid(&keys->times)) {
+        if (target->is_untimed)
+            *target->is_untimed = true;
+        return true;
+    }
+    const size_t groups = (keys->is_cubic ? 3 : 1) * keys->key_count;
+    animation_track track = {
+        .times = allocate_bytes((keys->key_count + groups * keys->width) * sizeof(float)),
+        .key_count = keys->key_count,
+        .width = keys->width,
+        .interpolation = source->interpolation,
+        .clip = clip,
+    };
+    if (!track.times)
+        return fail_memory(model->file.error);
+    track.values = track.times + track.key_count;
+    for (size_t i = 0; i < track.key_count; i++)
+        track.times[i] = (float)gltf_value(&keys->times, i, 0);
+    for (size_t group = 0; group < groups; group++) {
+        for (size_t k = 0; k < track.width; k++)
+            track.values[group * track.width + k] = (float)output_number(keys, group, k);
+    }
+    if (target->rotation)
+        track_prepare_rotations(&track);
+    return timeline_add_track(&model->scene->timeline, &track, target->tracks, model->file.error);
 }
 
 /* `property` is "weights" or "weights/N", and `weights` are those of `mesh` or of a node with it.
@@ -127,9 +172,12 @@ static bool target_weights(gltf_file *file, const char *property, const gltf_mes
         for (size_t i = 0; i < count; i++)
             weights->animated[i] = EMPTY_RANGE;
     }
-    *target = (channel_target){.width = count, .element_width = 1, .ranges = weights->animated};
-    if (strcmp(property, "weights") == 0)
+    *target = (channel_target){
+        .width = count, .element_width = 1, .ranges = weights->animated, .weights = weights};
+    if (strcmp(property, "weights") == 0) {
+        target->tracks = &weights->tracks;
         return true;
+    }
     uint32_t one;
     if (!gltf_pointer_take(&property, "weights/", count, &one))
         return fail(file->error, "the mesh has no \"%.100s\"", property);
@@ -154,9 +202,8 @@ static bool target_node_weights(gltf_model *model, uint32_t index, const char *p
 static bool target_node(gltf_model *model, uint32_t index, const char *property,
                         channel_target *target)
 {
-    enum { TRANSLATION, ROTATION, SCALE };
     static const char *const parts[] = {
-        [TRANSLATION] = "translation", [ROTATION] = "rotation", [SCALE] = "scale"};
+        [NODE_TRANSLATION] = "translation", [NODE_ROTATION] = "rotation", [NODE_SCALE] = "scale"};
     if (has_prefix(property, "weights"))
         return target_node_weights(model, index, property, target);
     if (has_prefix(property, "extensions/") || has_prefix(property, "extras/"))
@@ -167,17 +214,45 @@ static bool target_node(gltf_model *model, uint32_t index, const char *property,
     gltf_trs_ranges *ranges = gltf_node_add_animation(model, index);
     if (!ranges)
         return false;
-    if (part == ROTATION)
+    if (part == NODE_ROTATION)
         *target = (channel_target){.width = 4, .element_width = 4, .rotation = ranges};
-    else if (part == SCALE)
+    else if (part == NODE_SCALE)
         *target = (channel_target){.width = 3, .element_width = 3, .ranges = ranges->scale};
     else
         *target = (channel_target){.width = 3, .element_width = 3, .ranges = ranges->translation};
-    ranges->turns_or_scales |= part != TRANSLATION;
+    ranges->turns_or_scales |= part != NODE_TRANSLATION;
+    target->tracks = &ranges->tracks[part];
+    target->is_untimed = &ranges->is_untimed;
     return true;
 }
 
-/* Finds the target of KHR_animation_pointer. Cameras and lights are only marked as animated. */
+/* `names` has the property for each number of a lens, or NULL. */
+static void target_lens(const char *property, const char *const names[LENS_NUMBER_COUNT],
+                        gltf_lens_animation *numbers, channel_target *target)
+{
+    for (int i = 0; i < LENS_NUMBER_COUNT; i++) {
+        if (!names[i] || strcmp(property, names[i]) != 0)
+            continue;
+        gltf_lens_animation *number = &numbers[i];
+        if (!number->is_driven)
+            *number = (gltf_lens_animation){.is_driven = true, .range = EMPTY_RANGE};
+        *target = (channel_target){.width = 1,
+                                   .element_width = 1,
+                                   .ranges = &number->range,
+                                   .tracks = &number->tracks,
+                                   .is_untimed = &number->is_untimed};
+    }
+}
+
+static const char *const PERSPECTIVE_NUMBERS[LENS_NUMBER_COUNT] = {
+    "perspective/aspectRatio", "perspective/yfov", "perspective/znear", "perspective/zfar"};
+static const char *const ORTHOGRAPHIC_NUMBERS[LENS_NUMBER_COUNT] = {
+    "orthographic/xmag", "orthographic/ymag", "orthographic/znear", "orthographic/zfar"};
+static const char *const POINT_NUMBERS[LENS_NUMBER_COUNT] = {[LENS_FAR] = "range"};
+static const char *const SPOT_NUMBERS[LENS_NUMBER_COUNT] = {
+    [LENS_HEIGHT] = "spot/outerConeAngle", [LENS_FAR] = "range"};
+
+/* Finds the target of KHR_animation_pointer. */
 static bool target_pointer(gltf_model *model, const char *pointer, channel_target *target)
 {
     gltf_file *file = &model->file;
@@ -191,11 +266,17 @@ static bool target_pointer(gltf_model *model, const char *pointer, channel_targe
         if (mesh->is_read && has_prefix(pointer, "weights"))
             return target_weights(file, pointer, mesh, &mesh->weights, target);
     } else if (gltf_pointer_take(&pointer, "/cameras/", gltf_count(file, GLTF_CAMERAS), &i)) {
-        model->cameras[i].is_animated = true;
+        gltf_camera *camera = &model->cameras[i];
+        if (camera->is_read)
+            target_lens(pointer,
+                        camera->is_perspective ? PERSPECTIVE_NUMBERS : ORTHOGRAPHIC_NUMBERS,
+                        camera->animated, target);
     } else if (gltf_pointer_take(&pointer, GLTF_LIGHTS_POINTER, gltf_count(file, GLTF_LIGHTS),
                                  &i)) {
-        model->lights[i].range_is_animated |= strcmp(pointer, "range") == 0;
-        model->lights[i].cone_is_animated |= strcmp(pointer, "spot/outerConeAngle") == 0;
+        gltf_light *light = &model->lights[i];
+        if (light->is_read)
+            target_lens(pointer, light->has_cone ? SPOT_NUMBERS : POINT_NUMBERS, light->animated,
+                        target);
     }
     return true;
 }
@@ -224,6 +305,7 @@ typedef struct {
         sampler sampler;
     } * slots;
     size_t count;
+    uint32_t clip; /* the animation's */
 } sampler_list;
 
 static bool read_sampler(gltf_file *file, const cJSON *json, sampler *result)
@@ -243,6 +325,17 @@ static bool read_sampler(gltf_file *file, const cJSON *json, sampler *result)
     return true;
 }
 
+static bool extend_clip(gltf_model *model, const sampler *source, uint32_t clip)
+{
+    gltf_values times;
+    if (!gltf_accessor_values(&model->file, source->input, 1, &times))
+        return false;
+    if (times.count)
+        timeline_extend_clip(&model->scene->timeline, clip,
+                             gltf_value(&times, (size_t)times.count - 1, 0));
+    return true;
+}
+
 static bool read_channel(gltf_model *model, const cJSON *json, const sampler_list *samplers)
 {
     gltf_file *file = &model->file;
@@ -253,12 +346,17 @@ static bool read_channel(gltf_model *model, const cJSON *json, const sampler_lis
         return false;
     if (index >= samplers->count)
         return fail(file->error, "its sampler is out of range: there are %zu", samplers->count);
-    if (!target.width)
+    /* Whatever a channel drives, it may decide how many frames there are. */
+    if (!target.width && file->options->fps == 0)
         return true;
     struct sampler_slot *slot = &samplers->slots[index];
     if (slot->unread && !read_sampler(file, slot->unread, &slot->sampler))
         return false;
     slot->unread = NULL;
+    if (!extend_clip(model, &slot->sampler, samplers->clip))
+        return false;
+    if (!target.width)
+        return true;
     curve keys;
     if (!open_curve(file, &slot->sampler, &target, &keys))
         return false;
@@ -266,7 +364,11 @@ static bool read_channel(gltf_model *model, const cJSON *json, const sampler_lis
         include_rotations(&keys, target.rotation);
     else
         include_numbers(&keys, target.ranges);
-    return true;
+    if (target.weights) {
+        target.weights->channel_count++;
+        target.weights->clip = clip_join(target.weights->clip, samplers->clip);
+    }
+    return !target.tracks || add_track(model, &slot->sampler, &keys, &target, samplers->clip);
 }
 
 static bool read_channels(gltf_model *model, const cJSON *channels, const sampler_list *samplers)
@@ -281,22 +383,46 @@ static bool read_channels(gltf_model *model, const cJSON *channels, const sample
     return true;
 }
 
+/* Whether the load options choose an animation. Notes which of their patterns do. */
+static bool is_chosen(gltf_model *model, const cJSON *json, uint32_t index)
+{
+    const fcull_load_options *options = model->file.options;
+    const char *name = cJSON_GetStringValue(json_get(json, "name"));
+    char number[16];
+    snprintf(number, sizeof number, "%u", index);
+    bool chosen = false;
+    for (size_t i = 0; i < options->animation_count; i++) {
+        const char *pattern = options->animations[i];
+        const bool is_named = name && strcmp(pattern, name) == 0;
+        if (is_named || strcmp(pattern, number) == 0 || fnmatch(pattern, name ? name : "", 0) == 0)
+            chosen = model->scene->animations_found[i] = true;
+    }
+    return chosen;
+}
+
 static bool read_animation(gltf_file *file, const cJSON *json, uint32_t index, void *context)
 {
-    (void)index;
+    gltf_model *model = context;
+    const bool has_choice = file->options->animation_count > 0;
+    if (has_choice && !is_chosen(model, json, index))
+        return true;
     const cJSON *channels = NULL, *written_samplers = NULL, *item;
     if (!json_get_list(json, "channels", &channels, file->error) ||
         !json_get_list(json, "samplers", &written_samplers, file->error))
         return false;
     file->all_unbounded |= gltf_has_moving_extension(json);
     sampler_list samplers = {0};
+    if (!timeline_add_clip(&model->scene->timeline, &samplers.clip, file->error))
+        return false;
+    if (has_choice)
+        samplers.clip = CHOSEN_CLIP;
     samplers.slots = allocate((size_t)cJSON_GetArraySize(written_samplers), sizeof *samplers.slots);
     if (!samplers.slots)
         return fail_memory(file->error);
     cJSON_ArrayForEach (item, written_samplers) {
         samplers.slots[samplers.count++] = (struct sampler_slot){.unread = item};
     }
-    const bool ok = read_channels(context, channels, &samplers);
+    const bool ok = read_channels(model, channels, &samplers);
     release(samplers.slots);
     return ok;
 }

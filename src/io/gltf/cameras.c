@@ -99,6 +99,64 @@ static void write_lens(const gltf_camera *camera, written_camera *written)
         written->given |= CAMERA_BIT(CAMERA_FAR);
 }
 
+/* Gives the camera a flight if its node moves or its lens changes. `rest` has the lens's numbers.
+ */
+static bool write_flight(const gltf_model *model, const gltf_node *node,
+                         const gltf_lens_animation *animated, const double *rest,
+                         camera_flight flight, written_camera *written)
+{
+    bool changes = node->place != NULL;
+    flight.place = node_place(node);
+    for (int i = 0; i < LENS_NUMBER_COUNT; i++) {
+        lens_number *number = &flight.lens[i];
+        number->tracks = animated[i].is_untimed ? NO_TRACK : animated[i].tracks;
+        number->idle = animated[i].is_driven ? animated[i].range : EMPTY_RANGE;
+        range_include(&number->idle, rest[i]);
+        changes |= animated[i].is_driven;
+    }
+    if (!changes)
+        return true;
+    written->flight = allocate_bytes(sizeof flight);
+    if (!written->flight)
+        return fail_memory(model->file.error);
+    *written->flight = flight;
+    return true;
+}
+
+static bool write_camera_flight(const gltf_model *model, const gltf_node *node,
+                                written_camera *written)
+{
+    const gltf_camera *camera = &model->cameras[node->carries[ROLE_CAMERA]];
+    const bool is_open = camera->is_perspective ? camera->aspect == 0 : camera->has_open_width;
+    const double rest[LENS_NUMBER_COUNT] = {
+        [LENS_WIDTH] = camera->is_perspective || is_open ? camera->aspect : camera->xmag,
+        [LENS_HEIGHT] = camera->is_perspective ? camera->yfov : camera->ymag,
+        [LENS_NEAR] = camera->znear,
+        [LENS_FAR] = camera->has_far ? camera->zfar : HUGE_VAL,
+    };
+    return write_flight(model, node, camera->animated, rest,
+                        (camera_flight){.has_open_width = is_open}, written);
+}
+
+static bool write_light(const gltf_model *model, const gltf_node *node, written_camera *written)
+{
+    const gltf_light *light = &model->lights[node->carries[ROLE_LIGHT]];
+    if (!gltf_write_endless_volume(written, model->file.error))
+        return false;
+    if (!light->has_position || node->is_unbounded || model->file.all_unbounded)
+        return true;
+    const double rest[LENS_NUMBER_COUNT] = {
+        [LENS_HEIGHT] = light->has_cone ? light->cone_angle : 0,
+        [LENS_FAR] = light->range > 0 ? light->range : HUGE_VAL,
+    };
+    if (!write_flight(model, node, light->animated, rest, (camera_flight){.is_light = true},
+                      written))
+        return false;
+    if (!written->flight)
+        gltf_write_light_volume(light, &node->world, written);
+    return true;
+}
+
 static bool write_camera(const gltf_model *model, const gltf_node *node, written_camera *written)
 {
     fcull_error *error = model->file.error;
@@ -107,8 +165,11 @@ static bool write_camera(const gltf_model *model, const gltf_node *node, written
         return camera_mark_unusable(written, camera->fault, error);
     if (node->is_unbounded || camera->is_unbounded || model->file.all_unbounded)
         return gltf_write_endless_volume(written, error);
-    affine pose;
-    if (!gltf_rigid_pose(&node->world, &pose))
+    if (!write_camera_flight(model, node, written))
+        return false;
+    /* A flight has poses of its own. */
+    affine pose = affine_identity();
+    if (!written->flight && !affine_rigid_pose(&node->world, &pose))
         return camera_mark_unusable(written, "the node's scale leaves the camera no direction",
                                     error);
     affine_to_matrix(&pose, written->pose);
@@ -147,9 +208,9 @@ static bool add_cameras_for(gltf_model *model, node_role role, fcull_scene *scen
         const gltf_node *node = &model->nodes[i];
         if (!node_has_role(node, role))
             continue;
-        written_camera written = {0};
+        written_camera written = {.has_frames = true};
         bool ok = role == ROLE_CAMERA ? write_camera(model, node, &written)
-                                      : gltf_write_light_volume(model, node, &written);
+                                      : write_light(model, node, &written);
         ok = ok && write_labels(model, i, role, &written);
         ok = ok && scene_add_camera(scene, &written, model->file.error);
         camera_free(&written);
@@ -159,29 +220,7 @@ static bool add_cameras_for(gltf_model *model, node_role role, fcull_scene *scen
     return true;
 }
 
-static void warn_of_animated_cameras(const gltf_model *model)
-{
-    size_t count = 0;
-    uint32_t first = 0;
-    for (size_t i = 0; i < model->node_count; i++) {
-        const gltf_node *node = &model->nodes[i];
-        if (!node_has_role(node, ROLE_CAMERA))
-            continue;
-        if (!node->poses && !model->cameras[node->carries[ROLE_CAMERA]].is_animated)
-            continue;
-        if (!count)
-            first = node->source;
-        count++;
-    }
-    if (count)
-        load_warn(model->file.options,
-                  "%s: nodes[%u]: the camera is animated, and is culled for only as it is at rest "
-                  "(%zu in all)",
-                  model->file.json.name, first, count);
-}
-
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene)
 {
-    warn_of_animated_cameras(model);
     return add_cameras_for(model, ROLE_CAMERA, scene) && add_cameras_for(model, ROLE_LIGHT, scene);
 }

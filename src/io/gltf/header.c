@@ -71,8 +71,10 @@ static void mark_pointer_target(gltf_model *model, const char *pointer)
     } else if (has_prefix(pointer, GLTF_LIGHTS_POINTER) &&
                (strstr(pointer, "/range") || strstr(pointer, "/outerConeAngle"))) {
         for (size_t i = 0; i < gltf_count(file, GLTF_LIGHTS); i++) {
-            model->lights[i].range_is_animated = true;
-            model->lights[i].cone_is_animated = true;
+            const gltf_lens_animation unbounded = {
+                .is_driven = true, .is_untimed = true, .range = {0, HUGE_VAL}};
+            model->lights[i].animated[LENS_FAR] = unbounded;
+            model->lights[i].animated[LENS_HEIGHT] = unbounded;
         }
     }
 }

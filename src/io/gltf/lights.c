@@ -47,65 +47,53 @@ bool gltf_write_endless_volume(written_camera *written, fcull_error *error)
     return true;
 }
 
-/* Writes a plane that keeps whatever is at most `reach` behind the light, along `normal`, from any
- * place that the light goes to. */
-static void write_plane(double plane[4], const pose_bounds *poses, vec3 normal, double reach)
+/* Writes a plane that keeps whatever is at most `reach` behind the light, along `normal`. */
+static void write_plane(double plane[4], vec3 position, vec3 normal, double reach)
 {
-    const double travel = vec3_dot(vec3_abs(normal), poses->max_shift);
     memcpy(plane, normal.v, sizeof normal.v);
-    plane[3] = lesser(reach + travel - vec3_dot(normal, poses->center.origin), DBL_MAX);
+    plane[3] = lesser(reach - vec3_dot(normal, position), DBL_MAX);
 }
 
 /* Writes the pyramid around a cone, which at its widest is a half-space, and returns its number of
- * planes. That is 0 if the cone has no one direction. */
-static size_t write_cone(double *planes, const pose_bounds *poses, double angle)
+ * planes. That is 0 if the cone has no direction. */
+static size_t write_cone(double *planes, const affine *world, double angle)
 {
     affine pose;
-    if (poses->max_deviation != 0 || angle <= 0 || angle > M_PI_2)
+    if (angle <= 0 || angle > M_PI_2 || !affine_rigid_pose(world, &pose))
         return 0;
-    if (!gltf_rigid_pose(&poses->center, &pose))
-        return 0;
-    write_plane(planes, poses, vec3_scale(pose.axis[2], -1), 0);
+    write_plane(planes, pose.origin, vec3_scale(pose.axis[2], -1), 0);
     for (size_t side = 0; side < 4; side++) {
         vec3 normal = {{0, 0, -sin(angle)}};
         normal.v[side / 2] = side % 2 ? -cos(angle) : cos(angle);
-        write_plane(planes + 4 * (side + 1), poses, affine_direction(&pose, normal), 0);
+        write_plane(planes + 4 * (side + 1), pose.origin, affine_direction(&pose, normal), 0);
     }
     return 5;
 }
 
 /* Writes the box around a light's range, and returns its number of planes. */
-static size_t write_range(double *planes, const pose_bounds *poses, double range)
+static size_t write_range(double *planes, vec3 position, double range)
 {
     for (size_t side = 0; side < 6; side++) {
         vec3 normal = {{0}};
         normal.v[side / 2] = side % 2 ? -1 : 1;
-        write_plane(planes + 4 * side, poses, normal, range);
+        write_plane(planes + 4 * side, position, normal, range);
     }
     return 6;
 }
 
-bool gltf_write_light_volume(const gltf_model *model, const gltf_node *node,
-                             written_camera *written)
+void gltf_write_light_volume(const gltf_light *light, const affine *world, written_camera *written)
 {
-    const gltf_light *light = &model->lights[node->carries[ROLE_LIGHT]];
-    const pose_bounds poses = node_poses(node);
-    if (!gltf_write_endless_volume(written, model->file.error))
-        return false;
-    if (!light->has_position || node->is_unbounded || model->file.all_unbounded)
-        return true;
-    if (!all_finite(poses.center.origin.v, 3) || !all_finite(poses.max_shift.v, 3))
-        return true;
-    written->eye = poses.center.origin;
+    if (!all_finite(world->origin.v, 3))
+        return;
+    written->eye = world->origin;
     size_t count = 0;
-    if (light->has_cone && !light->cone_is_animated)
-        count += write_cone(written->planes, &poses, light->cone_angle);
-    if (light->range > 0 && !light->range_is_animated) {
-        count += write_range(written->planes + 4 * count, &poses, light->range);
-        written->max_distance = lesser(light->range + vec3_length(poses.max_shift), DBL_MAX);
+    if (light->has_cone)
+        count += write_cone(written->planes, world, light->cone_angle);
+    if (light->range > 0) {
+        count += write_range(written->planes + 4 * count, world->origin, light->range);
+        written->max_distance = light->range;
         written->given |= CAMERA_BIT(CAMERA_MAX_DISTANCE);
     }
     if (count)
         written->plane_count = count;
-    return true;
 }

@@ -1,4 +1,6 @@
 /* Meshes: their primitives, their boxes, and their morph targets. */
+#include <stdio.h>
+
 #include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
 #include "io/gltf/positions.h"
@@ -65,6 +67,33 @@ static bool read_targets(gltf_file *file, const cJSON *json, size_t count,
     return true;
 }
 
+/* Sets that are not valid are no error: the skin is then bounded without them. */
+static bool read_influences(gltf_file *file, const cJSON *attributes, gltf_primitive *primitive)
+{
+    enum { MAX_SETS = 16 };
+    gltf_influences sets[MAX_SETS];
+    for (size_t count = 0; count < MAX_SETS; count++) {
+        char joints[16], weights[16];
+        snprintf(joints, sizeof joints, "JOINTS_%zu", count);
+        snprintf(weights, sizeof weights, "WEIGHTS_%zu", count);
+        if (count > 0 && !json_get(attributes, joints)) {
+            primitive->influences = allocate_bytes(count * sizeof *sets);
+            if (!primitive->influences)
+                return fail_memory(file->error);
+            memcpy(primitive->influences, sets, count * sizeof *sets);
+            primitive->influence_count = (uint8_t)count;
+            break;
+        }
+        gltf_influences *set = &sets[count];
+        *set = (gltf_influences){.joints = GLTF_NONE, .weights = GLTF_NONE};
+        (void)gltf_index(file, attributes, joints, GLTF_ACCESSORS, &set->joints);
+        (void)gltf_index(file, attributes, weights, GLTF_ACCESSORS, &set->weights);
+        if (set->joints == GLTF_NONE || set->weights == GLTF_NONE)
+            break;
+    }
+    return true;
+}
+
 static bool count_triangles(gltf_file *file, const gltf_primitive *primitive, double *triangles)
 {
     const bool is_indexed = primitive->indices != GLTF_NONE;
@@ -122,6 +151,8 @@ static bool read_primitive(mesh_reader *reader, const cJSON *json, gltf_mesh *me
     primitive->mode = (uint8_t)mode;
     if (!json_get(attributes, "JOINTS_0"))
         mesh->has_unskinned = true;
+    else if (!read_influences(file, attributes, primitive))
+        return false;
     if (gltf_has_moving_extension(json) || is_displaced(reader->model, json))
         mesh->is_unbounded = true;
     return queue_positions(reader, mesh, primitive) &&
@@ -229,16 +260,21 @@ static void include_animated(value_range *range, const gltf_weights *weights, si
     }
 }
 
-/* The weights that a morph target may have on a node, whose own weights override its mesh's. */
-static value_range weight_range(const gltf_weights *of_node, const gltf_weights *of_mesh,
-                                size_t target)
+/* A node's own weights override its mesh's. */
+value_range gltf_weight_range(const gltf_model *model, const gltf_node *node, size_t target,
+                              bool *is_driven)
 {
+    static const gltf_weights no_weights;
+    const gltf_node_details *details = node_details(model, node);
+    const gltf_weights *of_node = details ? &details->weights : &no_weights;
+    const gltf_weights *of_mesh = &model->meshes[node->carries[ROLE_OBJECT]].weights;
     value_range range = EMPTY_RANGE;
     include_animated(&range, of_node, target);
     include_animated(&range, of_mesh, target);
     range_include(&range, rest_weight(of_node->rest ? of_node : of_mesh, target));
     /* A target that no animation changes is there for a program to drive. */
-    if (range.low == range.high) {
+    *is_driven = range.low != range.high;
+    if (!*is_driven) {
         range_include(&range, 0);
         range_include(&range, 1);
     }
@@ -247,17 +283,15 @@ static value_range weight_range(const gltf_weights *of_node, const gltf_weights 
 
 bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box)
 {
-    static const gltf_weights no_weights;
     const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     *box = mesh->box;
     if (!mesh->target_count)
         return true;
     if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof *mesh->target_boxes))
         return false;
-    const gltf_node_details *details = node_details(model, node);
-    const gltf_weights *own_weights = details ? &details->weights : &no_weights;
     for (size_t i = 0; i < mesh->target_count; i++) {
-        const value_range weight = weight_range(own_weights, &mesh->weights, i);
+        bool is_driven;
+        const value_range weight = gltf_weight_range(model, node, i, &is_driven);
         /* A target's box holds zero, so two of the four products give each extreme. */
         for (int axis = 0; axis < 3; axis++) {
             const double low = mesh->target_boxes[i].min.v[axis];

@@ -3,28 +3,22 @@
 #ifndef FCULL_IO_GLTF_MODEL_H
 #define FCULL_IO_GLTF_MODEL_H
 
-#include "io/gltf/document.h"
 #include "geometry/pose_bounds.h"
+#include "io/gltf/document.h"
 #include "scene/scene.h"
 
-/* The values that a number takes. It is empty if `low` exceeds `high`. */
+/* The accessors JOINTS_n and WEIGHTS_n. */
 typedef struct {
-    double low, high;
-} value_range;
-
-#define EMPTY_RANGE ((value_range){HUGE_VAL, -HUGE_VAL})
-
-static inline void range_include(value_range *range, double value)
-{
-    range->low = lesser(range->low, value);
-    range->high = greater(range->high, value);
-}
+    uint32_t joints, weights;
+} gltf_influences;
 
 /* Only a primitive with positions is kept. Its members are indices of accessors, unless named. */
 typedef struct {
     uint32_t positions, indices;
     uint32_t *target_positions; /* one for each morph target of the mesh */
-    uint8_t mode;               /* as glTF numbers them */
+    gltf_influences *influences;
+    uint8_t influence_count; /* 0 if it has none, or they cannot be used */
+    uint8_t mode;            /* as glTF numbers them */
     bool is_draco;
 } gltf_primitive;
 
@@ -33,7 +27,21 @@ typedef struct {
     double *rest; /* NULL if it states none; targets past the last have weight 0 */
     size_t rest_count;
     value_range *animated; /* one for each target; NULL if no animation drives any */
+    size_t channel_count;  /* that drive any */
+    uint32_t clip;         /* of those channels */
+    uint32_t tracks;       /* of those that drive them all */
 } gltf_weights;
+
+/* What a mesh's vertices tell, under certain ranges of morph weights. */
+typedef struct {
+    value_range *weights; /* those ranges */
+    bool is_measured;     /* if not, nothing below means anything */
+    aabb box;
+    morph_target *targets;
+    bool has_joints;   /* if not, nor does the rest */
+    aabb *joint_boxes; /* around the vertices that each joint carries; some may be empty */
+    size_t joint_count, joint_capacity;
+} gltf_shape;
 
 typedef struct {
     gltf_primitive *primitives;
@@ -42,6 +50,7 @@ typedef struct {
     gltf_weights weights;
     aabb box;           /* empty if it has no vertices */
     aabb *target_boxes; /* around each morph target's offsets */
+    gltf_shape *shape;  /* for the last node that asked */
     double triangles;
     uint32_t name;
     bool is_read;
@@ -66,6 +75,9 @@ typedef struct {
     double max_half_sine;    /* the sine of half the greatest angle from the rest rotation */
     double max_norm_error;   /* how far a quaternion's squared length is from 1 */
     bool turns_or_scales;
+    vec3 rest_translation, rest_scale;
+    uint32_t tracks[PROPERTY_COUNT];
+    bool is_untimed; /* the tracks do not say where it is when */
 } gltf_trs_ranges;
 
 /* EXT_mesh_gpu_instancing: indices of accessors. */
@@ -94,6 +106,7 @@ typedef struct {
         affine world;  /* at rest */
     };
     pose_bounds *poses; /* in the world, if it can be anywhere but at rest */
+    attachment *place;  /* it has this if it has `poses` */
     gltf_node_details *details;
     uint32_t source; /* the node of the file that this is, or is a copy of */
     uint32_t parent, skin;
@@ -118,28 +131,39 @@ typedef struct {
     bool is_unbounded; /* a joint may be anywhere */
 } gltf_skin;
 
+/* What animations do to a number of a lens. */
+typedef struct {
+    bool is_driven;
+    bool is_untimed; /* the tracks do not say what it is when */
+    uint32_t tracks;
+    value_range range; /* of their values, if it is driven */
+} gltf_lens_animation;
+
 /* A camera of the file, before a node poses it. */
 typedef struct {
-    bool is_read, is_animated;
+    bool is_read;
     bool is_unbounded; /* an extension may change it */
     bool is_perspective, has_far;
     bool has_open_width; /* it is orthographic, and its xmag means nothing */
     uint32_t name;
     char *fault;                                  /* why it cannot be used, or NULL */
     double yfov, aspect, xmag, ymag, znear, zfar; /* the aspect is 0 if it is open */
+    gltf_lens_animation animated[LENS_NUMBER_COUNT];
 } gltf_camera;
 
 typedef struct {
-    bool is_read, range_is_animated, cone_is_animated;
+    bool is_read;
     bool has_position, has_cone;
     uint32_t name;
     double range, cone_angle; /* the range is 0 if it has none */
+    gltf_lens_animation animated[LENS_NUMBER_COUNT];
 } gltf_light;
 
 typedef struct {
     gltf_file file;
-    string_set names; /* names and ids are numbers in this set; number 0 is the empty one */
-    vec3 origin;      /* CESIUM_RTC: where the scene's origin lies in the world */
+    fcull_scene *scene; /* that the file is added to */
+    string_set names;   /* names and ids are numbers in this set; number 0 is the empty one */
+    vec3 origin;        /* CESIUM_RTC: where the scene's origin lies in the world */
 
     /* The file's nodes, then a copy for each further place that one of them is drawn in. */
     gltf_node *nodes;
@@ -151,6 +175,12 @@ typedef struct {
     gltf_camera *cameras;
     gltf_light *lights;
     bool *material_moves; /* for each material; NULL if no extension in use can move anything */
+
+    uint64_t vertex_budget; /* like the file's, but running out only leaves bounds looser */
+    mover_part *parts;      /* see gltf_body */
+    size_t part_capacity;
+    uint32_t *to_narrow; /* movers */
+    size_t to_narrow_count, to_narrow_capacity;
 } gltf_model;
 
 static inline bool node_has_role(const gltf_node *node, node_role role)
@@ -170,12 +200,10 @@ static inline pose_bounds node_poses(const gltf_node *node)
     return node->poses ? *node->poses : pose_bounds_of(&node->world);
 }
 
-/* The pose of a camera or light without its scale. The line of sight is kept exactly, and up as
- * nearly as a shear allows. False if the scale leaves it no direction. */
-static inline bool gltf_rigid_pose(const affine *world, affine *pose)
+/* Where a placed node is in the scene's timeline. */
+static inline attachment node_place(const gltf_node *node)
 {
-    return all_finite(world->origin.v, 3) &&
-           affine_look(pose, world->origin, vec3_scale(world->axis[2], -1), world->axis[1]);
+    return node->place ? *node->place : (attachment){.node = NO_RIG_NODE, .offset = node->world};
 }
 
 /* The steps. */
@@ -198,7 +226,7 @@ bool gltf_meshes_read(gltf_model *model);
 /* cameras.c: reads the cameras and lights of the default scene. */
 bool gltf_cameras_read(gltf_model *model);
 
-/* animations.c: finds the range of everything that an animation drives. */
+/* animations.c: finds the range and the tracks of everything that an animation drives. */
 bool gltf_animations_read(gltf_model *model);
 
 /* nodes.c: takes every node's transform, and the bounds on its poses, to world space. */
@@ -219,9 +247,8 @@ bool gltf_name_read(gltf_model *model, const cJSON *json, uint32_t *name);
 /* lights.c: reads a light, unless it has been read. */
 bool gltf_light_read(gltf_model *model, uint32_t index);
 
-/* lights.c: makes `written` a camera that keeps whatever a node's light reaches. */
-bool gltf_write_light_volume(const gltf_model *model, const gltf_node *node,
-                             written_camera *written);
+/* lights.c: narrows an endless volume to whatever a point or spot light reaches from one pose. */
+void gltf_write_light_volume(const gltf_light *light, const affine *world, written_camera *written);
 
 /* lights.c: makes `written` a camera that keeps everything. */
 bool gltf_write_endless_volume(written_camera *written, fcull_error *error);
@@ -238,7 +265,45 @@ gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
 /* nodes.c: a node's animated ranges, which start as its rest pose. NULL without memory. */
 gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index);
 
-/* skins.c: the world box of a mesh with this local box, in every pose of the skin. */
-bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world);
+/* rig.c: bounds on every value that a node's own transform takes. */
+trs_bounds gltf_bounds_of_ranges(const gltf_trs_ranges *ranges);
+
+/* rig.c: gives a node that has its `poses` its `place`. `animation` may be NULL. */
+bool gltf_rig_add(gltf_model *model, gltf_node *node, const gltf_node *parent, const affine *local,
+                  const gltf_trs_ranges *animation);
+
+/* rig.c: the same for a node that may have any of its poses at any time. */
+bool gltf_rig_add_untimed(gltf_model *model, gltf_node *node);
+
+/* meshes.c: the weights that a morph target may have on a node, and whether animations change it.
+ */
+value_range gltf_weight_range(const gltf_model *model, const gltf_node *node, size_t target,
+                              bool *is_driven);
+
+/* vertices.c: measures a node's mesh. The result lasts until the next call. NULL without memory. */
+const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node);
+void gltf_shape_free(gltf_shape *shape);
+
+/* skins.c: a skin, which is read if it has not been. NULL on an error. */
+const gltf_skin *gltf_skin_get(gltf_model *model, uint32_t index);
+
+/* How a node's mesh deforms and moves. Its parts are the model's `parts`, until the next is found.
+ */
+typedef struct {
+    aabb local;   /* under every morph weight */
+    aabb skinned; /* in the world, in every pose of its skin if it has one */
+    bool is_unbounded;
+    mover moving;
+} gltf_body;
+
+/* movers.c: for a node whose mesh has vertices. */
+bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body);
+
+/* movers.c: makes the scene's last object a mover, if one clip moves it. `instance` may be NULL. */
+bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *body,
+                    const affine *instance);
+
+/* movers.c: narrows the boxes of the file's movers, once all its objects are added. */
+bool gltf_movers_narrow(gltf_model *model);
 
 #endif

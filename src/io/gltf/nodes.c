@@ -7,23 +7,6 @@ static affine local_transform(const gltf_node *node)
     return node->has_matrix ? node->matrix : gltf_compose_trs(&node->trs);
 }
 
-static bool affines_equal(const affine *a, const affine *b)
-{
-    bool equal = true;
-    for (int axis = 0; axis < 3; axis++) {
-        equal &= a->origin.v[axis] == b->origin.v[axis];
-        for (int k = 0; k < 3; k++)
-            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
-    }
-    return equal;
-}
-
-static bool is_identity(const affine *transform)
-{
-    const affine identity = affine_identity();
-    return affines_equal(transform, &identity);
-}
-
 gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index)
 {
     gltf_node *node = &model->nodes[index];
@@ -59,7 +42,7 @@ static bool read_transform(const cJSON *json, gltf_node *node, fcull_error *erro
         return fail(error, "matrix must be column-major, with 0, 0, 0, 1 as its last row");
     /* Some exporters write an identity matrix beside the parts that they mean. */
     const affine matrix = affine_from_matrix(numbers);
-    node->has_matrix = !is_identity(&matrix);
+    node->has_matrix = !affine_is_identity(&matrix);
     if (node->has_matrix)
         node->matrix = matrix;
     return true;
@@ -187,6 +170,9 @@ static gltf_trs_ranges rest_ranges(const gltf_node *node)
         .rest_rotation = {0, 0, 0, 1},
         .max_half_sine = node->has_matrix ? 1 : 0,
         .max_norm_error = fabs(length * length - 1),
+        .rest_translation = rest.translation,
+        .rest_scale = rest.scale,
+        .is_untimed = node->has_matrix,
     };
     for (int k = 0; k < 3; k++) {
         ranges.translation[k] = (value_range){rest.translation.v[k], rest.translation.v[k]};
@@ -213,35 +199,17 @@ gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index)
     return details->animation;
 }
 
-static aabb box_of_ranges(const value_range ranges[3])
-{
-    return (aabb){{{ranges[0].low, ranges[1].low, ranges[2].low}},
-                  {{ranges[0].high, ranges[1].high, ranges[2].high}}};
-}
-
 /* Bounds on a node's local transform, which is `rest` unless `ranges` animate it. */
 static pose_bounds local_poses(const affine *rest, const gltf_trs_ranges *ranges)
 {
     pose_bounds poses = pose_bounds_of(rest);
     if (!ranges)
         return poses;
-    if (ranges->turns_or_scales) {
-        const aabb scale = box_of_ranges(ranges->scale);
-        gltf_trs center = {.scale = aabb_center(&scale)};
-        memcpy(center.rotation, ranges->rest_rotation, sizeof center.rotation);
-        /* A rotation by the angle a moves a unit vector by up to 2 sin(a/2). While every keyframe
-         * is within 60 degrees of rest, so are the arcs between them; past that, allow any turn. */
-        const double turning = ranges->max_half_sine < 0.5 ? 2 * ranges->max_half_sine : 2;
-        /* A quaternion of squared length s composes to I + s (R - I), where R is its rotation. */
-        const double distortion = 2 * ranges->max_norm_error;
-        poses.center = gltf_compose_trs(&center);
-        poses.max_stretch = (1 + distortion) * aabb_max_abs(&scale);
-        poses.max_deviation =
-            (turning + distortion) * aabb_max_abs(&scale) + vec3_max_abs(aabb_half(&scale));
-    }
-    const aabb translation = box_of_ranges(ranges->translation);
-    poses.center.origin = aabb_center(&translation);
-    poses.max_shift = aabb_half(&translation);
+    const trs_bounds trs = gltf_bounds_of_ranges(ranges);
+    if (ranges->turns_or_scales)
+        return pose_bounds_of_trs(&trs);
+    poses.center.origin = trs.translation.center;
+    poses.max_shift = trs.translation.error;
     return poses;
 }
 
@@ -269,7 +237,8 @@ static bool place_under(gltf_model *model, gltf_node *node, const gltf_node *par
     if (!animation && !parent->poses)
         return true;
     const pose_bounds outer = node_poses(parent), inner = local_poses(&local, animation);
-    return set_poses(model, node, pose_bounds_compose(&outer, &inner));
+    return set_poses(model, node, pose_bounds_compose(&outer, &inner)) &&
+           gltf_rig_add(model, node, parent, &local, animation);
 }
 
 static const gltf_node *parent_of(const gltf_model *model, const gltf_node *node,
@@ -284,7 +253,7 @@ static bool place_level(gltf_model *model, gltf_node *node, const gltf_node *sce
 {
     const gltf_node *first = &model->nodes[node->parent];
     const affine local = local_transform(node);
-    if (is_identity(&local) && !animation_of(model, node))
+    if (affine_is_identity(&local) && !animation_of(model, node))
         return place_under(model, node, first);
     const gltf_node *highest = first;
     while (highest->is_level)
@@ -294,7 +263,8 @@ static bool place_level(gltf_model *model, gltf_node *node, const gltf_node *sce
     if (!first->poses && affines_equal(&node->world, &first->world))
         return true;
     const pose_bounds own = node_poses(node), other = node_poses(first);
-    return set_poses(model, node, pose_bounds_union(&own, &other));
+    return set_poses(model, node, pose_bounds_union(&own, &other)) &&
+           gltf_rig_add_untimed(model, node);
 }
 
 bool gltf_nodes_place(gltf_model *model)

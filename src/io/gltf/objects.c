@@ -92,8 +92,7 @@ typedef struct {
     const gltf_node *node;
     const gltf_mesh *mesh;
     bool is_instanced, is_empty, is_unbounded;
-    aabb local;   /* under every morph weight */
-    aabb skinned; /* in the world, if the node has a skin */
+    gltf_body body;
     object_record object;
 } node_objects;
 
@@ -115,24 +114,24 @@ static aabb box_of_all_poses(const node_objects *shared, const affine *instance)
 {
     const pose_bounds poses = node_poses(shared->node);
     if (shared->node->skin == GLTF_NONE)
-        return pose_bounds_box(&poses, instance, &shared->local);
-    aabb box = shared->skinned;
+        return pose_bounds_box(&poses, instance, &shared->body.local);
+    aabb box = shared->body.skinned;
     if (shared->mesh->has_unskinned || shared->is_instanced)
-        include_poses(&box, &poses, instance, &shared->local);
+        include_poses(&box, &poses, instance, &shared->body.local);
     /* The specification does not say how a skin is instanced, so allow for the instance's transform
      * both with the node's and without it. */
     if (shared->is_instanced) {
         const affine identity = affine_identity();
         const pose_bounds unmoved = pose_bounds_of(&identity);
-        include_poses(&box, &unmoved, instance, &shared->skinned);
-        include_poses(&box, &poses, instance, &shared->skinned);
+        include_poses(&box, &unmoved, instance, &shared->body.skinned);
+        include_poses(&box, &poses, instance, &shared->body.skinned);
     }
     return box;
 }
 
 /* A still object keeps its oriented box; any other gets a world box around all its poses. */
-static bool add_object(node_objects *shared, const affine *instance, object_table *objects,
-                       fcull_error *error)
+static bool add_object(gltf_model *model, node_objects *shared, const affine *instance,
+                       object_table *objects)
 {
     const gltf_node *node = shared->node;
     object_record *object = &shared->object;
@@ -141,7 +140,7 @@ static bool add_object(node_objects *shared, const affine *instance, object_tabl
         object->kind = OBJECT_EMPTY;
     } else if (node->skin == GLTF_NONE && !node->poses && affine_is_finite(&transform)) {
         object->kind = OBJECT_BOX | OBJECT_TRANSFORM;
-        object->box = shared->local;
+        object->box = shared->body.local;
         object->transform = transform;
     } else {
         object->kind = OBJECT_BOX;
@@ -149,14 +148,15 @@ static bool add_object(node_objects *shared, const affine *instance, object_tabl
     }
     if (shared->is_unbounded && !shared->is_empty)
         object->kind |= OBJECT_ALWAYS_VISIBLE;
-    return objects_add(objects, object, error);
+    return objects_add(objects, object, model->file.error) &&
+           gltf_mover_add(model, node, &shared->body, shared->is_instanced ? instance : NULL);
 }
 
-static bool add_instances(gltf_file *file, const gltf_instancing *instancing, node_objects *shared,
-                          object_table *objects)
+static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
+                          node_objects *shared, object_table *objects)
 {
     instance_list instances;
-    if (!open_instances(file, instancing, &instances))
+    if (!open_instances(&model->file, instancing, &instances))
         return false;
     const fcull_text node_id = shared->object.id;
     char id[MAX_NAME_LENGTH];
@@ -167,23 +167,10 @@ static bool add_instances(gltf_file *file, const gltf_instancing *instancing, no
             shared->object.id = text_of(id);
         }
         const affine instance = instance_transform(&instances, i);
-        ok = add_object(shared, &instance, objects, file->error);
+        ok = add_object(model, shared, &instance, objects);
     }
     shared->object.id = node_id;
     return ok;
-}
-
-static bool find_node_boxes(gltf_model *model, node_objects *shared)
-{
-    const gltf_node *node = shared->node;
-    if (!gltf_morphed_box(model, node, &shared->local))
-        return false;
-    if (node->skin == GLTF_NONE)
-        return true;
-    if (!gltf_skinned_box(model, node->skin, &shared->local, &shared->skinned))
-        return false;
-    shared->is_unbounded |= model->skins[node->skin].is_unbounded;
-    return true;
 }
 
 static bool add_node(gltf_model *model, const gltf_node *node, object_table *objects)
@@ -198,9 +185,9 @@ static bool add_node(gltf_model *model, const gltf_node *node, object_table *obj
         .is_unbounded = node->is_unbounded || mesh->is_unbounded,
         .object = OBJECT_DEFAULTS,
     };
-    if (!shared.is_empty && !find_node_boxes(model, &shared))
+    if (!shared.is_empty && !gltf_body_find(model, node, &shared.body))
         return false;
-    shared.is_unbounded |= model->file.all_unbounded;
+    shared.is_unbounded |= shared.body.is_unbounded || model->file.all_unbounded;
     shared.object.id = string_at(&model->names.list, node->id[ROLE_OBJECT]);
     shared.object.asset = string_at(&model->names.list, mesh->name);
     shared.object.weight = mesh->triangles;
@@ -210,9 +197,9 @@ static bool add_node(gltf_model *model, const gltf_node *node, object_table *obj
         shared.object.asset = text_of(numbered_asset);
     }
     if (instancing)
-        return add_instances(&model->file, instancing, &shared, objects);
+        return add_instances(model, instancing, &shared, objects);
     const affine identity = affine_identity();
-    return add_object(&shared, &identity, objects, model->file.error);
+    return add_object(model, &shared, &identity, objects);
 }
 
 bool gltf_objects_add(gltf_model *model, object_table *objects)

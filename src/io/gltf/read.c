@@ -21,6 +21,7 @@ static bool model_allocate(gltf_model *model)
 static void node_free(gltf_node *node)
 {
     release(node->poses);
+    release(node->place);
     if (!node->details)
         return;
     release(node->details->weights.rest);
@@ -32,8 +33,11 @@ static void node_free(gltf_node *node)
 
 static void mesh_free(gltf_mesh *mesh)
 {
-    for (size_t i = 0; i < mesh->primitive_count; i++)
+    for (size_t i = 0; i < mesh->primitive_count; i++) {
         release(mesh->primitives[i].target_positions);
+        release(mesh->primitives[i].influences);
+    }
+    gltf_shape_free(mesh->shape);
     release(mesh->primitives);
     release(mesh->weights.rest);
     release(mesh->weights.animated);
@@ -58,6 +62,8 @@ static void model_free(gltf_model *model)
     release(model->cameras);
     release(model->lights);
     release(model->material_moves);
+    release(model->parts);
+    release(model->to_narrow);
     string_set_free(&model->names);
     gltf_accessors_free(file);
     gltf_storage_free(file);
@@ -78,7 +84,9 @@ static bool import(gltf_model *model, fcull_scene *scene)
         if (!steps[i](model))
             return false;
     }
-    return gltf_objects_add(model, &scene->objects) && gltf_cameras_add(model, scene);
+    model->vertex_budget = file->budget / 2;
+    return gltf_objects_add(model, &scene->objects) && gltf_movers_narrow(model) &&
+           gltf_cameras_add(model, scene);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,
@@ -90,6 +98,7 @@ static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary,
                  .options = options,
                  .path = path,
                  .binary_chunk = binary},
+        .scene = scene,
     };
     bool ok = gltf_document_read(&model.file);
     if (ok && !import(&model, scene))

@@ -1,4 +1,4 @@
-/* Skins, and the bounds of the meshes that they deform. */
+/* Skins: their joints, and the transforms that bind a mesh to each. */
 #include "io/gltf/accessors.h"
 #include "io/gltf/extensions.h"
 #include "io/gltf/model.h"
@@ -49,20 +49,10 @@ static bool read_skin(gltf_file *file, const cJSON *json, uint32_t index, void *
     return read_inverse_binds(file, matrices, skin);
 }
 
-/* A vertex is a weighted mean of the places that its joints would each carry it to, so it lies in
- * any box that holds all of those places. */
-bool gltf_skinned_box(gltf_model *model, uint32_t index, const aabb *local, aabb *world)
+const gltf_skin *gltf_skin_get(gltf_model *model, uint32_t index)
 {
     const gltf_skin *skin = &model->skins[index];
     if (!skin->joints && !gltf_read(&model->file, GLTF_SKINS, index, read_skin, model))
-        return false;
-    if (!gltf_budget_spend(&model->file, skin->count, sizeof *skin->joints))
-        return false;
-    *world = aabb_empty();
-    for (size_t i = 0; skin->joints && i < skin->count; i++) {
-        const pose_bounds poses = node_poses(&model->nodes[skin->joints[i].node]);
-        const aabb carried = pose_bounds_box(&poses, &skin->joints[i].inverse_bind, local);
-        aabb_include(world, &carried);
-    }
-    return true;
+        return NULL;
+    return skin;
 }

@@ -34,6 +34,7 @@ const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT] = {
     [CAMERA_EYE_RADIUS] = {"eye_radius", VALUE_LIMIT, AT(eye_radius), 0},
     [CAMERA_MAX_DISTANCE] = {"max_distance", VALUE_LIMIT, AT(max_distance), 0},
     [CAMERA_LAYERS] = {"layers", VALUE_LAYERS, AT(layers), 0},
+    [CAMERA_OVERSCAN] = {"overscan_percent", VALUE_NUMBER, AT(overscan_percent), 0},
     [CAMERA_FOV_Y] = {"fov_y_degrees", VALUE_NUMBER, AT(fov_degrees), PERSPECTIVE},
     [CAMERA_FOV_X] = {"fov_x_degrees", VALUE_NUMBER, AT(fov_degrees), PERSPECTIVE},
     [CAMERA_ASPECT] = {"aspect", VALUE_NUMBER, AT(aspect), PERSPECTIVE},
@@ -106,29 +107,25 @@ bool refuse_keys_near_lens(json_reader *reader, const cJSON *camera, const cJSON
                        "belongs inside perspective or orthographic");
 }
 
+#define WAYPOINT_ADVICE                                                                            \
+    "to bank or zoom, give the path as a list of waypoints, each with its own up or fov_y_degrees"
+
 bool refuse_waypoint_keys(json_reader *reader, const cJSON *object)
 {
     static const unread_key keys[] = {
-        {"up", NAN},
-        {"ups", NAN},
-        {"roll", 0},
-        {"rolls", 0},
-        {"fov", NAN},
-        {"fovs", NAN},
-        {"fov_y", NAN},
-        {"fov_x", NAN},
-        {"yfov", NAN},
-        {"fov_degrees", NAN},
-        {"fov_y_degrees", NAN},
-        {"fov_x_degrees", NAN},
-        {"field_of_view", NAN},
-        {"focal_length", NAN},
-        {"zoom", 1},
-        {"perspective", NAN},
-        {"orthographic", NAN},
-        {"projection", NAN},
+        {"ups", NAN},           {"roll", 0},           {"rolls", 0},
+        {"fov", NAN},           {"fovs", NAN},         {"fov_y", NAN},
+        {"fov_x", NAN},         {"yfov", NAN},         {"fov_degrees", NAN},
+        {"field_of_view", NAN}, {"focal_length", NAN}, {"zoom", 1},
+        {"perspective", NAN},   {"orthographic", NAN}, {"projection", NAN},
     };
+    return refuse_keys(reader, object, keys, COUNT_OF(keys), "is not read; " WAYPOINT_ADVICE);
+}
+
+bool refuse_path_keys(json_reader *reader, const cJSON *object)
+{
+    static const unread_key keys[] = {{"up", NAN}, {"fov_y_degrees", NAN}, {"fov_x_degrees", NAN}};
     return refuse_keys(reader, object, keys, COUNT_OF(keys),
-                       "cannot change along a path, which has one up and one field of view; give "
-                       "them on the camera, or split the path");
+                       "is not read here; " WAYPOINT_ADVICE) &&
+           refuse_waypoint_keys(reader, object);
 }

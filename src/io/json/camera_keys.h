@@ -50,7 +50,9 @@ static inline const char *plane_role_word(fcull_plane_role role)
  */
 bool refuse_keys_near_lens(json_reader *reader, const cJSON *camera, const cJSON *lens);
 
-/* Fails if a waypoint, or a path's object of lists, has its own up or lens. */
+/* These fail if a waypoint, or a path's object of lists, banks or zooms by a key that is not read.
+ */
 bool refuse_waypoint_keys(json_reader *reader, const cJSON *object);
+bool refuse_path_keys(json_reader *reader, const cJSON *object);
 
 #endif

@@ -102,10 +102,34 @@ static bool add_waypoint(json_reader *reader, const cJSON *position, const cJSON
     return true;
 }
 
+/* Reads the keys with which a waypoint banks and zooms. Each may be NULL. */
+static bool read_bank_and_zoom(json_reader *reader, const cJSON *up, const cJSON *fov_y,
+                               const cJSON *fov_x, written_camera *written)
+{
+    waypoint *point = &written->path[written->waypoint_count - 1];
+    if (up && !json_direction(reader, up, "up", &point->up))
+        return false;
+    if ((fov_y && !camera_has(written, CAMERA_FOV_Y)) ||
+        (fov_x && !camera_has(written, CAMERA_FOV_X))) {
+        reader->culprit = fov_y ? fov_y : fov_x;
+        return fail(reader->error, "a waypoint's field of view must replace one of the same key in "
+                                   "the camera's perspective");
+    }
+    const cJSON *fov = fov_y ? fov_y : fov_x;
+    if (!fov)
+        return true;
+    if (!json_number(reader, fov, "the field of view", FINITE, &point->fov_degrees))
+        return false;
+    if (point->fov_degrees == 0)
+        return fail(reader->error, "the field of view must be between 0 and 180 degrees");
+    return true;
+}
+
 /* [{"position", "target"}, ...] */
 static bool read_waypoint_list(json_reader *reader, const cJSON *list, written_camera *written)
 {
-    static const char *const keys[] = {"position", "target"};
+    static const char *const keys[] = {"position", "target", "up", "fov_y_degrees",
+                                       "fov_x_degrees"};
     if (!make_room_for_path(reader, list, list, written))
         return false;
     for (const cJSON *point = list->child; point; point = point->next) {
@@ -115,6 +139,8 @@ static bool read_waypoint_list(json_reader *reader, const cJSON *list, written_c
         if (!json_members(reader, point, "a point of path", keys, COUNT_OF(keys), found) ||
             !add_waypoint(reader, found[0], found[1], written))
             return false;
+        if (!read_bank_and_zoom(reader, found[2], found[3], found[4], written))
+            return fail_within(reader->error, "path[%zu]", written->waypoint_count - 1);
     }
     return true;
 }
@@ -124,7 +150,7 @@ static bool read_waypoint_columns(json_reader *reader, const cJSON *object, writ
 {
     static const char *const keys[] = {"positions", "targets"};
     const cJSON *lists[COUNT_OF(keys)];
-    if (!refuse_waypoint_keys(reader, object) ||
+    if (!refuse_path_keys(reader, object) ||
         !json_members(reader, object, "path", keys, COUNT_OF(keys), lists) ||
         !make_room_for_path(reader, lists[0], lists[1], written))
         return false;

@@ -22,6 +22,19 @@ static void write_direction(json_writer *json, const written_camera *written, ca
         json_write_numbers(json, key, direction.v, 3);
 }
 
+static void write_waypoint(json_writer *json, const written_camera *written, const waypoint *point)
+{
+    const camera_field fov = camera_has(written, CAMERA_FOV_X) ? CAMERA_FOV_X : CAMERA_FOV_Y;
+    json_begin_object(json, NULL);
+    json_write_numbers(json, "position", point->position.v, 3);
+    json_write_numbers(json, "target", point->target.v, 3);
+    if (vec3_max_abs(point->up) > 0)
+        json_write_numbers(json, "up", point->up.v, 3);
+    if (point->fov_degrees != 0)
+        json_write_number(json, CAMERA_KEYS[fov].name, point->fov_degrees);
+    json_end_object(json);
+}
+
 static void write_camera_value(json_writer *json, const written_camera *written, camera_field field)
 {
     const char *key = CAMERA_KEYS[field].name;
@@ -67,12 +80,8 @@ static void write_camera_value(json_writer *json, const written_camera *written,
         break;
     case VALUE_PATH:
         json_begin_list(json, key);
-        for (size_t i = 0; i < written->waypoint_count; i++) {
-            json_begin_object(json, NULL);
-            json_write_numbers(json, "position", written->path[i].position.v, 3);
-            json_write_numbers(json, "target", written->path[i].target.v, 3);
-            json_end_object(json);
-        }
+        for (size_t i = 0; i < written->waypoint_count; i++)
+            write_waypoint(json, written, &written->path[i]);
         json_end_list(json);
         break;
     case VALUE_NESTED:

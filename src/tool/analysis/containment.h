@@ -12,12 +12,22 @@ typedef struct {
     bounds_parts parts;
 } placed_object;
 
-/* Fetches an object from a scene. Every report gets its bounds here. */
-static inline void place_object(placed_object *placed, const fcull_scene *scene, size_t object)
+/* Fetches an object as it is during a view, or for all time if that is NULL. Every report gets its
+ * bounds here. */
+static inline void place_object_during(placed_object *placed, const fcull_scene *scene,
+                                       size_t object, const fcull_view *view)
 {
-    fcull_scene_get_object(scene, object, &placed->fields);
+    if (view && view->clip)
+        fcull_scene_get_object_during(scene, object, view, &placed->fields);
+    else
+        fcull_scene_get_object(scene, object, &placed->fields);
     const double padding = placed->fields.padding + placed->fields.added_padding;
     placed->bounds = bounds_from_public(&placed->fields.bounds, padding, &placed->parts);
+}
+
+static inline void place_object(placed_object *placed, const fcull_scene *scene, size_t object)
+{
+    place_object_during(placed, scene, object, NULL);
 }
 
 static inline bool has_bounds(const placed_object *placed)

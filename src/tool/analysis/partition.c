@@ -1,5 +1,7 @@
 #include "tool/analysis/partition.h"
 
+#include <ctype.h>
+
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -36,4 +38,45 @@ void partition_free(partition *sorted)
     string_set_free(&sorted->classes);
     release(sorted->class_of);
     sorted->class_of = NULL;
+}
+
+/* Leaves `number` alone unless the camera's name ends in a slash and a number, after its group's or
+ * its path's name. */
+static void read_step_number(const fcull_scene *scene, size_t camera, uint32_t *number)
+{
+    enum { MAX_DIGITS = 9 };
+    const fcull_text name = fcull_camera_name(scene, camera);
+    const fcull_text path = fcull_camera_describe(scene, camera).path_name;
+    const fcull_text stem = path.length ? path : fcull_camera_group(scene, camera);
+    const size_t first = stem.length + 1;
+    if (name.length <= first || memcmp(name.bytes, stem.bytes, stem.length) != 0 ||
+        name.bytes[stem.length] != '/')
+        return;
+    uint32_t value = 0;
+    size_t at = first;
+    for (; at < name.length && at < first + MAX_DIGITS && isdigit((unsigned char)name.bytes[at]);
+         at++)
+        value = 10 * value + (uint32_t)(name.bytes[at] - '0');
+    if (at == name.length || path.length) /* a step's name may have a suffix */
+        *number = value;
+}
+
+bool number_in_groups(const selection *chosen, uint32_t *numbers, fcull_error *error)
+{
+    const size_t count = fcull_camera_count(chosen->scene);
+    partition groups = {0};
+    uint32_t *sizes = allocate_zeroed(count, sizeof *sizes);
+    const bool ok =
+        sizes ? sort_into_classes(&groups, chosen->scene, NULL, count, fcull_camera_group, error)
+              : fail_memory(error);
+    for (size_t camera = 0, i = 0; ok && i < chosen->count; camera++) {
+        const uint32_t place = sizes[groups.class_of[camera]]++;
+        if (camera != chosen->cameras[i])
+            continue;
+        numbers[i] = place;
+        read_step_number(chosen->scene, camera, &numbers[i++]);
+    }
+    partition_free(&groups);
+    release(sizes);
+    return ok;
 }

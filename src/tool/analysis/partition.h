@@ -26,4 +26,8 @@ bool partition_assets(partition *assets, const fcull_scene *scene, fcull_error *
 bool partition_groups(partition *groups, const selection *chosen, fcull_error *error);
 void partition_free(partition *sorted);
 
+/* Gives each selected camera its frame or step: the N of a name GROUP/N or of a step's NAME/N, and
+ * else its place among all the scene's cameras of its group, from 0. */
+bool number_in_groups(const selection *chosen, uint32_t *numbers, fcull_error *error);
+
 #endif

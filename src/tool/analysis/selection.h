@@ -33,6 +33,11 @@ static inline void selection_frustum(const selection *chosen, size_t i, fcull_fr
     (void)fcull_camera_frustum(chosen->scene, chosen->cameras[i], frustum, NULL);
 }
 
+static inline void selection_view(const selection *chosen, size_t i, fcull_view *view)
+{
+    (void)fcull_camera_view(chosen->scene, chosen->cameras[i], view, NULL);
+}
+
 static inline fcull_text selection_name(const selection *chosen, size_t i)
 {
     return fcull_camera_name(chosen->scene, chosen->cameras[i]);

@@ -129,6 +129,21 @@ static bool parse_number(const char *text, double least, double most, double *va
     return end != text && !*end && isfinite(*value) && *value >= least && *value <= most;
 }
 
+const char **option_values(const invocation *call, const option_spec *option, size_t *count)
+{
+    const char **values = allocate_zeroed(call->given_count + 1, sizeof *values);
+    if (!values) {
+        (void)fail_memory(call->error);
+        return NULL;
+    }
+    *count = 0;
+    for (size_t i = 0; i < call->given_count; i++) {
+        if (call->given[i].option == option)
+            values[(*count)++] = call->given[i].value;
+    }
+    return values;
+}
+
 bool option_number(const invocation *call, const option_spec *option, double least, double most,
                    double *value)
 {

@@ -61,6 +61,9 @@ void call_free(invocation *call);
 /* The last value given: "" for a flag, NULL if it was not given. */
 const char *option_text(const invocation *call, const option_spec *option);
 
+/* Every value given, in an array to release(). NULL, with call->error set, without memory. */
+const char **option_values(const invocation *call, const option_spec *option, size_t *count);
+
 /* These leave the value alone if the option was not given, and set call->error if it is bad. */
 bool option_number(const invocation *call, const option_spec *option, double least, double most,
                    double *value);

@@ -145,20 +145,18 @@ static bool load(invocation *call, scene_job *job)
                     "%s needs a scene file, or - for standard input; see fcull %s --help",
                     call->command->name, call->command->name);
     job->threads = options.threads;
-    job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
+    if (read_time_options(call, &options))
+        job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
+    release((void *)options.animations);
     return job->scene && check_strictness(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
 {
-    const char **patterns = allocate_zeroed(call->given_count + 1, sizeof *patterns);
+    size_t count;
+    const char **patterns = option_values(call, &OPTION_CAMERA, &count);
     if (!patterns)
-        return fail_memory(call->error);
-    size_t count = 0;
-    for (size_t i = 0; i < call->given_count; i++) {
-        if (call->given[i].option == &OPTION_CAMERA)
-            patterns[count++] = call->given[i].value;
-    }
+        return false;
     const bool ok = selection_make(&job->cameras, job->scene, patterns, count, call->error);
     release(patterns);
     return ok;

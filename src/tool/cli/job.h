@@ -4,13 +4,14 @@
 
 #include "tool/analysis/selection.h"
 #include "tool/cli/command.h"
+#include "tool/cli/time_options.h"
 
 extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_LIGHTS, OPTION_ROOT,
     OPTION_STRICT, OPTION_THREADS, OPTION_CAMERA, OPTION_SHARD, OPTION_STRATEGY, OPTION_STRATEGIES,
     OPTION_ISA;
 
 #define SCENE_OPTIONS                                                                              \
-    &OPTION_DEPTH_RANGE, &OPTION_ASPECT, &OPTION_PAD, &OPTION_LIGHTS, &OPTION_ROOT,                \
+    &OPTION_DEPTH_RANGE, &OPTION_ASPECT, &OPTION_PAD, &OPTION_LIGHTS, &OPTION_ROOT, TIME_OPTIONS,  \
         &OPTION_STRICT, &OPTION_THREADS
 #define CAMERA_OPTIONS &OPTION_CAMERA, &OPTION_SHARD
 #define INDEX_OPTIONS &OPTION_STRATEGY, &OPTION_ISA

@@ -66,3 +66,9 @@ void print_warning(const char *message)
 {
     fprintf(stderr, "fcull: warning: %s\n", message);
 }
+
+void print_note(const char *message)
+{
+    progress_line_clear();
+    fprintf(stderr, "fcull: note: %s\n", message);
+}

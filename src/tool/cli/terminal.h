@@ -13,8 +13,9 @@ const palette *colours_for(FILE *stream);
 fcull_progress progress_line(const char *doing, FILE *results);
 void progress_line_clear(void);
 
-/* "fcull: MESSAGE" or "fcull: warning: MESSAGE" on standard error. */
+/* "fcull: MESSAGE", "fcull: warning: MESSAGE" or "fcull: note: MESSAGE" on standard error. */
 void print_error(const char *message);
 void print_warning(const char *message);
+void print_note(const char *message);
 
 #endif

@@ -1,9 +1,14 @@
 #include "tool/cli/job.h"
 #include "tool/cli/options.h"
+#include "tool/cli/terminal.h"
 
 static outcome convert(invocation *call, scene_job *job, void *format)
 {
-    return write_scene(call, job->scene, *(fcull_scene_format *)format);
+    const outcome result = write_scene(call, job->scene, *(fcull_scene_format *)format);
+    if (result == SUCCESS && fcull_scene_describe(job->scene).has_animation)
+        print_note("the format cannot hold time, so each object and camera is written with "
+                   "bounds that cover its animation; they lose nothing, but keep more");
+    return result;
 }
 
 static outcome run(invocation *call)

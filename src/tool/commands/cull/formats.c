@@ -185,5 +185,8 @@ const listing_format LISTING_FORMATS[] = {
     {.name = "u32",
      .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_NUMBERS_OBJECTS,
      .write_record = write_u32},
+    {.name = "ranges",
+     .traits = FORMAT_HAS_RANGES | FORMAT_HAS_PLAIN_LINES,
+     .write_record = write_u32},
     {.name = NULL},
 };

@@ -24,6 +24,7 @@ enum {
     FORMAT_HAS_PLAIN_LINES = 8,  /* which may end in NUL instead */
     FORMAT_CONCATENATES = 16,    /* so it can be sharded */
     FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
+    FORMAT_HAS_RANGES = 64,      /* its records go to ranges.h, and not to the output */
 };
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "tool/analysis/partition.h"
+#include "tool/commands/cull/ranges.h"
 #include "tool/print/sinks.h"
 
 /* One worker's memory for records that are not simply its list of objects. */
@@ -25,6 +26,7 @@ typedef struct {
     size_t *group_starts;
     member_space *spaces;
     unsigned space_count;
+    range_printer *ranges;
 } listing;
 
 static bool remaps_members(const listing *job)
@@ -69,7 +71,8 @@ static bool plan_groups(listing *job, fcull_batch *batch, fcull_error *error)
 {
     const selection *chosen = job->chosen;
     const bool all_in_one = job->options->format->traits & FORMAT_MERGES_CAMERAS;
-    if (!all_in_one && !job->options->groups)
+    const bool has_ranges = job->options->format->traits & FORMAT_HAS_RANGES;
+    if (has_ranges || (!all_in_one && !job->options->groups))
         return true;
     if (!all_in_one && !partition_groups(&job->groups, chosen, error))
         return false;
@@ -139,6 +142,7 @@ static void listing_free(listing *job)
         bitset_free(&job->spaces[i].set);
     }
     release(job->spaces);
+    ranges_close(job->ranges);
     release(job->hashes);
     release(job->grouped_cameras);
     release(job->group_starts);
@@ -160,6 +164,13 @@ static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull
     if (!plan_groups(job, &batch, error) || !plan_names(job, error) ||
         !make_spaces(job, fcull_batch_workers(culler, &batch), error))
         return false;
+    if (format->traits & FORMAT_HAS_RANGES) {
+        job->ranges =
+            ranges_open(out, job->chosen, &job->names, options->nul_lines ? '\0' : '\n', error);
+        if (!job->ranges)
+            return false;
+        ranges_attach(job->ranges, &batch);
+    }
     /* Counts and digests need no order, and remapping sorts the members itself. */
     batch.sorted = format->traits & FORMAT_LISTS_MEMBERS && !remaps_members(job);
     if (format->write_header && !options->omit_header)

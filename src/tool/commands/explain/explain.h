@@ -12,8 +12,11 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
 
 /* One camera's account of the object. */
 typedef struct {
+    /* Of the camera, or of the part of its flight that decides. The time is not finite if it has
+     * none. */
     fcull_frustum frustum;
-    placed_object object;
+    double start_time, end_time;
+    placed_object object; /* at that time */
     fcull_verdict verdict;
     containment contained;
     bool has_margins; /* the object has bounds, and the camera has planes */

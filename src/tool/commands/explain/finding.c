@@ -1,6 +1,7 @@
 #include <float.h>
 #include <stdlib.h>
 
+#include "base/memory.h"
 #include "tool/commands/explain/explain.h"
 
 /* Longer ids are seldom typed by hand, and are slow to compare. */
@@ -64,9 +65,9 @@ bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull
 
 bool camera_keeps(const selection *chosen, size_t camera, size_t object)
 {
-    fcull_frustum frustum;
-    selection_frustum(chosen, camera, &frustum);
-    return fcull_judge(chosen->scene, object, &frustum).visible;
+    fcull_view view;
+    selection_view(chosen, camera, &view);
+    return fcull_judge_view(chosen->scene, object, &view, NULL).visible;
 }
 
 const char *containment_name(containment contained)
@@ -125,6 +126,26 @@ static void find_pad(finding *found)
     found->pad_to_keep = found->obstacle.visible ? least_pad(found) : HUGE_VAL;
 }
 
+/* An object must also be kept by its bounds for all time, and by a flight's whole frustum. */
+static void raise_pad_for_all_time(finding *found, const fcull_scene *scene, size_t object,
+                                   const fcull_view *view)
+{
+    finding whole;
+    place_object(&whole.object, scene, object);
+    const fcull_frustum *frusta[] = {&found->frustum, &view->frustum};
+    for (size_t i = 0; i < COUNT_OF(frusta); i++) {
+        frustum_copy(&whole.frustum, frusta[i]);
+        whole.verdict = fcull_judge_object(&whole.object.fields, &whole.frustum);
+        if (whole.verdict.visible)
+            continue;
+        find_pad(&whole);
+        if (whole.pad_to_keep > found->pad_to_keep) {
+            found->pad_to_keep = whole.pad_to_keep;
+            found->obstacle = whole.obstacle;
+        }
+    }
+}
+
 static eye_distances distances_from_eye(const placed_object *object, const fcull_frustum *frustum)
 {
     if (!has_bounds(object) || !frustum->has_eye)
@@ -137,9 +158,13 @@ static eye_distances distances_from_eye(const placed_object *object, const fcull
 
 void finding_make(finding *found, const selection *chosen, size_t camera, size_t object)
 {
-    selection_frustum(chosen, camera, &found->frustum);
-    place_object(&found->object, chosen->scene, object);
-    found->verdict = fcull_judge_object(&found->object.fields, &found->frustum);
+    fcull_view view, deciding;
+    selection_view(chosen, camera, &view);
+    found->verdict = fcull_judge_view(chosen->scene, object, &view, &deciding);
+    frustum_copy(&found->frustum, &deciding.frustum);
+    found->start_time = deciding.start_time;
+    found->end_time = deciding.end_time;
+    place_object_during(&found->object, chosen->scene, object, &deciding);
     found->has_margins = has_bounds(&found->object) && found->frustum.plane_count > 0;
     found->distances = distances_from_eye(&found->object, &found->frustum);
     if (found->verdict.visible) {
@@ -149,6 +174,8 @@ void finding_make(finding *found, const selection *chosen, size_t camera, size_t
     } else {
         found->contained = CONTAINMENT_OUTSIDE;
         find_pad(found);
+        if (isfinite(found->start_time))
+            raise_pad_for_all_time(found, chosen->scene, object, &view);
     }
 }
 

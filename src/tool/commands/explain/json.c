@@ -25,6 +25,8 @@ static void write_finding(json_writer *json, fcull_text camera, const finding *f
     const bool visible = found->verdict.visible;
     json_begin_object(json, NULL);
     json_write_text(json, "camera", camera);
+    if (isfinite(found->start_time))
+        json_write_numbers(json, "time", (double[]){found->start_time, found->end_time}, 2);
     json_write_flag(json, "visible", visible);
     json_write_string(json, "verdict", containment_name(found->contained));
     json_write_string(json, "decided_by", reason_key(found->verdict.reason));

@@ -94,6 +94,21 @@ static void print_remedy(FILE *out, const finding *found)
         fprintf(out, "  no padding would keep it, as %s\n", cause_of(found, found->obstacle).text);
 }
 
+static void print_moment(FILE *out, const finding *found)
+{
+    if (found->end_time > found->start_time)
+        fprintf(out, "  from %s s to %s s", measure_text(found->start_time).text,
+                measure_text(found->end_time).text);
+    else
+        fprintf(out, "  at %s s", measure_text(found->start_time).text);
+    if (has_bounds(&found->object)) {
+        const aabb world = bounds_world_box(&found->object.bounds);
+        fprintf(out, ", when it is within %s to %s", point_text(world.min).text,
+                point_text(world.max).text);
+    }
+    fputc('\n', out);
+}
+
 static void print_camera(const explainer *about, size_t camera)
 {
     FILE *out = about->out;
@@ -106,6 +121,8 @@ static void print_camera(const explainer *about, size_t camera)
     fprintf(out, "%s%s, %s%s\n", visible ? colours->good : colours->bad,
             containment_name(found.contained), visible ? "visible" : "culled", colours->reset);
     fprintf(out, "  because %s\n", cause_of(&found, found.verdict).text);
+    if (isfinite(found.start_time))
+        print_moment(out, &found);
     if (!visible)
         print_remedy(out, &found);
     if (found.has_margins)

@@ -1,0 +1,143 @@
+/* Tells the scene which objects one clip moves, and narrows their boxes for all time. */
+#include "io/gltf/model.h"
+
+/* The clip that drives a node's morph weights, and its track if one drives them all. */
+static uint32_t clip_of_weights(const gltf_model *model, const gltf_node *node, uint32_t *track)
+{
+    const gltf_node_details *details = node_details(model, node);
+    const gltf_weights *of_mesh = &model->meshes[node->carries[ROLE_OBJECT]].weights;
+    const gltf_weights *of_node = details ? &details->weights : &(gltf_weights){0};
+    const gltf_weights *driven = of_node->channel_count ? of_node : of_mesh;
+    const bool has_one_channel = of_node->channel_count + of_mesh->channel_count == 1;
+    /* A node's own weights override its mesh's, even animated ones. */
+    const bool is_overridden = driven == of_mesh && of_node->rest;
+    *track = has_one_channel && !is_overridden ? driven->tracks : NO_TRACK;
+    return clip_join(of_node->clip, of_mesh->clip);
+}
+
+static bool add_morph(gltf_model *model, const gltf_node *node, uint32_t track, mover *moving)
+{
+    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
+    if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof(morph_target)))
+        return false;
+    timed_morph *morph = movers_add_morph(&model->scene->movers, mesh->target_count);
+    if (!morph)
+        return fail_memory(model->file.error);
+    morph->base = mesh->box;
+    morph->track = track;
+    for (size_t i = 0; i < mesh->target_count; i++) {
+        morph_target *target = &morph->targets[i];
+        if (mesh->shape->is_measured) {
+            *target = mesh->shape->targets[i];
+        } else {
+            target->offsets = mesh->target_boxes[i];
+            target->full = (aabb){vec3_add(mesh->box.min, target->offsets.min),
+                                  vec3_add(mesh->box.max, target->offsets.max)};
+        }
+        bool is_driven;
+        const value_range weight = gltf_weight_range(model, node, i, &is_driven);
+        target->undriven = is_driven ? EMPTY_RANGE : weight;
+    }
+    moving->morph = morph;
+    return true;
+}
+
+static bool add_part(gltf_model *model, const gltf_node *carrier, const affine *first,
+                     const aabb *box, gltf_body *body)
+{
+    if (!RESERVE(model->parts, model->part_capacity, body->moving.part_count + 1))
+        return fail_memory(model->file.error);
+    mover_part *part = &model->parts[body->moving.part_count++];
+    *part = (mover_part){.place = node_place(carrier), .box = *box};
+    part->place.offset = affine_compose(&part->place.offset, first);
+    const uint32_t clip = timeline_node_clip(&model->scene->timeline, part->place.node);
+    body->moving.clip = clip_join(body->moving.clip, clip);
+    return true;
+}
+
+/* Without its vertices' weights, any joint may carry the whole mesh. */
+static bool add_joints(gltf_model *model, const gltf_node *node, const gltf_shape *shape,
+                       gltf_body *body)
+{
+    const gltf_skin *skin = gltf_skin_get(model, node->skin);
+    if (!skin || !gltf_budget_spend(&model->file, skin->count, sizeof(mover_part)))
+        return false;
+    body->is_unbounded = skin->is_unbounded;
+    const bool has_boxes =
+        shape->has_joints && shape->joint_count && shape->joint_count <= skin->count;
+    body->skinned = aabb_empty();
+    for (size_t i = 0; i < (has_boxes ? shape->joint_count : skin->count); i++) {
+        const aabb *box = has_boxes ? &shape->joint_boxes[i] : &body->local;
+        if (box->min.v[0] > box->max.v[0])
+            continue;
+        const gltf_joint *joint = &skin->joints[i];
+        const pose_bounds poses = node_poses(&model->nodes[joint->node]);
+        const aabb carried = pose_bounds_box(&poses, &joint->inverse_bind, box);
+        aabb_include(&body->skinned, &carried);
+        if (!add_part(model, &model->nodes[joint->node], &joint->inverse_bind, box, body))
+            return false;
+    }
+    return true;
+}
+
+bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body)
+{
+    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
+    const bool is_skinned = node->skin != GLTF_NONE;
+    const affine identity = affine_identity();
+    *body = (gltf_body){.moving.is_rigid = !is_skinned && !mesh->target_count};
+    if (!gltf_morphed_box(model, node, &body->local))
+        return false;
+    if (body->moving.is_rigid)
+        return !node->place || add_part(model, node, &identity, &body->local, body);
+
+    const gltf_shape *shape = gltf_shape_find(model, node);
+    if (!shape)
+        return false;
+    if (shape->is_measured)
+        body->local = shape->box;
+    uint32_t track;
+    body->moving.clip = clip_of_weights(model, node, &track);
+    if (is_skinned && !add_joints(model, node, shape, body))
+        return false;
+    if ((!is_skinned || mesh->has_unskinned) &&
+        !add_part(model, node, &identity, &body->local, body))
+        return false;
+    return is_skinned || track == NO_TRACK || add_morph(model, node, track, &body->moving);
+}
+
+bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *body,
+                    const affine *instance)
+{
+    fcull_scene *scene = model->scene;
+    mover moving = body->moving;
+    const bool is_skinned = node->skin != GLTF_NONE;
+    if (moving.clip == NO_CLIP || moving.clip == SEVERAL_CLIPS || (is_skinned && instance))
+        return true;
+    moving.object = (uint32_t)scene->objects.count - 1;
+    mover_part first = model->parts[0];
+    if (instance)
+        first.place.offset = affine_compose(&first.place.offset, instance);
+    if (!gltf_budget_spend(&model->file, 1, sizeof moving + sizeof first) ||
+        !movers_add(&scene->movers, &moving, instance ? &first : model->parts, model->file.error))
+        return false;
+    /* Other movers' boxes are generous only where they turn, and do not repay the search, unless it
+     * can leave out the rest pose. */
+    const bool has_world_box = !(scene->objects.kind[moving.object] & OBJECT_TRANSFORM);
+    if (!has_world_box || !(is_skinned || moving.clip == CHOSEN_CLIP))
+        return true;
+    if (!RESERVE(model->to_narrow, model->to_narrow_capacity, model->to_narrow_count + 1))
+        return fail_memory(model->file.error);
+    model->to_narrow[model->to_narrow_count++] = (uint32_t)scene->movers.count - 1;
+    return true;
+}
+
+bool gltf_movers_narrow(gltf_model *model)
+{
+    fcull_scene *scene = model->scene;
+    const bool fades = model->file.options->animation_count == 0;
+    return !model->to_narrow_count ||
+           movers_narrow_boxes(&scene->timeline, &scene->movers, model->to_narrow,
+                               model->to_narrow_count, fades, scene->objects.box,
+                               model->file.error);
+}
