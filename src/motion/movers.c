@@ -55,9 +55,8 @@ static value_range weight_during(const animation_track *track, const timed_morph
  * how far each target alone moves that side. Larger weights are split: a share `within` of each is
  * bounded in that way, and the rest, like any negative weight, by the target's extreme offsets. The
  * bound is convex in each weight, so it is greatest at an end of the weight's range. */
-static aabb morphed_box(const timeline *line, const timed_morph *morph, interval time)
+aabb morph_box(const timed_morph *morph, const animation_track *track, interval time)
 {
-    const animation_track *track = &line->tracks[morph->track];
     double total = 0;
     for (size_t i = 0; i < track->width; i++)
         total += greater(weight_during(track, morph, i, time).high, 0);
@@ -85,7 +84,8 @@ static aabb part_box(const poser *posing, const mover *moving, const mover_part 
 {
     if (!moving->morph || posing->play.fades)
         return part->box;
-    const aabb morphed = morphed_box(posing->line, moving->morph, posing->play.time);
+    const animation_track *track = &posing->line->tracks[moving->morph->track];
+    const aabb morphed = morph_box(moving->morph, track, posing->play.time);
     return aabb_narrowed(&part->box, &morphed);
 }
 

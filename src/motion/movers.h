@@ -26,6 +26,9 @@ typedef struct {
     morph_target targets[]; /* one for each number of the track's keys */
 } timed_morph;
 
+/* The box around the vertices while their weights follow `track`, which need not be its own. */
+aabb morph_box(const timed_morph *morph, const animation_track *track, interval time);
+
 typedef struct {
     uint32_t object;
     uint32_t clip;

@@ -154,6 +154,8 @@ static bool add_track(gltf_model *model, const sampler *source, const curve *key
     }
     if (target->rotation)
         track_prepare_rotations(&track);
+    if (target->weights)
+        target->weights->track_count++;
     return timeline_add_track(&model->scene->timeline, &track, target->tracks, model->file.error);
 }
 

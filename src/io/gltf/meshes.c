@@ -247,8 +247,12 @@ bool gltf_meshes_read(gltf_model *model)
     return ok;
 }
 
-static double rest_weight(const gltf_weights *weights, size_t target)
+/* A node's own weights override its mesh's. */
+double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t target)
 {
+    const gltf_weights *weights = node_weights(model, node);
+    if (!weights->rest)
+        weights = &model->meshes[node->carries[ROLE_OBJECT]].weights;
     return target < weights->rest_count ? weights->rest[target] : 0;
 }
 
@@ -260,18 +264,13 @@ static void include_animated(value_range *range, const gltf_weights *weights, si
     }
 }
 
-/* A node's own weights override its mesh's. */
 value_range gltf_weight_range(const gltf_model *model, const gltf_node *node, size_t target,
                               bool *is_driven)
 {
-    static const gltf_weights no_weights;
-    const gltf_node_details *details = node_details(model, node);
-    const gltf_weights *of_node = details ? &details->weights : &no_weights;
-    const gltf_weights *of_mesh = &model->meshes[node->carries[ROLE_OBJECT]].weights;
     value_range range = EMPTY_RANGE;
-    include_animated(&range, of_node, target);
-    include_animated(&range, of_mesh, target);
-    range_include(&range, rest_weight(of_node->rest ? of_node : of_mesh, target));
+    include_animated(&range, node_weights(model, node), target);
+    include_animated(&range, &model->meshes[node->carries[ROLE_OBJECT]].weights, target);
+    range_include(&range, gltf_rest_weight(model, node, target));
     /* A target that no animation changes is there for a program to drive. */
     *is_driven = range.low != range.high;
     if (!*is_driven) {

@@ -30,6 +30,7 @@ typedef struct {
     size_t channel_count;  /* that drive any */
     uint32_t clip;         /* of those channels */
     uint32_t tracks;       /* of those that drive them all */
+    size_t track_count;
 } gltf_weights;
 
 /* What a mesh's vertices tell, under certain ranges of morph weights. */
@@ -176,8 +177,8 @@ typedef struct {
     gltf_light *lights;
     bool *material_moves; /* for each material; NULL if no extension in use can move anything */
 
-    uint64_t vertex_budget; /* like the file's, but running out only leaves bounds looser */
-    mover_part *parts;      /* see gltf_body */
+    uint64_t narrowing_budget; /* like the file's, but running out only leaves bounds looser */
+    mover_part *parts;         /* see gltf_body */
     size_t part_capacity;
     uint32_t *to_narrow; /* movers */
     size_t to_narrow_count, to_narrow_capacity;
@@ -192,6 +193,14 @@ static inline bool node_has_role(const gltf_node *node, node_role role)
 static inline const gltf_node_details *node_details(const gltf_model *model, const gltf_node *node)
 {
     return model->nodes[node->source].details;
+}
+
+/* A node's own morph weights, which may be none. */
+static inline const gltf_weights *node_weights(const gltf_model *model, const gltf_node *node)
+{
+    static const gltf_weights none;
+    const gltf_node_details *details = node_details(model, node);
+    return details ? &details->weights : &none;
 }
 
 /* Every transform that a placed node has in the world. */
@@ -279,6 +288,13 @@ bool gltf_rig_add_untimed(gltf_model *model, gltf_node *node);
  */
 value_range gltf_weight_range(const gltf_model *model, const gltf_node *node, size_t target,
                               bool *is_driven);
+
+/* meshes.c: a morph target's weight on a node at rest. */
+double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t target);
+
+/* vertices.c: pays for looking at that many elements, or returns false if the budget has run out.
+ */
+bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements);
 
 /* vertices.c: measures a node's mesh. The result lasts until the next call. NULL without memory. */
 const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node);

@@ -1,30 +1,30 @@
 /* Tells the scene which objects one clip moves, and narrows their boxes for all time. */
 #include "io/gltf/model.h"
 
-/* The clip that drives a node's morph weights, and its track if one drives them all. */
-static uint32_t clip_of_weights(const gltf_model *model, const gltf_node *node, uint32_t *track)
+/* The tracks of a node's morph weights, if those are all that drives them. Else NO_TRACK. */
+static uint32_t tracks_of_weights(const gltf_model *model, const gltf_node *node)
 {
-    const gltf_node_details *details = node_details(model, node);
+    const gltf_weights *of_node = node_weights(model, node);
     const gltf_weights *of_mesh = &model->meshes[node->carries[ROLE_OBJECT]].weights;
-    const gltf_weights *of_node = details ? &details->weights : &(gltf_weights){0};
+    /* A node's own weights override its mesh's, and viewers differ on whether animated ones too. */
+    if (of_mesh->channel_count && (of_node->channel_count || of_node->rest))
+        return NO_TRACK;
     const gltf_weights *driven = of_node->channel_count ? of_node : of_mesh;
-    const bool has_one_channel = of_node->channel_count + of_mesh->channel_count == 1;
-    /* A node's own weights override its mesh's, even animated ones. */
-    const bool is_overridden = driven == of_mesh && of_node->rest;
-    *track = has_one_channel && !is_overridden ? driven->tracks : NO_TRACK;
-    return clip_join(of_node->clip, of_mesh->clip);
+    return driven->track_count == driven->channel_count ? driven->tracks : NO_TRACK;
 }
 
-static bool add_morph(gltf_model *model, const gltf_node *node, uint32_t track, mover *moving)
+static timed_morph *make_morph(gltf_model *model, const gltf_node *node, uint32_t tracks)
 {
     const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof(morph_target)))
-        return false;
+        return NULL;
     timed_morph *morph = movers_add_morph(&model->scene->movers, mesh->target_count);
-    if (!morph)
-        return fail_memory(model->file.error);
+    if (!morph) {
+        (void)fail_memory(model->file.error);
+        return NULL;
+    }
     morph->base = mesh->box;
-    morph->track = track;
+    morph->track = tracks;
     for (size_t i = 0; i < mesh->target_count; i++) {
         morph_target *target = &morph->targets[i];
         if (mesh->shape->is_measured) {
@@ -38,8 +38,65 @@ static bool add_morph(gltf_model *model, const gltf_node *node, uint32_t track, 
         const value_range weight = gltf_weight_range(model, node, i, &is_driven);
         target->undriven = is_driven ? EMPTY_RANGE : weight;
     }
-    moving->morph = morph;
+    return morph;
+}
+
+static bool find_rest_box(gltf_model *model, const gltf_node *node, const timed_morph *morph,
+                          aabb *box)
+{
+    const size_t count = model->meshes[node->carries[ROLE_OBJECT]].target_count;
+    float time = 0, *weights = allocate(count, sizeof *weights);
+    if (!weights)
+        return fail_memory(model->file.error);
+    for (size_t i = 0; i < count; i++)
+        weights[i] = (float)gltf_rest_weight(model, node, i);
+    const animation_track at_rest = {
+        .times = &time, .values = weights, .key_count = 1, .width = count, .interpolation = STEP};
+    *box = morph_box(morph, &at_rest, (interval){0, 0});
+    release(weights);
     return true;
+}
+
+/* The weights' ranges allow every target at its extreme at once, which the keys may never ask for.
+ * A vertex is linear in the weights, so any blend of rest and the tracks' values lies in a box that
+ * holds the mesh at each of those. Along a straight track, the keys alone are enough. */
+static bool narrow_by_keys(gltf_model *model, const gltf_node *node, const timed_morph *morph,
+                           aabb *local)
+{
+    const animation_track *tracks = model->scene->timeline.tracks;
+    aabb all;
+    if (!find_rest_box(model, node, morph, &all))
+        return false;
+    for (uint32_t number = morph->track; number != NO_TRACK; number = tracks[number].next) {
+        const animation_track *track = &tracks[number];
+        if (!gltf_spend_on_narrowing(model, track->key_count * track->width))
+            return true;
+        const bool is_cubic = track->interpolation == CUBIC_SPLINE;
+        for (size_t key = 0; key < track->key_count; key++) {
+            /* Two keys on their own, since keys that share a time would hide each other. */
+            animation_track part = *track;
+            part.times += key;
+            part.values += key * track->width * (is_cubic ? 3 : 1);
+            part.key_count = is_cubic ? min_size(2, track->key_count - key) : 1;
+            const aabb box = morph_box(morph, &part, (interval){-HUGE_VAL, HUGE_VAL});
+            aabb_include(&all, &box);
+        }
+    }
+    *local = aabb_narrowed(local, &all);
+    return true;
+}
+
+static bool follow_weights(gltf_model *model, const gltf_node *node, gltf_body *body)
+{
+    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
+    body->moving.clip = clip_join(node_weights(model, node)->clip, mesh->weights.clip);
+    const uint32_t tracks = tracks_of_weights(model, node);
+    if (tracks == NO_TRACK || node->skin != GLTF_NONE)
+        return true;
+    const timed_morph *morph = make_morph(model, node, tracks);
+    if (model->scene->timeline.tracks[tracks].next == NO_TRACK)
+        body->moving.morph = morph;
+    return morph && narrow_by_keys(model, node, morph, &body->local);
 }
 
 static bool add_part(gltf_model *model, const gltf_node *carrier, const affine *first,
@@ -96,14 +153,10 @@ bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body)
         return false;
     if (shape->is_measured)
         body->local = shape->box;
-    uint32_t track;
-    body->moving.clip = clip_of_weights(model, node, &track);
-    if (is_skinned && !add_joints(model, node, shape, body))
+    if (!follow_weights(model, node, body) || (is_skinned && !add_joints(model, node, shape, body)))
         return false;
-    if ((!is_skinned || mesh->has_unskinned) &&
-        !add_part(model, node, &identity, &body->local, body))
-        return false;
-    return is_skinned || track == NO_TRACK || add_morph(model, node, track, &body->moving);
+    const bool node_carries = !is_skinned || mesh->has_unskinned;
+    return !node_carries || add_part(model, node, &identity, &body->local, body);
 }
 
 bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *body,

@@ -84,7 +84,7 @@ static bool import(gltf_model *model, fcull_scene *scene)
         if (!steps[i](model))
             return false;
     }
-    model->vertex_budget = file->budget / 2;
+    model->narrowing_budget = file->budget / 2;
     return gltf_objects_add(model, &scene->objects) && gltf_movers_narrow(model) &&
            gltf_cameras_add(model, scene);
 }

@@ -22,6 +22,14 @@ typedef struct {
     size_t reach_capacity;
 } measuring;
 
+bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements)
+{
+    if (elements > model->narrowing_budget / BUDGET_PER_ELEMENT)
+        return false;
+    model->narrowing_budget -= elements * BUDGET_PER_ELEMENT;
+    return true;
+}
+
 /* `count` is how many elements it must have, or 0 for any number. */
 static reading open_values(gltf_model *model, uint32_t index, size_t width, uint64_t count,
                            gltf_values *values)
@@ -34,9 +42,8 @@ static reading open_values(gltf_model *model, uint32_t index, size_t width, uint
     const bool is_stored = accessor->dense.view != GLTF_NONE || accessor->sparse;
     if (!is_stored || accessor->absence.cause || accessor->is_unbounded)
         return UNREADABLE;
-    if ((count && elements != count) || elements > model->vertex_budget / BUDGET_PER_ELEMENT)
+    if ((count && elements != count) || !gltf_spend_on_narrowing(model, elements))
         return UNREADABLE;
-    model->vertex_budget -= elements * BUDGET_PER_ELEMENT;
     if (gltf_accessor_expand(file, index, values))
         return READ;
     return file->error->status == FCULL_NO_MEMORY ? OUT_OF_MEMORY : UNREADABLE;
