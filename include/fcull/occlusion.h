@@ -1,8 +1,9 @@
 /* Occlusion: of the objects in a frustum, leaves out those that blockers provably hide.
  *
  * Blockers are the opaque triangles of meshes, and boxes that are declared solid. An object does
- * not block if it is padded or always visible, if it has a min_distance or max_distance, or if the
- * view's layers or max_distance may cull it. Nothing blocks from nearer than the near plane.
+ * not block if it is padded, animated or always visible, if it has a min_distance or max_distance,
+ * or if the view's layers or max_distance may cull it. Nothing blocks from nearer than the near
+ * plane.
  *
  * An object is hidden only if each point that it may draw in the frustum lies behind a blocker, or
  * within 2.5e-9 of its distance from a point that does. So a gap wider than 5e-9 radians is always
@@ -50,8 +51,8 @@ fcull_occlusion *fcull_occlusion_create(const fcull_scene *scene, unsigned threa
 void fcull_occlusion_free(fcull_occlusion *occlusion);
 
 /* Whether occlusion can leave anything out of this view. It can for a perspective or orthographic
- * picture, and for a perspective lens on a known track. It cannot for a region, for shadow casters
- * or for bare planes. */
+ * picture, and for a scene's path or flight while its lens is a perspective one and its eye moves
+ * in straight lines. It cannot for a region, for shadow casters or for bare planes. */
 bool fcull_occlusion_applies(const fcull_view *view);
 
 /* One thread's working memory. The occlusion must outlive it. */

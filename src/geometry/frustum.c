@@ -233,3 +233,13 @@ const char *plane_name(const fcull_frustum *frustum, size_t plane, char buffer[P
     snprintf(buffer, PLANE_NAME_SIZE, "plane %u", (unsigned)plane + 1);
     return buffer;
 }
+
+bool frustum_find_roles(const fcull_frustum *frustum, const fcull_plane *roles[PLANE_ROLE_COUNT])
+{
+    for (int role = 0; role < PLANE_ROLE_COUNT; role++)
+        roles[role] = NULL;
+    for (size_t i = 0; i < frustum->plane_count; i++)
+        roles[frustum->planes[i].role] = &frustum->planes[i];
+    return roles[FCULL_PLANE_LEFT] && roles[FCULL_PLANE_RIGHT] && roles[FCULL_PLANE_BOTTOM] &&
+           roles[FCULL_PLANE_TOP] && roles[FCULL_PLANE_NEAR];
+}

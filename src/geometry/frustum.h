@@ -47,6 +47,9 @@ bool lens_projection(const lens_shape *lens, double m[16]);
  * plane when far/near is large. Fails if the numbers overflow. */
 bool frustum_place(fcull_frustum *frustum, const affine *view, vec3 eye, fcull_error *error);
 
+/* Finds the plane of each role, or NULL. False unless there are four sides and a near plane. */
+bool frustum_find_roles(const fcull_frustum *frustum, const fcull_plane *roles[PLANE_ROLE_COUNT]);
+
 /* Finds the point where three planes meet. Returns false if there is no one such point. */
 bool planes_meet(const fcull_plane *a, const fcull_plane *b, const fcull_plane *c, vec3 *point);
 

@@ -15,23 +15,6 @@ static inline affine affine_identity(void)
     return (affine){{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}, {{0, 0, 0}}};
 }
 
-static inline bool affines_equal(const affine *a, const affine *b)
-{
-    bool equal = true;
-    for (int axis = 0; axis < 3; axis++) {
-        equal &= a->origin.v[axis] == b->origin.v[axis];
-        for (int k = 0; k < 3; k++)
-            equal &= a->axis[k].v[axis] == b->axis[k].v[axis];
-    }
-    return equal;
-}
-
-static inline bool affine_is_identity(const affine *transform)
-{
-    const affine identity = affine_identity();
-    return affines_equal(transform, &identity);
-}
-
 static inline vec3 affine_direction(const affine *m, vec3 p)
 {
     return vec3_add(vec3_add(vec3_scale(m->axis[0], p.v[0]), vec3_scale(m->axis[1], p.v[1])),
@@ -68,6 +51,9 @@ static inline double affine_determinant(const affine *m)
 {
     return vec3_dot(m->axis[0], vec3_cross(m->axis[1], m->axis[2]));
 }
+
+bool affines_equal(const affine *a, const affine *b);
+bool affine_is_identity(const affine *transform);
 
 /* The transform that applies `inner` and then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
@@ -122,6 +108,10 @@ static inline double affine_min_stretch(const affine *m)
         (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
     return sqrt(in_range ? square : 0);
 }
+
+/* The pose of a camera or light without its scale. The line of sight is kept exactly, and up as
+ * nearly as a shear allows. Returns false if the scale leaves it no direction. */
+bool affine_rigid_pose(const affine *world, affine *pose);
 
 /* Makes the camera-to-world rotation and translation of a camera that looks down its own -Z, with
  * its +Y toward `up`. Returns false if `sight` is zero or parallel to `up`. */

@@ -10,7 +10,7 @@
 #include "occlusion/moving.h"
 
 /* A span is not halved below this share of the move. */
-#define SHORTEST_SPAN 1e-12
+#define SHORTEST_SPAN 0x1p-50
 
 /* A blocker is used only where it is this many times `near_reach` away, so that it stays far enough
  * for some time either way. */
@@ -29,7 +29,7 @@ typedef struct {
     double distance; /* a lower bound on |p| in proof.h */
 } sweep;
 
-/* In order, so that the outcome of two spans is the lesser. */
+/* PIECE_SEEN stands for anything that is not proved. */
 typedef enum { PIECE_SEEN, PIECE_HIDDEN, PIECE_EMPTY } piece_outcome;
 
 static vec3 line_at(const moving_line *line, double time)
@@ -168,21 +168,29 @@ static bool never_exists(const sweep *state, const int excluding[3], time_span s
     return true;
 }
 
-/* Looks for the piece in the middle of its span and at both ends. Returns PIECE_SEEN with a time
- * and a point if it exists, PIECE_EMPTY if it never does, and PIECE_HIDDEN if neither is known. */
-static __attribute__((noinline)) piece_outcome locate(const sweep *state, int count, time_span span,
-                                                      double *time, vec3 *middle)
+typedef enum { EXISTS, NEVER_EXISTS, EXISTENCE_UNKNOWN } existence;
+
+/* A point of a piece, and a time when it is one. */
+typedef struct {
+    double time;
+    vec3 point;
+} sample;
+
+/* Looks for the piece in the middle of its span and at both ends. It is not inlined, to keep its
+ * memory out of the recursion. */
+static __attribute__((noinline)) existence locate(const sweep *state, int count, time_span span,
+                                                  sample *at)
 {
     const double times[] = {(span.start + span.end) / 2, span.start, span.end};
     for (int i = 0; i < 3; i++) {
         int excluding[3];
-        *time = times[i];
-        if (find_middle(state, count, *time, middle, excluding))
-            return PIECE_SEEN;
+        at->time = times[i];
+        if (find_middle(state, count, at->time, &at->point, excluding))
+            return EXISTS;
         if (never_exists(state, excluding, span))
-            return PIECE_EMPTY;
+            return NEVER_EXISTS;
     }
-    return PIECE_HIDDEN;
+    return EXISTENCE_UNKNOWN;
 }
 
 /* ---- Shadows */
@@ -254,49 +262,63 @@ static __attribute__((noinline)) int find_shadow(const sweep *state, double time
 
 /* ---- The proof */
 
-/* Decides the piece that the first `count` lines leave during a span. MAX_SWEEP_DEPTH bounds the
- * recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
-static piece_outcome decide(const sweep *state, int count, time_span span, int depth)
-{
-    if (--state->attempt->steps_left < 0 || depth > MAX_SWEEP_DEPTH)
-        return PIECE_SEEN;
-    double time;
-    vec3 middle;
-    const piece_outcome located = locate(state, count, span, &time, &middle);
-    if (located == PIECE_EMPTY)
-        return PIECE_EMPTY;
-    if (located == PIECE_HIDDEN) {
-        const double half = (span.start + span.end) / 2;
-        if (span.end - span.start < SHORTEST_SPAN)
-            return PIECE_SEEN;
-        const piece_outcome first = decide(state, count, (time_span){span.start, half}, depth + 1);
-        if (first == PIECE_SEEN)
-            return PIECE_SEEN;
-        const piece_outcome second = decide(state, count, (time_span){half, span.end}, depth + 1);
-        return first < second ? first : second;
-    }
+static piece_outcome decide(const sweep *state, int count, time_span span, int depth);
 
+/* Cuts a shadow from a piece that exists, and decides what is left of it. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool is_hidden(const sweep *state, int count, time_span span, const sample *at, int depth)
+{
     time_span blocked = span;
     moving_line *shadow = state->memory->shadows[depth], *lines = state->memory->lines;
-    const int shadow_lines = find_shadow(state, time, middle, &blocked, shadow);
+    const int shadow_lines = find_shadow(state, at->time, at->point, &blocked, shadow);
     if (!shadow_lines)
-        return PIECE_SEEN;
+        return false;
     const time_span before = {span.start, blocked.start}, after = {blocked.end, span.end};
     if (before.start < before.end && decide(state, count, before, depth + 1) == PIECE_SEEN)
-        return PIECE_SEEN;
+        return false;
     if (after.start < after.end && decide(state, count, after, depth + 1) == PIECE_SEEN)
-        return PIECE_SEEN;
+        return false;
     for (int i = 0; i < shadow_lines; i++) {
         lines[count] =
             (moving_line){vec3_scale(shadow[i].first, -1), vec3_scale(shadow[i].last, -1)};
         const piece_outcome outside = decide(state, count + 1, blocked, depth + 1);
         if (outside == PIECE_SEEN)
-            return PIECE_SEEN;
+            return false;
         if (outside == PIECE_HIDDEN) /* a line that cuts nothing off need not be kept */
             lines[count++] = shadow[i];
     }
-    return PIECE_HIDDEN;
+    return true;
+}
+
+/* Decides the piece that the first `count` lines leave during a span. It works from the start of
+ * the span to its end, in parts that are halved where nothing is known. MAX_SWEEP_DEPTH bounds the
+ * recursion. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static piece_outcome decide(const sweep *state, int count, time_span span, int depth)
+{
+    piece_outcome outcome = PIECE_EMPTY;
+    time_span part = span;
+    for (;;) {
+        if (--state->attempt->steps_left < 0 || depth > MAX_SWEEP_DEPTH)
+            return PIECE_SEEN;
+        sample at;
+        const existence exists = locate(state, count, part, &at);
+        const double length = part.end - part.start;
+        if (exists == EXISTENCE_UNKNOWN) {
+            if (length < SHORTEST_SPAN)
+                return PIECE_SEEN;
+            part.end = part.start + length / 2;
+            continue;
+        }
+        if (exists == EXISTS) {
+            if (!is_hidden(state, count, part, &at, depth))
+                return PIECE_SEEN;
+            outcome = PIECE_HIDDEN;
+        }
+        if (part.end >= span.end)
+            return outcome;
+        part = (time_span){part.end, lesser(part.end + 2 * length, span.end)};
+    }
 }
 
 /* The distance between the box around a face and the box around the eye's move. */
@@ -311,9 +333,9 @@ static double least_distance(const face *target, vec3 move)
     return aabb_distance(&apart, (vec3){{0, 0, 0}});
 }
 
-/* The planes of a step that turns stand well off the eye, to keep objects beside a corner. But a line
- * of sight is still inside a plane at `far_distance`. So where it has gone only a share of that way,
- * it has lost at most that share of the depth that the eye has in the plane. */
+/* The planes of a step that turns stand well off the eye, to keep objects beside a corner. But a
+ * line of sight is still inside a plane at `far_distance`. So where it has gone only a share of
+ * that way, it has lost at most that share of the depth that the eye has in the plane. */
 static double tightened_offset(const sight *from, const half_space *plane, double share)
 {
     const double eye_depth = lesser(plane->offset, depth_in(plane, from->move));
@@ -359,7 +381,8 @@ bool moving_face_hidden(proof *attempt, moving_memory *memory, const face *targe
     const double share = share_of_far(from, target);
     for (size_t i = 0; i < bounds->count; i++) {
         const half_space *plane = &bounds->planes[i];
-        const vec3 line = line_on_face(&state, plane->normal, (vec3){{0, 0, 0}}, tightened_offset(from, plane, share));
+        const vec3 line = line_on_face(&state, plane->normal, (vec3){{0, 0, 0}},
+                                       tightened_offset(from, plane, share));
         if (!excludes_face(&state, vec3_scale(line, -1), 0))
             memory->lines[count++] = (moving_line){line, line};
     }

@@ -1,8 +1,7 @@
 #include "occlusion/sight.h"
 
-#include <string.h>
-
-#include "geometry/frustum.h"
+#include "camera/flight.h"
+#include "scene/scene.h"
 
 /* The plane relative to `origin`, moved outward by `by`. */
 static half_space relative_plane(const fcull_plane *plane, vec3 origin, double by)
@@ -26,17 +25,6 @@ static void take_planes(sight *made)
         space.offset = greater(space.offset, greater(0, -vec3_dot(space.normal, made->move)));
         made->crossed.planes[made->crossed.count++] = space;
     }
-}
-
-/* Finds the planes by role. False unless there are the four sides and the near plane. */
-static bool find_roles(const fcull_frustum *frustum, const fcull_plane *roles[PLANE_ROLE_COUNT])
-{
-    for (int role = 0; role < PLANE_ROLE_COUNT; role++)
-        roles[role] = NULL;
-    for (size_t i = 0; i < frustum->plane_count; i++)
-        roles[frustum->planes[i].role] = &frustum->planes[i];
-    return roles[FCULL_PLANE_LEFT] && roles[FCULL_PLANE_RIGHT] && roles[FCULL_PLANE_BOTTOM] &&
-           roles[FCULL_PLANE_TOP] && roles[FCULL_PLANE_NEAR];
 }
 
 /* The frustum's eye is exact where it is the apex, but a camera may state any point as its eye, for
@@ -71,7 +59,7 @@ static bool aim_parallel(sight *made, const fcull_plane *const *roles)
 static bool make_still(sight *made, const fcull_view *view)
 {
     const fcull_plane *roles[PLANE_ROLE_COUNT];
-    if (!find_roles(&view->frustum, roles))
+    if (!frustum_find_roles(&view->frustum, roles))
         return false;
     made->kind = view->kind == FCULL_VIEW_PERSPECTIVE ? SIGHT_POINT : SIGHT_PARALLEL;
     const bool aimed = made->kind == SIGHT_POINT ? find_apex(&view->frustum, roles, &made->origin)
@@ -86,47 +74,65 @@ static bool make_still(sight *made, const fcull_view *view)
     return made->kind == SIGHT_PARALLEL || made->near.offset <= 0;
 }
 
-/* ---- Tracks */
+/* ---- Walking over a view */
 
-static vec3 track_point(const fcull_track *track, size_t i)
+static const written_camera *camera_of(const fcull_view *view)
 {
-    const size_t stride = track->points.stride ? track->points.stride : sizeof(vec3);
-    vec3 point;
-    memcpy(&point, (const char *)track->points.data + i * stride, sizeof point);
-    return point;
+    const camera_table *cameras = view->scene ? &view->scene->cameras : NULL;
+    return cameras ? &cameras->written[cameras->views.items[view->camera].written] : NULL;
 }
 
-static void make_moving(sight *made, const fcull_track *track, size_t part)
+/* A camera that stands still and zooms is given as one picture, with its least near distance. */
+static bool has_one_near_plane(const fcull_view *view)
 {
-    const double first = floor(track->start) + (double)part;
-    const vec3 from = track_point(track, (size_t)first);
-    const vec3 way = vec3_sub(track_point(track, (size_t)first + 1), from);
-    const double start = greater(track->start - first, 0), end = lesser(track->end - first, 1);
+    const written_camera *written = camera_of(view);
+    if (!written || !written->flight)
+        return true;
+    const flight_leg leg = {{view->start_time, view->end_time}, view->clip};
+    lens_shape widest;
+    double greatest_near;
+    return flight_lens(written, &view->scene->timeline, &leg, &widest, &greatest_near) &&
+           greatest_near <= widest.near;
+}
+
+static bool start_runs(run_walk *runs, const fcull_view *view)
+{
+    const written_camera *written = camera_of(view);
+    if (!written || view->kind != FCULL_VIEW_PATH_STEP)
+        return false;
+    if (!written->flight)
+        return runs_of_step(runs, written, view_step(&view->scene->cameras.views, view->camera));
+    return runs_of_flight(runs, written, &view->scene->timeline,
+                          (interval){view->start_time, view->end_time}, view->clip);
+}
+
+static bool make_moving(sight *made, run_walk *runs)
+{
+    eye_run run;
+    if (!runs_next(runs, &run))
+        return false;
     made->kind = SIGHT_MOVING;
-    made->origin = vec3_add(from, vec3_scale(way, start));
-    made->move = vec3_scale(way, end - start);
-    made->near_reach = track->near_reach;
-    made->far_distance = track->far_distance;
+    made->origin = run.from;
+    made->move = vec3_sub(run.to, run.from);
+    made->near_reach = run.near_reach;
+    made->far_distance = run.far_distance;
+    return true;
 }
 
-size_t sight_count(const fcull_view *view)
+sight_step sight_next(sight_walk *walk, sight *made)
 {
-    if (view->kind == FCULL_VIEW_PERSPECTIVE || view->kind == FCULL_VIEW_ORTHOGRAPHIC)
-        return 1;
-    if (view->kind == FCULL_VIEW_PATH_STEP && view->track.points.data)
-        return (size_t)(ceil(view->track.end) - floor(view->track.start));
-    return 0;
-}
-
-bool sight_make(sight *made, const fcull_view *view, size_t part)
-{
+    const fcull_view *view = walk->view;
+    const bool is_still = is_one_picture(view->kind), is_first = !walk->has_begun;
+    if (!is_first && (is_still || walk->runs.is_done))
+        return SIGHTS_DONE;
+    walk->has_begun = true;
     made->frustum = &view->frustum;
     made->move = (vec3){{0, 0, 0}};
     made->picture_size = 0;
-    if (view->kind == FCULL_VIEW_PATH_STEP)
-        make_moving(made, &view->track, part);
-    else if (!make_still(made, view))
-        return false;
+    if (is_first && !(is_still ? has_one_near_plane(view) : start_runs(&walk->runs, view)))
+        return SIGHT_UNKNOWN;
+    if (!(is_still ? make_still(made, view) : make_moving(made, &walk->runs)))
+        return SIGHT_UNKNOWN;
     take_planes(made);
-    return true;
+    return SIGHT_MADE;
 }

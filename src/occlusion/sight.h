@@ -4,8 +4,7 @@
 #ifndef FCULL_OCCLUSION_SIGHT_H
 #define FCULL_OCCLUSION_SIGHT_H
 
-#include "fcull.h"
-#include "geometry/vector.h"
+#include "camera/runs.h"
 
 /* A point p is inside when normal . p + offset >= 0. The normal need not be a unit vector. */
 typedef struct {
@@ -42,16 +41,23 @@ typedef struct {
     double picture_size; /* for parallel lines of sight, half the diagonal; else 0 */
     vec3 move;           /* of a moving eye */
     double near_reach;   /* nothing blocks from this close to a moving eye */
-    double far_distance; /* each line of sight of a moving eye is in the frustum at least this far */
-    double rounding; /* the most that `drawn` planes were moved outward by */
+    double
+        far_distance; /* each line of sight of a moving eye is in the frustum at least this far */
+    double rounding;  /* the most that `drawn` planes were moved outward by */
 } sight;
 
-/* How many sights make up the view: none if occlusion does not apply, one for a still camera, and
- * one for each straight part of a track. An object is hidden if it is from all of them. */
-size_t sight_count(const fcull_view *view);
+/* Goes through the sights of a view that has no parts: one for a still camera, and one for each
+ * straight run of a moving eye. Set `view`, and the rest to zeros. */
+typedef struct {
+    const fcull_view *view;
+    bool has_begun;
+    run_walk runs;
+} sight_walk;
 
-/* Makes one of those. It points to the view's frustum. Returns false if the view's planes do not
- * have the shape that its kind promises. */
-bool sight_make(sight *made, const fcull_view *view, size_t part);
+/* After SIGHT_UNKNOWN nothing can be proved of the view, and the walk must stop. */
+typedef enum { SIGHT_MADE, SIGHTS_DONE, SIGHT_UNKNOWN } sight_step;
+
+/* The sight points to the view's frustum. */
+sight_step sight_next(sight_walk *walk, sight *made);
 
 #endif

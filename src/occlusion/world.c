@@ -80,7 +80,7 @@ static aabb widened(aabb box, double by)
 }
 
 /* A plain box is exact, and is left so: widened, it would reach through a wall that it touches. */
-static aabb box_in_world(const world_bounds *bounds)
+aabb box_in_world(const world_bounds *bounds)
 {
     const bool is_exact = bounds->box && !bounds->transform && bounds->padding == 0;
     return widened(bounds_world_box(bounds),

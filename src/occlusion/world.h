@@ -59,7 +59,10 @@ static inline vec3 quick_cross(vec3 a, vec3 b)
                    a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
 }
 
-/* The object's SHAPE_WORLD_BOX, widened for rounding. It must have bounds. */
+/* The world box around some bounds, widened for rounding. */
+aabb box_in_world(const world_bounds *bounds);
+
+/* The same for an object that has bounds: its SHAPE_WORLD_BOX. */
 aabb object_world_box(const object_table *objects, size_t object);
 
 #endif

@@ -92,8 +92,7 @@ typedef struct {
     const gltf_node *node;
     const gltf_mesh *mesh;
     bool is_instanced, is_empty, is_unbounded;
-    aabb local;   /* under every morph weight */
-    aabb skinned; /* in the world, if the node has a skin */
+    gltf_body body;
     object_record object;
 } node_objects;
 
@@ -115,17 +114,17 @@ static aabb box_of_all_poses(const node_objects *shared, const affine *instance)
 {
     const pose_bounds poses = node_poses(shared->node);
     if (shared->node->skin == GLTF_NONE)
-        return pose_bounds_box(&poses, instance, &shared->local);
-    aabb box = shared->skinned;
+        return pose_bounds_box(&poses, instance, &shared->body.local);
+    aabb box = shared->body.skinned;
     if (shared->mesh->has_unskinned || shared->is_instanced)
-        include_poses(&box, &poses, instance, &shared->local);
+        include_poses(&box, &poses, instance, &shared->body.local);
     /* The specification does not say how a skin is instanced, so allow for the instance's transform
      * both with the node's and without it. */
     if (shared->is_instanced) {
         const affine identity = affine_identity();
         const pose_bounds unmoved = pose_bounds_of(&identity);
-        include_poses(&box, &unmoved, instance, &shared->skinned);
-        include_poses(&box, &poses, instance, &shared->skinned);
+        include_poses(&box, &unmoved, instance, &shared->body.skinned);
+        include_poses(&box, &poses, instance, &shared->body.skinned);
     }
     return box;
 }
@@ -141,7 +140,7 @@ static bool add_object(gltf_model *model, node_objects *shared, const affine *in
         object->kind = OBJECT_EMPTY;
     } else if (node->skin == GLTF_NONE && !node->poses && affine_is_finite(&transform)) {
         object->kind = OBJECT_BOX | OBJECT_TRANSFORM;
-        object->box = shared->local;
+        object->box = shared->body.local;
         object->transform = transform;
     } else {
         object->kind = OBJECT_BOX;
@@ -149,7 +148,8 @@ static bool add_object(gltf_model *model, node_objects *shared, const affine *in
     }
     if (shared->is_unbounded && !shared->is_empty)
         object->kind |= OBJECT_ALWAYS_VISIBLE;
-    if (!objects_add(objects, object, model->file.error))
+    if (!objects_add(objects, object, model->file.error) ||
+        !gltf_mover_add(model, node, &shared->body, shared->is_instanced ? instance : NULL))
         return false;
     if (object->kind != (OBJECT_BOX | OBJECT_TRANSFORM))
         return true;
@@ -177,19 +177,6 @@ static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
     return ok;
 }
 
-static bool find_node_boxes(gltf_model *model, node_objects *shared)
-{
-    const gltf_node *node = shared->node;
-    if (!gltf_morphed_box(model, node, &shared->local))
-        return false;
-    if (node->skin == GLTF_NONE)
-        return true;
-    if (!gltf_skinned_box(model, node->skin, &shared->local, &shared->skinned))
-        return false;
-    shared->is_unbounded |= model->skins[node->skin].is_unbounded;
-    return true;
-}
-
 static bool add_node(gltf_model *model, const gltf_node *node, object_table *objects)
 {
     const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
@@ -202,9 +189,9 @@ static bool add_node(gltf_model *model, const gltf_node *node, object_table *obj
         .is_unbounded = node->is_unbounded || mesh->is_unbounded,
         .object = OBJECT_DEFAULTS,
     };
-    if (!shared.is_empty && !find_node_boxes(model, &shared))
+    if (!shared.is_empty && !gltf_body_find(model, node, &shared.body))
         return false;
-    shared.is_unbounded |= model->file.all_unbounded;
+    shared.is_unbounded |= shared.body.is_unbounded || model->file.all_unbounded;
     shared.object.id = string_at(&model->names.list, node->id[ROLE_OBJECT]);
     shared.object.asset = string_at(&model->names.list, mesh->name);
     shared.object.weight = mesh->triangles;

@@ -141,7 +141,7 @@ static bool read_mesh(gltf_model *model, const gltf_primitive *primitives, size_
             return false;
         }
     }
-    return meshes_add(model->scene_meshes, mesh, number, file->error);
+    return meshes_add(&model->scene->meshes, mesh, number, file->error);
 }
 
 bool gltf_triangles_assign(gltf_model *model, const gltf_node *node, uint32_t primitive,
@@ -162,9 +162,9 @@ bool gltf_triangles_assign(gltf_model *model, const gltf_node *node, uint32_t pr
             return false;
         *known = number + 1;
     }
-    if (!meshes_assign(model->scene_meshes, object, *known - 1, model->file.error))
+    if (!meshes_assign(&model->scene->meshes, object, *known - 1, model->file.error))
         return false;
     if (node->may_vanish)
-        meshes_never_block(model->scene_meshes, object);
+        meshes_never_block(&model->scene->meshes, object);
     return true;
 }
