@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
-# Breaks the error bounds, the depth range and the verdict on purpose, one at a time in a copy of
-# the tree, and requires a unit test to notice each.
+# Breaks the error bounds, the depth range, the verdict and the rules of occlusion on purpose, one at
+# a time in a copy of the tree, and requires a unit test to notice each.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 copy=$(mktemp -d)
 trap 'rm -rf "$copy"' EXIT
 cp -a Makefile include scripts src tests "$copy"
 cd "$copy"
-for test in build/tests/unit/{strategies,refit,verdict}_test; do
+for test in build/tests/unit/{strategies,refit,verdict,occlusion}_test; do
     make -s -j"$(nproc)" CFLAGS='-O1 -w' "$test"
     "$test" >/dev/null 2>&1 # they must pass before anything is broken
 done
@@ -44,4 +44,16 @@ mutate verdict geometry/frustum.c 'far_z > near_z ? 1 : -1' '1'
 mutate verdict geometry/frustum.h 'ROUNDING_ALLOWANCE 0x1p-40' 'ROUNDING_ALLOWANCE 0'
 mutate verdict scene/verdict.c 'allowance = allowance_for(&bounds);' 'allowance = -allowance_for(&bounds);'
 mutate verdict scene/verdict.c 'if (sphere_is_outside(' 'if (!sphere_is_outside('
+mutate occlusion occlusion/proof.h 'GAP 0x1p-31' 'GAP 0x1p-24'
+mutate occlusion occlusion/proof.h 'GAP 0x1p-31' 'GAP 0'
+mutate occlusion occlusion/proof.h 'DEPTH_MARGIN 1e-5' 'DEPTH_MARGIN 0'
+mutate occlusion occlusion/still.c 'if (least_depth < 0)' 'if (false)'
+mutate occlusion occlusion/still.c 'add_plane(made, behind, GAP' 'add_plane(made, behind, 1e9 * GAP'
+mutate occlusion occlusion/rays.c 'meets_back && triangle->surface & SURFACE_BACK_BLOCKS' 'meets_back'
+mutate occlusion occlusion/rays.c 'frame->determinant < 0' 'false'
+mutate occlusion occlusion/hiding.c '!stays_outside(eye, box)' 'false'
+mutate occlusion occlusion/hiding.c 'triangle->surface & SURFACE_BACK_DRAWN' 'false'
+mutate occlusion occlusion/moving.c 'keep_inside(span, &apart, from->move, from->near_reach);' ''
+mutate occlusion occlusion/moving.c 'if (never_exists(state, excluding, span))' 'if (true)'
+mutate occlusion occlusion/moving.c '(1 - share) * greater(eye_depth - from->rounding, 0)' '1'
 [ $survivors = 0 ]

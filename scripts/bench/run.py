@@ -140,6 +140,16 @@ def moving() -> Iterator[Row]:
                against(result["refit_ns"], result["build_ns"])]
 
 
+def occlusion() -> Iterator[Row]:
+    yield ["`--occlusion`", "build", "per camera", "in the frustum", "visible"]
+    for n, shape in (10_000, "boxes"), (MILLION, "boxes"), (MILLION, "oriented"):
+        report = output(FCULL, "bench", "--format", "json", "--time", 1.5, "--strategy", "bvh", "--occlusion",
+                        scene("city", n, shape))
+        stage = json.loads(report)["stages"][0]
+        yield [f"city {n:,} {shape}", duration(stage["build_ns"]), duration(cull(stage)),
+               figure(stage["objects_tested"] / 64), figure(stage["visible"] / 64)]
+
+
 def whole_process() -> Iterator[Row]:
     binary, many = scene("uniform", MILLION), scene("city", MILLION, cameras=4096)
     output(FCULL, "cull", binary, "-o", "out.tsv")
@@ -172,6 +182,7 @@ def main() -> None:
     print_table("Harder scenes", other_scenes())
     print_table("Other shapes, views and instruction sets", variations())
     print_table("Moving objects", moving())
+    print_table("Occlusion", occlusion())
     print_table("The whole process", whole_process())
 
 

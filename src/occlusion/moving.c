@@ -73,6 +73,26 @@ static void clip_outline(const outline *whole, const double *depths, int number,
     }
 }
 
+static double cross_2d(vec3 a, vec3 b)
+{
+    return a.v[0] * b.v[1] - a.v[1] * b.v[0];
+}
+
+/* For a line that excludes a whole outline, gives the two lines at the corner that is nearest to
+ * it. That corner is found from the lines' directions, which stay exact however small the outline
+ * is. */
+static void find_nearest_corner(const sweep *state, const outline *piece, vec3 line, double time,
+                                int lines[2])
+{
+    for (int i = 0, before = piece->count - 1; i < piece->count; before = i++) {
+        lines[0] = piece->lines[before];
+        lines[1] = piece->lines[i];
+        if (cross_2d(line, line_at(&state->memory->lines[lines[0]], time)) >= 0 &&
+            cross_2d(line_at(&state->memory->lines[lines[1]], time), line) >= 0)
+            return;
+    }
+}
+
 /* Finds the middle of the piece that the first `count` lines leave at one time. If they leave none,
  * returns false and gives three lines that already exclude one another. The latest lines come
  * first, because they cut the most. */
@@ -87,15 +107,13 @@ static bool find_middle(const sweep *state, int count, double time, vec3 *middle
     for (int k = count - 1; k >= state->side_count && piece->count < MAX_OUTLINE; k--) {
         const vec3 line = line_at(&state->memory->lines[k], time);
         double depths[MAX_OUTLINE];
-        int deepest = 0, outside = 0;
+        int outside = 0;
         for (int i = 0; i < piece->count; i++) {
             depths[i] = vec3_dot(line, piece->corners[i]);
-            deepest = depths[i] > depths[deepest] ? i : deepest;
             outside += depths[i] < 0;
         }
         if (outside == piece->count) {
-            excluding[0] = piece->lines[deepest > 0 ? deepest - 1 : piece->count - 1];
-            excluding[1] = piece->lines[deepest];
+            find_nearest_corner(state, piece, line, time, excluding);
             excluding[2] = k;
             return false;
         }
@@ -120,11 +138,6 @@ static bool excludes_face(const sweep *state, vec3 line, double rounding)
             return false;
     }
     return true;
-}
-
-static double cross_2d(vec3 a, vec3 b)
-{
-    return a.v[0] * b.v[1] - a.v[1] * b.v[0];
 }
 
 static double sum_of_sizes(vec3 a)
@@ -220,14 +233,21 @@ static half_space separating_plane(const face *shape, const half_space *front, v
     return best;
 }
 
+/* Later shadows get a little more slack. Otherwise two with an edge on the same line would leave a
+ * piece of no width between them, which can be neither found nor ruled out. */
+static double gap_at(int depth)
+{
+    return GAP * (MAX_SWEEP_DEPTH + depth) / (2 * MAX_SWEEP_DEPTH);
+}
+
 /* Finds a blocker between the eye and a point at one time. Narrows the span to the times when the
  * eye is in front of it and too far away for the near plane to cut it. Writes the lines of its
  * shadow, and returns how many, or 0 if there is no blocker to use. */
-static __attribute__((noinline)) int find_shadow(const sweep *state, double time, vec3 point,
+static __attribute__((noinline)) int find_shadow(const sweep *state, const sample *at, int depth,
                                                  time_span *span, moving_line *lines)
 {
     const sight *from = state->attempt->from;
-    const vec3 eye = vec3_scale(from->move, time);
+    const vec3 eye = vec3_scale(from->move, at->time), point = at->point;
     const double start = NEAR_MARGIN * from->near_reach / vec3_length(vec3_sub(point, eye));
     blocker found;
     if (!proof_cast(state->attempt, eye, point, start, &found))
@@ -244,7 +264,7 @@ static __attribute__((noinline)) int find_shadow(const sweep *state, double time
     const double least_height = lesser(depth_in(&front, vec3_scale(from->move, span->start)),
                                        depth_in(&front, vec3_scale(from->move, span->end)));
     const double facing = vec3_length(normal) * greater(least_height, from->near_reach);
-    const double longest = longest_edge(shape), gap = GAP * state->distance;
+    const double longest = longest_edge(shape), gap = gap_at(depth) * state->distance;
     const double reach = vec3_length(shape->corners[0]) + longest + vec3_length(from->move);
     if (!(facing > MIN_FACING * longest * longest * reach))
         return 0;
@@ -270,7 +290,7 @@ static bool is_hidden(const sweep *state, int count, time_span span, const sampl
 {
     time_span blocked = span;
     moving_line *shadow = state->memory->shadows[depth], *lines = state->memory->lines;
-    const int shadow_lines = find_shadow(state, at->time, at->point, &blocked, shadow);
+    const int shadow_lines = find_shadow(state, at, depth, &blocked, shadow);
     if (!shadow_lines)
         return false;
     const time_span before = {span.start, blocked.start}, after = {blocked.end, span.end};

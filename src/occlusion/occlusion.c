@@ -94,12 +94,12 @@ fcull_sighting fcull_occlusion_judge(fcull_occlusion_scratch *scratch, const fcu
 {
     assert(object < scratch->world->scene->objects.count);
     fcull_sighting kept = {.visible = true, .sight = FCULL_SIGHT_UNTESTED}, hidden = {0};
-    if (scratch->world->objects[object].drawn == SHAPE_NONE)
-        return kept;
     for (size_t part = 0; part < part_count(view); part++) {
         sight_walk walk = begin_part(scratch, view, part);
         if (!part_keeps(scratch, object))
             continue;
+        if (scratch->world->objects[object].drawn == SHAPE_NONE)
+            return kept;
         sight_step step = next_sight(scratch, &walk);
         while (step == SIGHT_MADE && object_hidden(scratch, (uint32_t)object)) {
             report_blockers(scratch, (uint32_t)object, &hidden);

@@ -114,8 +114,8 @@ static void choose_shapes(const fcull_occlusion *world, size_t object, placed_ob
     const bool has_box = objects->kind[object] & OBJECT_BOX;
     const bool is_solid = is_solid_box(objects->kind[object]);
     const box_tree *tree = use.mesh && !is_solid ? &world->mesh_trees[use.mesh - 1] : NULL;
-    if (object_padding(objects, object) > 0)
-        return; /* it may be drawn anywhere within the padding */
+    if (object_padding(objects, object) > 0 || movers_find(&world->scene->movers, object))
+        return; /* it may be drawn anywhere within its bounds */
     if (tree && tree->nodes && !meshes->items[use.mesh - 1].is_partial)
         placed->drawn = SHAPE_MESH;
     else if (has_box)

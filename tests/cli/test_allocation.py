@@ -59,6 +59,12 @@ class FailingAllocations(ProgramTest):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)
 
+    def test_occlusion(self):
+        self.fail_each("cull", FIXTURES / "gltf/walls.gltf", "--occlusion")
+        self.fcull("convert", ROOT / "scenes/walls.json", "-o", "w.fcs")
+        self.fail_each("verify", "w.fcs", "--occlusion", "--strategy", "simd")
+        self.fail_each("bench", "w.fcs", "--occlusion", "--strategy", "simd", "--time", 0.001, repeatable=False)
+
     def test_every_builder(self):
         self.fcull("gen", "giants", "--objects", 1500, "--cameras", 0, "-o", "g.fcs")
         self.fail_each("verify", "g.fcs", self.small(), self.put("sky.json", {"always_visible": True}))

@@ -8,7 +8,8 @@
 /* Work past these is valid but slow, and would only starve the fuzzer. */
 enum { MOST_OBJECTS = 5000, MOST_CAMERAS = 16 };
 
-static const fcull_load_options OPTIONS = {.depth_range = {-1, 1}, .aspect = 1.5, .lights = true};
+static const fcull_load_options OPTIONS = {
+    .depth_range = {-1, 1}, .aspect = 1.5, .lights = true, .triangles = true};
 
 static void require(bool holds, const char *what)
 {
@@ -48,6 +49,31 @@ static size_t verify_strategies(const fcull_scene *scene)
     return visible;
 }
 
+/* The filter must agree with judging each object alone. */
+static void try_occlusion(const fcull_scene *scene)
+{
+    enum { MOST_TRIED = 64 };
+    fcull_occlusion *occlusion = fcull_occlusion_create(scene, 1, NULL);
+    if (!occlusion)
+        return;
+    fcull_occlusion_scratch *scratch = fcull_occlusion_scratch_create(occlusion, NULL);
+    fcull_view view;
+    if (fcull_camera_count(scene) && fcull_camera_view(scene, 0, &view, NULL)) {
+        uint32_t list[MOST_TRIED];
+        size_t count = 0, visible = 0;
+        for (uint32_t i = 0; i < min_size(fcull_object_count(scene), MOST_TRIED); i++) {
+            if (!fcull_judge_view(scene, i, &view, NULL).visible)
+                continue;
+            list[count++] = i;
+            visible += fcull_occlusion_judge(scratch, &view, i).visible;
+        }
+        require(fcull_occlusion_filter(scratch, &view, list, count) == visible,
+                "occlusion depends on the list");
+    }
+    fcull_occlusion_scratch_free(scratch);
+    fcull_occlusion_free(occlusion);
+}
+
 static void convert_and_compare(const fcull_scene *scene, bool binary, size_t visible)
 {
     fcull_error error;
@@ -69,7 +95,9 @@ void exercise_scene(const void *data, size_t size)
     fcull_error error;
     fcull_scene *scene = fcull_scene_parse(data, size, "input", &OPTIONS, &error);
     if (scene && fcull_object_count(scene) <= MOST_OBJECTS &&
-        fcull_camera_count(scene) <= MOST_OBJECTS)
+        fcull_camera_count(scene) <= MOST_OBJECTS) {
         convert_and_compare(scene, size % 2, verify_strategies(scene));
+        try_occlusion(scene);
+    }
     fcull_scene_free(scene);
 }

@@ -205,7 +205,8 @@ static bool is_blocked(const stage *set, size_t ignored, vec3 start, vec3 end, d
     for (size_t i = 0; i < set->count; i++) {
         const thing *other = &set->things[i];
         for (size_t k = 0; i != ignored && other->blocks && k < other->count; k++) {
-            if (is_drawn(other, other->corners[k], vec3_sub(end, start)) && meets(other->corners[k], start, end, margin))
+            if (is_drawn(other, other->corners[k], vec3_sub(end, start)) &&
+                meets(other->corners[k], start, end, margin))
                 return true;
         }
     }
@@ -252,7 +253,8 @@ static bool some_line_is_clear(const stage *set, const camera *from, size_t obje
         if (!find_start(from, vec3_add(from->position, vec3_scale(from->move, time)), point,
                         &start))
             continue;
-        if (is_drawn(target, corners, vec3_sub(point, start)) && !is_blocked(set, object, start, point, 1e-6))
+        if (is_drawn(target, corners, vec3_sub(point, start)) &&
+            !is_blocked(set, object, start, point, 1e-6))
             return true;
     }
     return false;
@@ -364,8 +366,6 @@ static tally try_random_scenes(camera_kind kind)
         counts.total += set->count;
         stage_free(set);
     }
-    print_message("%zu %zu %zu %#lx\n", counts.blocked, counts.unproved, counts.total,
-                  counts.digest);
     assert_true(counts.blocked > counts.total / 20);
     return counts;
 }
@@ -376,7 +376,7 @@ static void a_still_eye_loses_nothing(void **state)
     (void)state;
     const tally counts = try_random_scenes(STILL);
     assert_true(counts.unproved < counts.total / 200);
-    /*STILL*/
+    assert_int_equal(counts.digest, 0x855c334b5cedfef7);
 }
 
 static void parallel_lines_of_sight_lose_nothing(void **state)
@@ -384,7 +384,7 @@ static void parallel_lines_of_sight_lose_nothing(void **state)
     (void)state;
     const tally counts = try_random_scenes(PARALLEL);
     assert_true(counts.unproved < counts.total / 200);
-    /*PARALLEL*/
+    assert_int_equal(counts.digest, 0x4e6612c2cf8b52c8);
 }
 
 static void a_moving_eye_loses_nothing(void **state)
@@ -443,7 +443,13 @@ static void check_t_junctions(stage *set, camera from, random_source *random)
         add_wall(set, SPAN(0.25, 50), SPAN(y, top), -10, roll);
         y = top;
     }
-    {uint32_t o=add_wall(set, SPAN(-2, 2), SPAN(-2, 2), -12, roll); sightings f; look(set,&from,&f); if(f.of[o].visible) print_message("kind %d far %g sight %d\n",from.kind,set->origin.v[0],f.of[o].sight);}//DBG
+    {
+        uint32_t o = add_wall(set, SPAN(-2, 2), SPAN(-2, 2), -12, roll);
+        sightings f;
+        look(set, &from, &f);
+        if (f.of[o].visible)
+            print_message("kind %d far %g sight %d\n", from.kind, set->origin.v[0], f.of[o].sight);
+    } // DBG
 }
 
 static void t_junctions_are_closed(void **state)
