@@ -443,13 +443,7 @@ static void check_t_junctions(stage *set, camera from, random_source *random)
         add_wall(set, SPAN(0.25, 50), SPAN(y, top), -10, roll);
         y = top;
     }
-    {
-        uint32_t o = add_wall(set, SPAN(-2, 2), SPAN(-2, 2), -12, roll);
-        sightings f;
-        look(set, &from, &f);
-        if (f.of[o].visible)
-            print_message("kind %d far %g sight %d\n", from.kind, set->origin.v[0], f.of[o].sight);
-    } // DBG
+    assert_false(is_kept(set, from, add_wall(set, SPAN(-2, 2), SPAN(-2, 2), -12, roll)));
 }
 
 static void t_junctions_are_closed(void **state)
