@@ -1,6 +1,6 @@
-/* Finds a blocker on a line of sight. This only chooses which shadow to try next. The proofs check
- * each shadow themselves, so a ray that errs can cost time or keep an object, but never lose one.
- */
+/* Finds a blocker on a line of sight, among the faces that may block in this view. That only
+ * chooses which shadow to try next. The proofs work out where each shadow falls, so rounding here
+ * can cost time or keep an object, but never lose one. */
 #ifndef FCULL_OCCLUSION_RAYS_H
 #define FCULL_OCCLUSION_RAYS_H
 

@@ -48,7 +48,8 @@ class SolidBoxes(ProgramTest):
         walk = {"path": path, "perspective": AHEAD["perspective"]}
         for camera in pose | parallel, matrix, walk, walk | {"steps": 1}, walk | {"steps": 7}:
             self.assertTrue(self.hides(camera=camera), camera)
-        for camera in SLAB, {"path": path} | parallel, {"region": {"min": [0, 0, 0], "max": [1, 1, 1]}, "max_distance": 50}:
+        region = {"region": {"min": [0, 0, 0], "max": [1, 1, 1]}, "max_distance": 50}
+        for camera in SLAB, {"path": path} | parallel, region:
             self.assertFalse(self.hides(camera=camera), camera)
 
     def test_a_step_is_followed_round_its_corners(self):
@@ -56,8 +57,8 @@ class SolidBoxes(ProgramTest):
         self.assertFalse(self.hides(camera={"path": path, "steps": 1, "perspective": AHEAD["perspective"]}))
 
     def test_shadow_casters_get_the_frustums_answer(self):
-        scene = self.put("s.json", {"cameras": [AHEAD, {"name": "sun", "casters_for": "ahead", "light_direction": "-y"}],
-                                    "objects": [WALL, BEHIND]})
+        sun = {"name": "sun", "casters_for": "ahead", "light_direction": "-y"}
+        scene = self.put("s.json", {"cameras": [AHEAD, sun], "objects": [WALL, BEHIND]})
         self.assertEqual(self.visible(scene, "--occlusion"), {"ahead": ["wall"], "sun": ["wall", "behind"]})
 
     def test_trouble(self):
@@ -85,7 +86,8 @@ class SolidBoxes(ProgramTest):
 
 class Reports(ProgramTest):
     def explained(self, name):
-        return json.loads(self.fcull("explain", WALLS, "--occlusion", "--object", name, "--format", "json"))["cameras"][0]
+        report = self.fcull("explain", WALLS, "--occlusion", "--object", name, "--format", "json")
+        return json.loads(report)["cameras"][0]
 
     def test_explain(self):
         safe, statue = self.explained("safe"), self.explained("statue")["occlusion"]
@@ -171,7 +173,8 @@ class Triangles(GltfTest):
         def having(name, **members):
             return {"extensions": {name: members}}
 
-        for material in {}, {"alphaMode": "OPAQUE"}, having("KHR_materials_unlit"), having("KHR_materials_transmission"):
+        for material in ({}, {"alphaMode": "OPAQUE"}, having("KHR_materials_unlit"),
+                         having("KHR_materials_transmission")):
             self.assertTrue(self.hides(level(material=material)), material)
         for material in ({"alphaMode": "BLEND"}, {"alphaMode": "MASK"}, having("ADOBE_materials_thin_transparency"),
                          having("KHR_materials_transmission", transmissionFactor=0.1)):
@@ -192,7 +195,8 @@ class Triangles(GltfTest):
         shown = {"extensions": {"KHR_node_visibility": {"visible": True}}}
         self.assertTrue(self.hides(under(shown)))
         self.assertFalse(self.hides(under({"extensions": {"KHR_node_visibility": {"visible": False}}})))
-        for target, rows in ("/nodes/2/extensions/KHR_node_visibility/visible", [[1], [0]]), ((2, "scale"), [[1] * 3, [2] * 3]):
+        for target, rows in (("/nodes/2/extensions/KHR_node_visibility/visible", [[1], [0]]),
+                             ((2, "scale"), [[1, 1, 1], [2, 2, 2]])):
             model = under(shown)
             model.animate(target, rows)
             self.assertFalse(self.hides(model), target)
@@ -213,6 +217,14 @@ class Triangles(GltfTest):
         files = self.file(level(indices=[0, 1, 9])), self.put("c.json", AHEAD)
         self.fcull("cull", *files)
         self.assert_refused(["cull", "--occlusion", *files], "index 9 is past the last vertex")
+
+    def test_lights_get_the_frustums_answer(self):
+        model = level()
+        lights = [{"type": "spot", "spot": {"outerConeAngle": 0.5}, "range": 50}, {"type": "point", "range": 50}]
+        model.json["extensions"] = {"KHR_lights_punctual": {"lights": lights}}
+        for light in 0, 1:
+            model.add("nodes", {"extensions": {"KHR_lights_punctual": {"light": light}}})
+        self.assertEqual(list(self.kept(model, "--lights", cameras=()).values()), [["wall", "behind"]] * 2)
 
     def flight(self, heights, interpolation="LINEAR"):
         model = level()
