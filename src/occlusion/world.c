@@ -151,9 +151,10 @@ static void place_object(fcull_occlusion *world, size_t object, uint32_t *invers
     if (kind & (OBJECT_ALWAYS_VISIBLE | OBJECT_EMPTY))
         return;
     placed->drawn = SHAPE_WORLD_BOX;
-    if (!(kind & OBJECT_TRANSFORM) || affine_is_identity(&objects->transform[object])) {
+    const affine *transform = object_bounds(objects, object).transform;
+    if (!transform || affine_is_identity(transform)) {
         choose_shapes(world, object, placed);
-    } else if (invert(&objects->transform[object], &world->inverses[*inverse_count])) {
+    } else if (invert(transform, &world->inverses[*inverse_count])) {
         placed->inverse = (*inverse_count)++;
         choose_shapes(world, object, placed);
     }
@@ -206,9 +207,10 @@ static double blocker_size(const fcull_occlusion *world, size_t object)
         for (int axis = 0; axis < 3; axis++)
             size = greater(size, sides.v[axis] * sides.v[(axis + 1) % 3]);
     }
-    if (placed->inverse == NO_INVERSE)
+    const affine *transform = object_bounds(objects, object).transform;
+    if (!transform)
         return size;
-    const double stretch = affine_max_stretch(&objects->transform[object]);
+    const double stretch = affine_max_stretch(transform);
     return size * stretch * stretch;
 }
 
