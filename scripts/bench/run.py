@@ -158,6 +158,18 @@ def whole_process() -> Iterator[Row]:
                duration(theirs * 1e9)]
 
 
+def shots() -> Iterator[Row]:
+    output(sys.executable, HERE / "shot.py", 100_000, 10_000)
+    jobs = [("10,000 still cameras", "still.glb still.json"), ("10,000 instants", "shot.glb --fps 24 --shutter 0"),
+            ("10,000 frames", "shot.glb --fps 24"), ("1,000 frames", "shot.glb --fps 24 --frames 0:999"),
+            ("the whole flight", "shot.glb")]
+    yield ["100,000 objects, 1% moving", "tsv", "summary", "peak memory"]
+    for title, arguments in jobs:
+        command = f"{FCULL} cull {arguments}"
+        yield [title, *(duration(taken * 1e9) for taken in seconds(command, f"{command} --format summary")),
+               peak_megabytes(command)]
+
+
 def main() -> None:
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir()
@@ -172,6 +184,7 @@ def main() -> None:
     print_table("Harder scenes", other_scenes())
     print_table("Other shapes, views and instruction sets", variations())
     print_table("Moving objects", moving())
+    print_table("Shots", shots())
     print_table("The whole process", whole_process())
 
 

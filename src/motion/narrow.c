@@ -6,16 +6,17 @@
 #include "motion/movers.h"
 
 /* A cell is accepted if it reaches past the poses seen by at most this share of their diagonal. */
-#define SLACK 0.03
+#define SLACK 0.04
 
 enum {
     FIRST_POSES = 16,    /* looked at before any cell, so that early cells can be accepted too */
-    MAX_CELLS = 1 << 15, /* for one mover */
+    MAX_CELLS = 1 << 11, /* for one mover */
     MAX_DEPTH = 20,
+    LOOKING_DEPTH = 7, /* below this, further poses seldom show anything new */
     /* The search is cut short, and the boxes are looser, once it has posed this many nodes and
-     * parts in all, plus so many for each key. That is about a second, plus a time linear in the
+     * parts in all, plus so many for each key. That is a fraction of a second, plus a time linear in the
      * file. */
-    BASE_WORK = 1 << 21,
+    BASE_WORK = 1 << 19,
     WORK_PER_KEY = 8,
 };
 
@@ -82,6 +83,7 @@ static size_t search(poser *posing, const playback *cell, int depth, size_t budg
     count = try_cell(posing, cell, budget < 3 || depth == MAX_DEPTH, list, count);
     if (!count)
         return 1;
+    if (depth < LOOKING_DEPTH)
     look_at_pose(posing, cell, 0.5, cell->weights.high, list, count);
     /* Errors fall with the square of the weights' range but only in step with the time's, so the
      * weights are halved a third as often. */

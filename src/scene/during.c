@@ -3,6 +3,7 @@
  * serve many frames, and most are wholly inside or outside, so few movers are posed for each. */
 #include "scene/during.h"
 
+#include "base/bitset.h"
 #include "base/memory.h"
 #include "scene/verdict.h"
 
@@ -17,6 +18,7 @@ struct motion_cache {
     pose_cache for_view, for_slots;
     interval view_time, slot_time;
     slot_ball *balls; /* for each mover */
+    bitset movers;    /* the objects that are or were movers; small enough to stay in the CPU's cache */
 };
 
 motion_cache *motion_cache_create(const fcull_scene *scene)
@@ -25,11 +27,14 @@ motion_cache *motion_cache_create(const fcull_scene *scene)
     if (!cache)
         return NULL;
     cache->balls = allocate_zeroed(scene->movers.count, sizeof *cache->balls);
-    if (cache->balls && pose_cache_create(&cache->for_view, &scene->timeline) &&
-        pose_cache_create(&cache->for_slots, &scene->timeline))
-        return cache;
-    motion_cache_free(cache);
-    return NULL;
+    if (!cache->balls || !pose_cache_create(&cache->for_view, &scene->timeline) ||
+        !pose_cache_create(&cache->for_slots, &scene->timeline) || !bitset_create(&cache->movers, scene->objects.count)) {
+        motion_cache_free(cache);
+        return NULL;
+    }
+    for (size_t i = 0; i < scene->movers.count; i++)
+        bitset_add(&cache->movers, scene->movers.items[i].object);
+    return cache;
 }
 
 void motion_cache_free(motion_cache *cache)
@@ -39,6 +44,7 @@ void motion_cache_free(motion_cache *cache)
     pose_cache_free(&cache->for_view);
     pose_cache_free(&cache->for_slots);
     release(cache->balls);
+    bitset_free(&cache->movers);
     release(cache);
 }
 
@@ -83,13 +89,15 @@ typedef enum { BALL_OUTSIDE, BALL_INSIDE, BALL_UNSURE } ball_place;
 
 static ball_place place_ball(const sphere *ball, double padding, const fcull_frustum *frustum)
 {
+    const double reach = (ball->radius + padding) * (1 + ROUNDING_ALLOWANCE);
     double least = HUGE_VAL;
     for (size_t p = 0; p < frustum->plane_count; p++) {
         const fcull_plane *plane = &frustum->planes[p];
-        least = lesser(plane_distance(plane, ball->center) + plane->tolerance, least);
+        const double distance = plane_distance(plane, ball->center) + plane->tolerance;
+        if (distance < -reach)
+            return BALL_OUTSIDE;
+        least = lesser(distance, least);
     }
-    if (least < -(ball->radius + padding) * (1 + ROUNDING_ALLOWANCE))
-        return BALL_OUTSIDE;
     /* The object is in the ball, so no bounds that hold it can be outside a plane. */
     return least > ball->radius && frustum->max_distance == HUGE_VAL ? BALL_INSIDE : BALL_UNSURE;
 }
@@ -115,8 +123,11 @@ static void set_time(pose_cache *cache, interval *cached, interval time)
 }
 
 static bool keeps_mover(const fcull_scene *scene, const fcull_view *view, motion_cache *cache,
-                        const mover *moving)
+                        uint32_t object)
 {
+    const mover *moving = timed_mover(scene, object, view);
+    if (!moving)
+        return true;
     slot_ball *slot = &cache->balls[moving - scene->movers.items];
     if (slot->generation != cache->for_slots.generation) {
         const poser posing = poser_for(scene, cache->slot_time, &cache->for_slots);
@@ -138,11 +149,13 @@ size_t keep_during(const fcull_scene *scene, const fcull_view *view, motion_cach
 {
     set_time(&cache->for_view, &cache->view_time, time_of(view));
     set_time(&cache->for_slots, &cache->slot_time, slots_of(view));
+    const bitset movers = cache->movers;
     size_t kept_count = 0;
     for (size_t i = 0; i < count; i++) {
-        const mover *moving = timed_mover(scene, listed[i], view);
-        if (!moving || keeps_mover(scene, view, cache, moving))
-            kept[kept_count++] = listed[i];
+        const uint32_t object = listed[i];
+        const bool may_move = object < movers.size && bitset_has(&movers, object);
+        if (!may_move || keeps_mover(scene, view, cache, object))
+            kept[kept_count++] = object;
     }
     return kept_count;
 }

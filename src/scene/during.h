@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-/* What one thread has posed lately. It affects only speed. */
+/* What one thread has posed lately. It affects only speed, and serves until objects are added. */
 typedef struct motion_cache motion_cache;
 
 /* NULL without memory. */

@@ -73,15 +73,19 @@ class Gltf:
     def instance(self, node, **attributes):
         self.json["nodes"][node]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": attributes}}
 
-    def animate(self, target, rows, interpolation="LINEAR", times=(0, 1)):
-        """`target` is (node, path) or a pointer."""
+    def animate(self, target, rows, interpolation="LINEAR", times=(0, 1), clip=None):
+        """`target` is (node, path) or a pointer. The channel joins animation `clip`, or else a new one."""
         if isinstance(target, str):
             target = {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": target}}}
         else:
             target = {"node": target[0], "path": target[1]}
         sampler = {"input": self.accessor([[t] for t in times]), "output": self.accessor(rows),
                    "interpolation": interpolation}
-        self.add("animations", {"channels": [{"sampler": 0, "target": target}], "samplers": [sampler]})
+        if clip is None or clip >= len(self.json.get("animations", ())):
+            clip = self.add("animations", {"channels": [], "samplers": []})
+        animation = self.json["animations"][clip]
+        animation["channels"].append({"sampler": len(animation["samplers"]), "target": target})
+        animation["samplers"].append(sampler)
 
     def document(self, **buffer):
         nodes = self.json["nodes"]

@@ -135,6 +135,19 @@ void selection_shard(selection *chosen, size_t part, size_t parts)
     memmove(chosen->cameras, chosen->cameras + begin, chosen->count * sizeof *chosen->cameras);
 }
 
+size_t selection_queries(const selection *chosen)
+{
+    if (!chosen->count || !fcull_scene_describe(chosen->scene).has_animation)
+        return chosen->count;
+    size_t queries = 0;
+    for (size_t i = 0; i < chosen->count; i++) {
+        fcull_view view;
+        selection_view(chosen, i, &view);
+        queries += max_size(view.part_count, 1);
+    }
+    return queries;
+}
+
 void selection_free(selection *chosen)
 {
     release(chosen->cameras);

@@ -25,6 +25,9 @@ void selection_warn_of_aspect(const selection *chosen, double aspect, warning_si
  * may be empty. */
 void selection_shard(selection *chosen, size_t part, size_t parts);
 
+/* How many frusta a culler will be asked about, counting each part of a flight. */
+size_t selection_queries(const selection *chosen);
+
 void selection_free(selection *chosen);
 
 static inline void selection_frustum(const selection *chosen, size_t i, fcull_frustum *frustum)

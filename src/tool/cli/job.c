@@ -178,7 +178,7 @@ static fcull_index_options index_options(const scene_job *job, const char *strat
 {
     return (fcull_index_options){.strategy = strategy,
                                  .isa = job->isa,
-                                 .queries = max_size(job->cameras.count, 1),
+                                 .queries = max_size(selection_queries(&job->cameras), 1),
                                  .threads = job->threads};
 }
 
