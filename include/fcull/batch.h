@@ -26,6 +26,7 @@ typedef struct {
     fcull_visible visible;
     unsigned worker;      /* below fcull_batch_workers; no two visits at once have the same */
     fcull_output *output; /* NULL unless the batch has a writer */
+    uint64_t sum;         /* of its objects' summands, modulo 2^64 */
 } fcull_batch_result;
 
 /* Takes the results' output in the order of their numbers, from one thread at a time. */
@@ -53,6 +54,10 @@ typedef struct {
      * one result for each group: what any of its views sees. */
     const size_t *group_starts;
     size_t group_count;
+
+    /* A number for each object, such as a cost or a hash, to be added up for each result. That is
+     * much quicker than adding them up in `visit`. */
+    const uint64_t *summands;
 
     bool sorted;      /* whether objects must ascend; a group's always do */
     unsigned threads; /* 0 means 1 */

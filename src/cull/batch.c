@@ -3,8 +3,10 @@
 #include "base/bitset.h"
 #include "base/error.h"
 #include "base/parallel.h"
+#include "cull/index.h"
 #include "cull/ordered.h"
 #include "cull/query.h"
+#include "cull/runs.h"
 
 typedef struct runner runner;
 
@@ -16,6 +18,8 @@ typedef struct {
     fcull_view *views; /* of one request */
     uint32_t *list;    /* room for every object */
     bitset seen;       /* what the group has seen so far; also used to sort */
+    run_list *runs;    /* of the latest query; NULL unless the runner has a `tree` */
+    uint64_t *covered; /* for runs_unite */
 
     /* The request in progress. */
     const fcull_view *requested;
@@ -33,6 +37,8 @@ struct runner {
     worker *workers;
     unsigned worker_count;
     bool workers_share_groups; /* there are too few groups to give each worker its own */
+    const segment *tree;       /* the one whose runs are used (see runs.h), if any */
+    uint64_t *totals;          /* for runs_sum */
 };
 
 /* ---- The stages that follow the culler */
@@ -54,12 +60,37 @@ static fcull_visible refine(worker *own, const fcull_view *view, fcull_visible f
     return found;
 }
 
-/* Empties the worker's set into its list. */
-static void list_seen(worker *own, fcull_visible *visible)
+static size_t covered_words(const runner *run)
 {
-    visible->objects = own->list;
-    visible->count = bitset_drain(&own->seen, own->list);
-    visible->sorted = true;
+    return divide_up(run->tree->filtered, 64);
+}
+
+/* Empties the worker's set into its list. */
+static fcull_visible list_seen(worker *own, fcull_visible visible)
+{
+    visible.objects = own->list;
+    visible.count = bitset_drain(&own->seen, own->list);
+    visible.sorted = true;
+    if (own->covered)
+        memset(own->covered, 0, covered_words(own->run) * sizeof *own->covered);
+    return visible;
+}
+
+static const run_list NO_RUNS;
+
+/* A stage that changes the query's list puts the new one elsewhere, and the runs are then void. */
+static const run_list *runs_of(const worker *own, const fcull_visible *visible)
+{
+    return own->runs && visible->objects == own->scratch->visible ? own->runs : &NO_RUNS;
+}
+
+static bool visit(const worker *own, fcull_batch_result *result, fcull_error *error)
+{
+    const fcull_batch *batch = own->run->batch;
+    if (batch->summands)
+        result->sum = runs_sum(&result->visible, runs_of(own, &result->visible), batch->summands,
+                               own->run->totals);
+    return batch->visit(batch->context, result, error);
 }
 
 static void take_answer(void *context, size_t i, const fcull_visible *answer)
@@ -73,14 +104,15 @@ static void take_answer(void *context, size_t i, const fcull_visible *answer)
                                  .visible = refine(own, &own->requested[i], *answer),
                                  .worker = own->number,
                                  .output = own->output};
-    const bool needs_sorting = batch->sorted && !result.visible.sorted;
-    if (batch->group_starts || needs_sorting)
-        bitset_add_all(&own->seen, result.visible.objects, result.visible.count, NULL);
-    if (batch->group_starts)
+    if (batch->group_starts) {
+        runs_unite(&result.visible, runs_of(own, &result.visible), &own->seen, own->covered);
         return;
-    if (needs_sorting)
-        list_seen(own, &result.visible);
-    own->visit_failed = !batch->visit(batch->context, &result, own->error);
+    }
+    if (batch->sorted && !result.visible.sorted) {
+        bitset_add_all(&own->seen, result.visible.objects, result.visible.count, NULL);
+        result.visible = list_seen(own, result.visible);
+    }
+    own->visit_failed = !visit(own, &result, own->error);
 }
 
 /* ---- Asking the culler */
@@ -183,8 +215,10 @@ static bool cull_group(worker *own, size_t group, fcull_error *error)
         return false;
     for (unsigned i = 0; i < run->worker_count; i++) {
         worker *other = &run->workers[i];
-        if (other != own)
-            bitset_add_all(&own->seen, other->list, bitset_drain(&other->seen, other->list), NULL);
+        if (other == own)
+            continue;
+        const fcull_visible theirs = list_seen(other, (fcull_visible){0});
+        bitset_add_all(&own->seen, theirs.objects, theirs.count, NULL);
     }
     return true;
 }
@@ -203,8 +237,8 @@ static bool produce_groups(void *context, unsigned by, size_t piece, fcull_outpu
         if (!cull_group(own, g, error))
             return false;
         fcull_batch_result result = {.number = g, .worker = by, .output = output};
-        list_seen(own, &result.visible);
-        if (!run->batch->visit(run->batch->context, &result, error))
+        result.visible = list_seen(own, result.visible);
+        if (!visit(own, &result, error))
             return false;
     }
     return true;
@@ -234,6 +268,18 @@ static bool run_groups(runner *run, fcull_error *error)
 
 /* ---- The whole run */
 
+/* The tree whose runs would repay setting them up, or NULL. */
+static const segment *tree_for_runs(const fcull_culler_info *info, const fcull_batch *batch)
+{
+    enum { VIEWS_TO_REPAY = 32 };
+    if (!info->index || !info->type.prunes || !info->index->segment_count)
+        return NULL;
+    const bool repays = batch->group_starts
+                            ? batch->count >= VIEWS_TO_REPAY * batch->group_count
+                            : batch->count >= VIEWS_TO_REPAY && batch->summands && !batch->sorted;
+    return repays && info->index->segments[0].filtered ? &info->index->segments[0] : NULL;
+}
+
 static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
 {
     /* A piece is about this many flat tests, or a tenth of a millisecond. Each view also has a
@@ -243,6 +289,7 @@ static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
     const size_t worth_a_thread =
         batch->refine ? 1 : TESTS_PER_PIECE / (fcull_object_count(info.scene) + TESTS_PER_VIEW) + 1;
     runner run = {.batch = batch, .culler = culler, .scene = info.scene};
+    run.tree = tree_for_runs(&info, batch);
     run.views_per_request = max_size(info.type.views_at_once, 1);
     run.views_per_piece = max_size(worth_a_thread, run.views_per_request);
     run.worker_count = parallel_workers(batch->threads, batch->count / run.views_per_piece, 1);
@@ -252,6 +299,15 @@ static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
 unsigned fcull_batch_workers(const fcull_culler *culler, const fcull_batch *batch)
 {
     return plan_run(culler, batch).worker_count;
+}
+
+static bool prepare_for_runs(worker *own)
+{
+    own->scratch->runs = own->runs = allocate_zeroed(1, sizeof *own->runs);
+    if (!own->run->batch->group_starts)
+        return own->runs;
+    own->covered = allocate_zeroed(covered_words(own->run), sizeof *own->covered);
+    return own->runs && own->covered;
 }
 
 static bool worker_create(worker *own, const runner *run, unsigned number, fcull_error *error)
@@ -264,7 +320,7 @@ static bool worker_create(worker *own, const runner *run, unsigned number, fcull
     /* With fewer views than threads, the reference can spread one view's objects over the rest. */
     own->scratch->threads = batch->threads / run->worker_count;
     own->views = allocate(run->views_per_request, sizeof *own->views);
-    if (!own->views)
+    if (!own->views || (run->tree && !prepare_for_runs(own)))
         return fail_memory(error);
     if (!batch->sorted && !batch->group_starts && !batch->refine)
         return true;
@@ -280,6 +336,8 @@ static void worker_free(worker *own)
     fcull_scratch_free(own->scratch);
     release(own->views);
     release(own->list);
+    release(own->runs);
+    release(own->covered);
     bitset_free(&own->seen);
 }
 
@@ -292,6 +350,11 @@ static bool run_batch(runner *run, fcull_error *error)
     }
     if (batch->group_starts)
         return run_groups(run, error);
+    if (run->tree) {
+        run->totals = runs_make_totals(run->tree, batch->summands);
+        if (!run->totals)
+            return fail_memory(error);
+    }
     return run_views(run, 0, batch->count, batch->writer, error);
 }
 
@@ -305,5 +368,6 @@ bool fcull_batch_run(const fcull_culler *culler, const fcull_batch *batch, fcull
     for (unsigned i = 0; i < run.worker_count; i++)
         worker_free(&run.workers[i]);
     release(run.workers);
+    release(run.totals);
     return ok;
 }

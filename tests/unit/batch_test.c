@@ -154,6 +154,44 @@ static void output_is_in_order_and_refined_on_any_threads(void **state)
     }
 }
 
+/* Object i's summand is i, and `context` is the step between the objects that are kept. */
+static bool require_sum(void *context, const fcull_batch_result *result, fcull_error *error)
+{
+    (void)error;
+    uint64_t expected = 0;
+    for (size_t i = result->number * STRIDE; i < OBJECTS; i += *(const size_t *)context)
+        expected += i;
+    return result->sum == expected;
+}
+
+static void sums_are_right_with_and_without_short_cuts(void **state)
+{
+    (void)state;
+    static uint64_t summands[OBJECTS];
+    for (size_t i = 0; i < OBJECTS; i++)
+        summands[i] = i;
+    for (size_t s = 0; s < fcull_strategy_count(); s++) {
+        const fcull_culler_type type = fcull_strategy(s);
+        fcull_culler *culler = fcull_culler_create(&type, scene, NULL, NULL);
+        for (size_t step = 1; step <= 2; step++) {
+            fcull_batch batch = {.count = VIEWS,
+                                 .views = views,
+                                 .summands = summands,
+                                 .threads = 2,
+                                 .refine = step == 2 ? keep_even : NULL,
+                                 .visit = require_sum,
+                                 .context = &step};
+            REQUIRE(fcull_batch_run(culler, &batch, NULL));
+            batch.sorted = true;
+            REQUIRE(fcull_batch_run(culler, &batch, NULL));
+            batch.group_starts = (size_t[]){0, VIEWS};
+            batch.group_count = 1;
+            REQUIRE(fcull_batch_run(culler, &batch, NULL));
+        }
+        fcull_culler_free(culler);
+    }
+}
+
 static void a_failed_visit_ends_the_run(void **state)
 {
     (void)state;
@@ -218,6 +256,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(output_is_in_order_and_refined_on_any_threads),
+        cmocka_unit_test(sums_are_right_with_and_without_short_cuts),
         cmocka_unit_test(a_failed_visit_ends_the_run),
         cmocka_unit_test(a_program_may_bring_its_own_culler),
     };

@@ -29,7 +29,8 @@ typedef struct {
     rule_query rules;
     bool has_ball;  /* the camera has a max_distance */
     bool has_rules; /* an object inside the planes may yet be left out */
-    uint32_t *visible_end, *pending_end;
+    uint32_t *visible, *visible_end, *pending_end;
+    run_list *runs; /* NULL if they are not wanted from this segment */
     size_t nodes_visited, objects_tested;
     hit_queue hits;
     size_t unsure_count;
@@ -133,6 +134,9 @@ static void drain_hits(walk *w)
 INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
 {
     if (!w->has_rules) {
+        if (w->runs && w->runs->count < MAX_RUNS)
+            w->runs->of[w->runs->count++] =
+                (listed_run){(uint32_t)(w->visible_end - w->visible), first, end - first};
         memcpy(w->visible_end, w->part->order + first, (end - first) * sizeof(uint32_t));
         w->visible_end += end - first;
         return;
@@ -359,11 +363,13 @@ fcull_visible KERNEL_NAME(const kernel_query *query)
     for (size_t i = 0; i < frustum->plane_count; i++)
         w.planes[i] = query_plane_from(&frustum->planes[i]);
     w.has_ball = frustum->has_eye && frustum->max_distance < HUGE_VAL;
-    w.visible_end = query->visible;
+    w.visible = w.visible_end = query->visible;
     w.pending_end = query->pending;
     w.nodes_visited = w.objects_tested = w.hits.count = w.unsure_count = 0;
-    for (size_t i = 0; i < query->segment_count; i++)
+    for (size_t i = 0; i < query->segment_count; i++) {
+        w.runs = i == 0 ? query->runs : NULL;
         walk_segment(&w, &query->segments[i], query->prunes);
+    }
     return (fcull_visible){.objects = query->visible,
                            .count = (size_t)(w.visible_end - query->visible),
                            .nodes_visited = w.nodes_visited,

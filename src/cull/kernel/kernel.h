@@ -4,6 +4,18 @@
 
 #include "cull/segment/segment.h"
 
+/* The `count` entries from `at` in a query's list are those from `first` in a segment's order. */
+typedef struct {
+    uint32_t at, first, count;
+} listed_run;
+
+/* Some of the runs that a query copied from its first segment, in the order of its list. */
+enum { MAX_RUNS = 4096 };
+typedef struct {
+    size_t count;
+    listed_run of[MAX_RUNS];
+} run_list;
+
 typedef struct {
     const segment *segments;
     size_t segment_count;
@@ -11,6 +23,7 @@ typedef struct {
     const fcull_frustum *frustum;
     uint32_t *visible; /* room for every object, and VECTOR_OVERRUN */
     uint32_t *pending; /* room for a stack of nodes: one for every LANES objects, and one more */
+    run_list *runs;    /* NULL if they are not wanted; else empty */
 } kernel_query;
 
 typedef fcull_visible kernel(const kernel_query *query);

@@ -39,6 +39,8 @@ static void remap_members(const listing *job, member_space *space, listing_recor
         bitset_invert(&space->set);
     record->members = space->list;
     record->count = bitset_drain(&space->set, space->list);
+    for (size_t i = 0; job->hashes && i < record->count; i++)
+        record->digest += job->hashes[record->members[i]];
 }
 
 static bool write_record(void *context, const fcull_batch_result *result, fcull_error *error)
@@ -56,10 +58,8 @@ static bool write_record(void *context, const fcull_batch_result *result, fcull_
         record.name = selection_name(job->chosen, result->number);
     if (remaps_members(job))
         remap_members(job, &job->spaces[result->worker], &record);
-    if (job->hashes) {
-        for (size_t i = 0; i < record.count; i++)
-            record.digest += job->hashes[record.members[i]];
-    }
+    else
+        record.digest = result->sum;
     job->options->format->write_record(result->output, &record);
     return true;
 }
@@ -162,6 +162,7 @@ static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull
         return false;
     /* Counts and digests need no order, and remapping sorts the members itself. */
     batch.sorted = format->traits & FORMAT_LISTS_MEMBERS && !remaps_members(job);
+    batch.summands = remaps_members(job) ? NULL : job->hashes;
     if (format->write_header && !options->omit_header)
         format->write_header(out, fcull_object_count(job->chosen->scene));
     if (!fcull_batch_run(culler, &batch, error))
