@@ -14,8 +14,8 @@ enum {
     MAX_DEPTH = 20,
     LOOKING_DEPTH = 7, /* below this, further poses seldom show anything new */
     /* The search is cut short, and the boxes are looser, once it has posed this many nodes and
-     * parts in all, plus so many for each key. That is a fraction of a second, plus a time linear in the
-     * file. */
+     * parts in all, plus so many for each key. That is a fraction of a second, plus a time linear
+     * in the file. */
     BASE_WORK = 1 << 19,
     WORK_PER_KEY = 8,
 };
@@ -84,7 +84,7 @@ static size_t search(poser *posing, const playback *cell, int depth, size_t budg
     if (!count)
         return 1;
     if (depth < LOOKING_DEPTH)
-    look_at_pose(posing, cell, 0.5, cell->weights.high, list, count);
+        look_at_pose(posing, cell, 0.5, cell->weights.high, list, count);
     /* Errors fall with the square of the weights' range but only in step with the time's, so the
      * weights are halved a third as often. */
     playback first = *cell, second = *cell;

@@ -18,7 +18,8 @@ struct motion_cache {
     pose_cache for_view, for_slots;
     interval view_time, slot_time;
     slot_ball *balls; /* for each mover */
-    bitset movers;    /* the objects that are or were movers; small enough to stay in the CPU's cache */
+    bitset
+        movers; /* the objects that are or were movers; small enough to stay in the CPU's cache */
 };
 
 motion_cache *motion_cache_create(const fcull_scene *scene)
@@ -28,7 +29,8 @@ motion_cache *motion_cache_create(const fcull_scene *scene)
         return NULL;
     cache->balls = allocate_zeroed(scene->movers.count, sizeof *cache->balls);
     if (!cache->balls || !pose_cache_create(&cache->for_view, &scene->timeline) ||
-        !pose_cache_create(&cache->for_slots, &scene->timeline) || !bitset_create(&cache->movers, scene->objects.count)) {
+        !pose_cache_create(&cache->for_slots, &scene->timeline) ||
+        !bitset_create(&cache->movers, scene->objects.count)) {
         motion_cache_free(cache);
         return NULL;
     }

@@ -55,6 +55,12 @@ class FailingAllocations(ProgramTest):
         for scene in sorted((FIXTURES / "gltf").iterdir()):
             self.fail_each("convert", scene, "--lights")
 
+    def test_frames(self):
+        sun = self.put("sun.json", {"casters_for": "camera", "light_direction": "-y"})
+        options = [ROOT / "scenes/shot.gltf", sun, "--fps", 1, "--animation", "chase"]
+        self.fail_each("cull", *options, "--format", "ranges")
+        self.fail_each("convert", *options)
+
     def test_cull_and_gen(self):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)

@@ -59,7 +59,9 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     fclose(out);
     fcull_scene *again = fcull_scene_parse(bytes, size, "converted", NULL, &error);
     require(again, error.message);
-    require(verify_strategies(again) == visible, "converting changed a result");
+    const size_t converted = verify_strategies(again);
+    const bool may_keep_more = fcull_scene_describe(scene).has_animation;
+    require(may_keep_more ? converted >= visible : converted == visible, "converting changed a result");
     fcull_scene_free(again);
     free(bytes);
 }
@@ -67,7 +69,13 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
 void exercise_scene(const void *data, size_t size)
 {
     fcull_error error;
-    fcull_scene *scene = fcull_scene_parse(data, size, "input", &OPTIONS, &error);
+    fcull_load_options options = OPTIONS;
+    if (size % 3 == 0) { /* so that some inputs are cut into frames */
+        options.fps = 2;
+        options.has_frames = true;
+        options.last_frame = 3;
+    }
+    fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, &error);
     if (scene && fcull_object_count(scene) <= MOST_OBJECTS &&
         fcull_camera_count(scene) <= MOST_OBJECTS)
         convert_and_compare(scene, size % 2, verify_strategies(scene));
