@@ -61,7 +61,8 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     require(again, error.message);
     const size_t converted = verify_strategies(again);
     const bool may_keep_more = fcull_scene_describe(scene).has_animation;
-    require(may_keep_more ? converted >= visible : converted == visible, "converting changed a result");
+    require(may_keep_more ? converted >= visible : converted == visible,
+            "converting changed a result");
     fcull_scene_free(again);
     free(bytes);
 }
