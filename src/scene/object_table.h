@@ -171,6 +171,14 @@ static ALWAYS_INLINE void prefetch_cells(const void *column, size_t width, const
     }
 }
 
+static ALWAYS_INLINE void objects_prefetch_rules(const object_table *objects, const uint32_t *list,
+                                                 size_t count)
+{
+    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
+    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
+    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
+}
+
 /* Starts loading all that decides whether the listed objects are seen, for a caller that visits
  * objects out of order. */
 static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const uint32_t *list,
@@ -181,9 +189,7 @@ static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const ui
     prefetch_cells(objects->sphere, sizeof *objects->sphere, list, count);
     prefetch_cells(objects->transform, sizeof *objects->transform, list, count);
     prefetch_cells(objects->padding, sizeof *objects->padding, list, count);
-    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
-    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
-    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
+    objects_prefetch_rules(objects, list, count);
 }
 
 #endif

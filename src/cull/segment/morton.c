@@ -49,8 +49,10 @@ typedef struct {
     vec3 corner;
     vec3 twice_first_center; /* of the cell at the corner */
     double cells_per_unit;
-    double giant;       /* the size above which an object is one */
-    uint32_t axes_used; /* a mask of the key's bits */
+    uint64_t last_cell[3]; /* along each axis; one less than a power of two */
+    unsigned slab_levels;  /* see MORTON_LEVELS */
+    double giant;          /* the size above which an object is one */
+    uint32_t axes_used;    /* a mask of the key's bits */
 } cell_grid;
 
 /* The bits of each cell number, moved three places apart. In octal, that is one to a digit. */
@@ -69,38 +71,59 @@ static inline uint32_t interleave(const uint64_t cell[3])
     return SPREAD[cell[0]] | SPREAD[cell[1]] << 1 | SPREAD[cell[2]] << 2;
 }
 
+/* Only the long axis has bits above those of the cubic levels, and they lead the key. */
+static inline uint32_t cell_key(const cell_grid *grid, const uint64_t cell[3])
+{
+    if (!grid->slab_levels)
+        return interleave(cell) & grid->axes_used;
+    const unsigned cubic_levels = MORTON_LEVELS - grid->slab_levels;
+    const uint64_t low = low_bits(cubic_levels), slab = (cell[0] | cell[1] | cell[2]) & ~low;
+    return (uint32_t)slab << (BITS_PER_LEVEL - 1) * cubic_levels |
+           interleave((uint64_t[]){cell[0] & low, cell[1] & low, cell[2] & low});
+}
+
 /* The rare case: an object that is outside the cells, large or unfilterable. It takes the nearest
  * cell, under the top digit that suits it. */
 static uint32_t unusual_key(const cell_grid *grid, size_t object)
 {
+    const object_table *objects = grid->order->objects;
     filter_bounds bounds;
-    if (!filter_bounds_of_any(grid->order->objects, object, &bounds))
+    if (!filter_bounds_of(objects, object, is_plain_scene(objects), &bounds))
         return KEY_UNFILTERABLE;
     const vec3 at =
         vec3_scale(vec3_sub(aabb_center(&bounds.box), grid->corner), grid->cells_per_unit);
     uint64_t cell[3];
     bool astray = false;
     for (int axis = 0; axis < 3; axis++) {
-        astray |= at.v[axis] < -CELLS || at.v[axis] > 2 * CELLS;
-        cell[axis] = (uint64_t)clamp(at.v[axis], 0, CELLS - 1);
+        const double last = (double)grid->last_cell[axis];
+        astray |= at.v[axis] < -last || at.v[axis] > 2 * last;
+        cell[axis] = (uint64_t)clamp(at.v[axis], 0, last);
     }
-    const uint32_t key = interleave(cell) & grid->axes_used;
-    if (astray)
-        return KEY_STRAY | key;
-    return 2 * vec3_max_abs(aabb_half(&bounds.box)) > grid->giant ? KEY_GIANT | key : key;
+    if (!astray) {
+        const bool is_giant = 2 * vec3_max_abs(aabb_half(&bounds.box)) > grid->giant;
+        return (is_giant ? KEY_GIANT : 0) | cell_key(grid, cell);
+    }
+    /* Strays lie far beside any slabs, so they get the coarser cells of a whole cube. */
+    const double coarser = 1U << (BITS_PER_LEVEL - 1) * grid->slab_levels;
+    for (int axis = 0; axis < 3; axis++)
+        cell[axis] = (uint64_t)clamp(at.v[axis] / coarser, 0, CELLS - 1);
+    return KEY_STRAY | (interleave(cell) & grid->axes_used);
 }
 
 static ALWAYS_INLINE uint32_t key_of(const cell_grid *grid, uint32_t object, const aabb *box)
 {
     /* Measuring from the middle of the first cell makes the nearest integer the cell's number. */
     uint64_t cell[3];
-    for (int axis = 0; axis < 3; axis++)
+    bool outside = false;
+    for (int axis = 0; axis < 3; axis++) {
         cell[axis] = nearest_integer_bits(
             (box->min.v[axis] + box->max.v[axis] - grid->twice_first_center.v[axis]) *
             (grid->cells_per_unit / 2));
+        outside = outside || cell[axis] > grid->last_cell[axis];
+    }
     const vec3 size = vec3_sub(box->max, box->min);
-    if ((cell[0] | cell[1] | cell[2]) < CELLS && size.v[0] + size.v[1] + size.v[2] <= grid->giant)
-        return interleave(cell) & grid->axes_used;
+    if (!outside && size.v[0] + size.v[1] + size.v[2] <= grid->giant)
+        return cell_key(grid, cell);
     return unusual_key(grid, object);
 }
 
@@ -129,9 +152,11 @@ static void give_any_keys(void *context, size_t begin, size_t end)
         const uint32_t filterable =
             filter_bounds_of_list(grid.order->objects, list, count, &columns);
         for (size_t lane = 0; lane < count; lane++) {
-            const aabb box = columns_get(&columns, lane).box;
+            const filter_bounds bounds = columns_get(&columns, lane);
+            if (grid.order->saved_bounds)
+                grid.order->saved_bounds[list[lane]] = bounds;
             items[lane].key =
-                filterable >> lane & 1 ? key_of(&grid, list[lane], &box) : KEY_UNFILTERABLE;
+                filterable >> lane & 1 ? key_of(&grid, list[lane], &bounds.box) : KEY_UNFILTERABLE;
         }
     }
 }
@@ -142,18 +167,43 @@ static uint32_t axes_for(const morton_order *order, vec3 half)
     return order->two_axes ? ~(x_bits << thinnest_axis(half)) : UINT32_MAX;
 }
 
-size_t morton_sort(const morton_order *order, size_t begin, size_t end)
+/* As many as leave each slab at least as long as it is wide. */
+static unsigned count_slab_levels(const morton_order *order, vec3 half, int long_axis)
+{
+    enum { MOST = MORTON_LEVELS / 2 };
+    const double width = greater(half.v[(long_axis + 1) % 3], half.v[(long_axis + 2) % 3]);
+    unsigned levels = 0;
+    while (!order->two_axes && levels < MOST &&
+           width * (1U << BITS_PER_LEVEL * (levels + 1)) < half.v[long_axis])
+        levels++;
+    return levels;
+}
+
+static cell_grid fit_grid(const morton_order *order, size_t begin, size_t end)
 {
     const aabb cells = typical_bounds(order, begin, end);
-    const double side = greater(2 * vec3_max_abs(aabb_half(&cells)), 1 / FILTER_SCALE_LIMIT);
+    const vec3 half = aabb_half(&cells);
+    const double side = greater(2 * vec3_max_abs(half), 1 / FILTER_SCALE_LIMIT);
+    const int long_axis = thinnest_axis(vec3_scale(half, -1));
     cell_grid grid = {.order = order,
                       .items = order->items + begin,
                       .corner = cells.min,
-                      .cells_per_unit = CELLS / side,
+                      .slab_levels = count_slab_levels(order, half, long_axis),
                       .giant = side / 8,
-                      .axes_used = axes_for(order, aabb_half(&cells))};
-    for (int axis = 0; axis < 3; axis++)
+                      .axes_used = axes_for(order, half)};
+    const unsigned cubic_levels = MORTON_LEVELS - grid.slab_levels;
+    const unsigned long_bits = cubic_levels + BITS_PER_LEVEL * grid.slab_levels;
+    grid.cells_per_unit = (1U << long_bits) / side;
+    for (int axis = 0; axis < 3; axis++) {
+        grid.last_cell[axis] = low_bits(axis == long_axis ? long_bits : cubic_levels);
         grid.twice_first_center.v[axis] = 2 * grid.corner.v[axis] + 1 / grid.cells_per_unit;
+    }
+    return grid;
+}
+
+size_t morton_sort(const morton_order *order, size_t begin, size_t end)
+{
+    cell_grid grid = fit_grid(order, begin, end);
     parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK,
                  is_plain_scene(order->objects) ? give_plain_keys : give_any_keys, &grid);
     radix_sort(grid.items, order->spare + begin, end - begin, &order->sorting);

@@ -3,10 +3,12 @@
 #define FCULL_CULL_SEGMENT_MORTON_H
 
 #include "base/radix_sort.h"
-#include "scene/object_table.h"
+#include "cull/segment/filter_bounds.h"
 
 /* A key has three bits for each of ten levels of cubic cells, below a digit that sets giants and
- * strays apart, so that they do not swell the nodes of ordinary objects. */
+ * strays apart, so that they do not swell the nodes of ordinary objects. In a long, thin
+ * scene, the first levels instead cut the long axis into eight slabs each, so no bits are wasted.
+ */
 enum { MORTON_LEVELS = 10, BITS_PER_LEVEL = 3 };
 
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
     bool two_axes;              /* leaves the thinnest axis out of the keys */
     keyed_value *items, *spare; /* an item's value is its object's number */
     radix_options sorting;
+    filter_bounds *saved_bounds; /* if not NULL, sorting leaves each object's here */
 } morton_order;
 
 /* Fits cells to the objects of a range of items, gives each its key and sorts them. Objects that

@@ -8,6 +8,13 @@
 
 enum { PREFETCH_AHEAD = VECTOR_OVERRUN / 2, ROUNDED_AT_ONCE = 8, OBJECTS_PER_TASK = 1 << 15 };
 
+typedef struct {
+    segment *part;
+    const filter_bounds *saved;
+    bounds_columns (*gathered)[LANES]; /* for each worker; too large for a small stack */
+    atomic_bool met_unfilterable;
+} quantizing;
+
 /* What decides a node's space. */
 typedef struct {
     aabb box;
@@ -22,8 +29,8 @@ static inline void put_box(bounds_columns *leaf, size_t lane, aabb box, aabb *ex
     aabb_include(extent, &box);
 }
 
-/* The three gather functions return false on an object that no filter can stand for. A segment
- * with an order has none in its leaves, so this one need not look. */
+/* The gather functions return false on an object that no filter can stand for. A segment
+ * with an order has none in its leaves, so the first two need not look. */
 static bool gather_plain_sorted(const segment *part, size_t first, size_t count,
                                 bounds_columns *leaf, node_extent *all)
 {
@@ -37,6 +44,22 @@ static bool gather_plain_sorted(const segment *part, size_t first, size_t count,
         put_box(leaf, lane, boxes[order[lane]], &extent);
     }
     *all = (node_extent){extent, bounds_rounding_scale(&(world_bounds){.box = &extent})};
+    return true;
+}
+
+static bool gather_saved(const quantizing *job, size_t first, size_t count, bounds_columns *leaf,
+                         node_extent *all)
+{
+    const uint32_t *order = job->part->order + first;
+    node_extent extent = *all;
+    for (size_t lane = 0; lane < count; lane++) {
+        __builtin_prefetch(&job->saved[order[lane + PREFETCH_AHEAD]]);
+        const filter_bounds bounds = job->saved[order[lane]];
+        put_box(leaf, lane, bounds.box, &extent.box);
+        leaf->gaps[lane] = bounds.gap;
+        extent.rounding_scale = greater(extent.rounding_scale, bounds.rounding_scale);
+    }
+    *all = extent;
     return true;
 }
 
@@ -77,26 +100,30 @@ static bool gather_any(const segment *part, size_t first, size_t count, bounds_c
     return true;
 }
 
-static bool gather_leaf(const segment *part, size_t first, size_t count, bounds_columns *leaf,
+static bool gather_leaf(const quantizing *job, size_t first, size_t count, bounds_columns *leaf,
                         node_extent *all)
 {
-    if (!is_plain_scene(part->objects))
+    const segment *part = job->part;
+    if (!part->order && is_plain_scene(part->objects))
+        return gather_plain_unsorted(part, first, count, leaf, all);
+    if (!part->order || !(job->saved || has_only_plain_boxes(part->objects)))
         return gather_any(part, first, count, leaf, all);
-    if (part->order)
-        return gather_plain_sorted(part, first, count, leaf, all);
-    return gather_plain_unsorted(part, first, count, leaf, all);
+    objects_prefetch_rules(part->objects, part->order + first, count);
+    if (job->saved)
+        return gather_saved(job, first, count, leaf, all);
+    return gather_plain_sorted(part, first, count, leaf, all);
 }
 
 /* Fills `gathered[child]` for each leaf, and grows `all` to hold them. Lanes past a leaf's end
  * repeat its first, up to a multiple of ROUNDED_AT_ONCE. */
-static bool gather_leaves(const segment *part, const node *parent, bounds_columns gathered[LANES],
+static bool gather_leaves(const quantizing *job, const node *parent, bounds_columns gathered[LANES],
                           node_extent *all)
 {
     for (uint32_t leaves = parent->leaves; leaves;) {
         const unsigned child = take_lowest(&leaves);
         const size_t count = node_child_size(parent, child);
         bounds_columns *leaf = &gathered[child];
-        if (!gather_leaf(part, parent->first[child], count, leaf, all))
+        if (!gather_leaf(job, parent->first[child], count, leaf, all))
             return false;
         for (size_t lane = count; lane % ROUNDED_AT_ONCE; lane++) {
             for (int side = 0; side < 6; side++)
@@ -174,10 +201,12 @@ static void store_leaf(segment *part, node *parent, unsigned child, const bounds
 }
 
 /* The nodes below it must be done. False on an object that no filter can stand for. */
-static bool quantize_node(segment *part, node *parent, bounds_columns gathered[LANES])
+static bool quantize_node(const quantizing *job, unsigned worker, node *parent)
 {
+    segment *part = job->part;
+    bounds_columns *gathered = job->gathered[worker];
     node_extent all = {.box = aabb_empty()};
-    if (!gather_leaves(part, parent, gathered, &all))
+    if (!gather_leaves(job, parent, gathered, &all))
         return false;
     const uint32_t inner = low_bits(parent->child_count) & ~parent->leaves;
     double least_step = finest_step(all.rounding_scale);
@@ -204,12 +233,6 @@ static bool quantize_node(segment *part, node *parent, bounds_columns gathered[L
 
 /* ---- The whole segment */
 
-typedef struct {
-    segment *part;
-    bounds_columns (*gathered)[LANES]; /* for each worker; too large for a small stack */
-    atomic_bool met_unfilterable;
-} quantizing;
-
 static bool has_only_leaves(const node *parent)
 {
     return parent->leaves == low_bits(parent->child_count);
@@ -220,7 +243,7 @@ static void quantize_lowest_nodes(void *context, unsigned worker, size_t begin, 
     quantizing *job = context;
     for (size_t i = begin; i < end && !job->met_unfilterable; i++) {
         node *lowest = &job->part->nodes[i];
-        if (has_only_leaves(lowest) && !quantize_node(job->part, lowest, job->gathered[worker]))
+        if (has_only_leaves(lowest) && !quantize_node(job, worker, lowest))
             job->met_unfilterable = true;
     }
 }
@@ -230,7 +253,7 @@ static void quantize_upper_nodes(quantizing *job)
 {
     for (size_t i = job->part->node_count; i-- > 0 && !job->met_unfilterable;) {
         node *upper = &job->part->nodes[i];
-        if (!has_only_leaves(upper) && !quantize_node(job->part, upper, job->gathered[0]))
+        if (!has_only_leaves(upper) && !quantize_node(job, 0, upper))
             job->met_unfilterable = true;
     }
 }
@@ -246,14 +269,15 @@ static bool allocate_blocks(segment *part)
     return part->gaps != NULL;
 }
 
-quantize_outcome segment_quantize(segment *part, unsigned threads)
+quantize_outcome segment_quantize(segment *part, const filter_bounds *saved, unsigned threads)
 {
     if (!allocate_blocks(part) || !rule_columns_create(part))
         return QUANTIZE_OUT_OF_MEMORY;
     const size_t tasks = part->filtered / OBJECTS_PER_TASK + 1;
     const size_t nodes_per_task = part->node_count / tasks + 1;
     const unsigned workers = parallel_workers(threads, part->node_count, nodes_per_task);
-    quantizing job = {.part = part, .gathered = allocate(workers, sizeof *job.gathered)};
+    quantizing job = {
+        .part = part, .saved = saved, .gathered = allocate(workers, sizeof *job.gathered)};
     if (!job.gathered)
         return QUANTIZE_OUT_OF_MEMORY;
     parallel_for_workers(workers, part->node_count, nodes_per_task, quantize_lowest_nodes, &job);

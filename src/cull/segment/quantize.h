@@ -2,7 +2,7 @@
 #ifndef FCULL_CULL_SEGMENT_QUANTIZE_H
 #define FCULL_CULL_SEGMENT_QUANTIZE_H
 
-#include "cull/segment/segment.h"
+#include "cull/segment/filter_bounds.h"
 
 typedef enum {
     QUANTIZED,
@@ -10,7 +10,8 @@ typedef enum {
     QUANTIZE_OUT_OF_MEMORY,
 } quantize_outcome;
 
-/* For a segment that has its order, and its nodes' ranges and links. */
-quantize_outcome segment_quantize(segment *part, unsigned threads);
+/* For a segment that has its order, and its nodes' ranges and links. `saved` is NULL, or has
+ * the bounds of each of its objects, by number. */
+quantize_outcome segment_quantize(segment *part, const filter_bounds *saved, unsigned threads);
 
 #endif

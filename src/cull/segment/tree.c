@@ -136,6 +136,13 @@ bool tree_begin(tree_builder *builder, segment *part, const segment_source *sour
     };
     if (!order->items || !order->sorting.counters)
         return false;
+    /* A transformed object takes long to bound, and lies in four cache lines. Its saved bounds lie
+     * in one, which makes them much quicker to fetch again in sorted order. */
+    if (part->objects->transform && !source->members) {
+        order->saved_bounds = allocate(count, sizeof *order->saved_bounds);
+        if (!order->saved_bounds)
+            return false;
+    }
     order->spare = order->items + count;
     for (size_t i = 0; i < count; i++)
         order->items[i].value = source_member(source, i);
@@ -171,7 +178,11 @@ bool tree_finish(tree_builder *builder, bool ok)
         ok = keep_order(builder);
     release(builder->order.items);
     release(builder->order.sorting.counters);
-    return ok && segment_quantize(builder->part, builder->source->threads) == QUANTIZED;
+    if (ok)
+        ok = segment_quantize(builder->part, builder->order.saved_bounds,
+                              builder->source->threads) == QUANTIZED;
+    release(builder->order.saved_bounds);
+    return ok;
 }
 
 bool tree_build(segment *part, const segment_source *source, const tree_shape *shape)

@@ -94,8 +94,9 @@ static vec3 axis_named(const char *name)
 const char *json_axis_name(vec3 direction)
 {
     for (int axis = 0; axis < 3; axis++) {
-        const bool others_are_zero = !direction.v[(axis + 1) % 3] && !direction.v[(axis + 2) % 3];
-        if (direction.v[axis] && others_are_zero)
+        const bool others_are_zero =
+            direction.v[(axis + 1) % 3] == 0 && direction.v[(axis + 2) % 3] == 0;
+        if (direction.v[axis] != 0 && others_are_zero)
             return AXIS_NAMES[axis][direction.v[axis] < 0];
     }
     return NULL;
