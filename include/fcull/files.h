@@ -24,6 +24,7 @@ typedef struct {
     void *check_file_context;
     /* The folder that glTF buffers may be read from; NULL for each file's own. */
     const char *root;
+    bool primitives; /* makes an object of each primitive of a glTF mesh */
 } fcull_load_options;
 
 /* Joins JSON, binary and glTF files in order; "-" is standard input. The scene does not depend on

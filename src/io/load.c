@@ -47,7 +47,7 @@ static bool load_file(fcull_scene *scene, const char *path, const fcull_load_opt
 static fcull_scene *finish(fcull_scene *scene, bool read, const fcull_load_options *options,
                            fcull_error *error)
 {
-    if (read && scene_finish(scene, options, error))
+    if (read && gltf_name_primitives(scene, options, error) && scene_finish(scene, options, error))
         return scene;
     fcull_scene_free(scene);
     return NULL;
@@ -63,8 +63,10 @@ fcull_scene *fcull_scene_load(const char *const *paths, size_t count,
     if (!scene)
         return NULL;
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++)
+    for (size_t i = 0; ok && i < count; i++) {
+        scene->provenance.current_file = (uint32_t)i;
         ok = load_file(scene, paths[i], options, error);
+    }
     return finish(scene, ok, options, error);
 }
 

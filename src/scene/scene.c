@@ -73,6 +73,7 @@ void fcull_scene_free(fcull_scene *scene)
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
     input_close(&scene->mapping);
+    provenance_free(&scene->provenance);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);
     for (size_t i = 0; i < scene->replaced_count; i++) {
@@ -105,6 +106,14 @@ fcull_text fcull_object_id(const fcull_scene *scene, size_t object)
     assert(object < scene->objects.count);
     const replaced_names *names = replaced_names_of(scene, object);
     return names ? text_of(names->id) : string_at(scene_ids(scene), object);
+}
+
+fcull_origin fcull_object_origin(const fcull_scene *scene, size_t object)
+{
+    assert(object < scene->objects.count);
+    if (scene->objects.kind[object] & OBJECT_REMOVED || replaced_names_of(scene, object))
+        return NO_ORIGIN;
+    return provenance_origin(&scene->provenance, object);
 }
 
 fcull_text fcull_object_asset(const fcull_scene *scene, size_t object)

@@ -5,6 +5,7 @@
 #include "base/input.h"
 #include "scene/cameras.h"
 #include "scene/objects.h"
+#include "scene/provenance.h"
 
 /* The names of an object that took a removed one's number. The packed lists cannot change. */
 typedef struct {
@@ -17,6 +18,7 @@ struct fcull_scene {
     camera_table cameras;
     vec3 up;            /* of the first file that states it; zero if none does */
     input_file mapping; /* the file that the objects borrow from, if any */
+    scene_provenance provenance;
 
     /* Set by scene_finish. */
     string_list renamed_ids; /* empty if the written ids serve as they are */

@@ -13,4 +13,8 @@ bool is_glb_scene(const input_file *input);
 bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *path,
                     const fcull_load_options *options, fcull_error *error);
 
+/* Completes the ids of primitives. Call it once every file has been read. */
+bool gltf_name_primitives(fcull_scene *scene, const fcull_load_options *options,
+                          fcull_error *error);
+
 #endif

@@ -5,7 +5,7 @@
 #include "io/gltf/model.h"
 
 /* These keep a path within MAX_NAME_LENGTH, even with a prefix or an instance number. */
-enum { MAX_NAME_BYTES = 1000, MAX_PATH_BYTES = 4000, MAX_PATH_ANCESTORS = 64 };
+enum { MAX_PATH_BYTES = 4000, MAX_PATH_ANCESTORS = 64 };
 
 bool gltf_name_read(gltf_model *model, const cJSON *json, uint32_t *name)
 {

@@ -65,7 +65,7 @@ static bool read_targets(gltf_file *file, const cJSON *json, size_t count,
     return true;
 }
 
-static bool count_triangles(gltf_file *file, const gltf_primitive *primitive, double *triangles)
+static bool count_triangles(gltf_file *file, gltf_primitive *primitive, double *triangles)
 {
     const bool is_indexed = primitive->indices != GLTF_NONE;
     const gltf_accessor *accessor =
@@ -74,9 +74,10 @@ static bool count_triangles(gltf_file *file, const gltf_primitive *primitive, do
         return false;
     const double corners = (double)accessor->dense.values.count;
     if (primitive->mode == MODE_TRIANGLES)
-        *triangles += floor(corners / 3);
+        primitive->triangles = floor(corners / 3);
     else if (primitive->mode == MODE_TRIANGLE_STRIP || primitive->mode == MODE_TRIANGLE_FAN)
-        *triangles += greater(corners - 2, 0);
+        primitive->triangles = greater(corners - 2, 0);
+    *triangles += primitive->triangles;
     return true;
 }
 
@@ -99,7 +100,7 @@ static bool queue_positions(mesh_reader *reader, const gltf_mesh *mesh,
     return true;
 }
 
-static bool read_primitive(mesh_reader *reader, const cJSON *json, gltf_mesh *mesh)
+static bool read_primitive(mesh_reader *reader, const cJSON *json, size_t number, gltf_mesh *mesh)
 {
     gltf_file *file = &reader->model->file;
     const cJSON *attributes = json_get(json, "attributes");
@@ -112,6 +113,7 @@ static bool read_primitive(mesh_reader *reader, const cJSON *json, gltf_mesh *me
     *primitive = (gltf_primitive){
         .positions = positions,
         .indices = GLTF_NONE,
+        .number = (uint32_t)number,
         .is_draco = gltf_extension(json, "KHR_draco_mesh_compression"),
     };
     uint64_t mode = MODE_TRIANGLES;
@@ -152,7 +154,7 @@ static bool read_mesh(gltf_file *file, const cJSON *json, uint32_t index, void *
         return fail_memory(file->error);
     size_t i = 0;
     cJSON_ArrayForEach (primitive, primitives) {
-        if (!read_primitive(reader, primitive, mesh))
+        if (!read_primitive(reader, primitive, i, mesh))
             return fail_within(file->error, "primitives[%zu]", i);
         i++;
     }
@@ -216,6 +218,35 @@ bool gltf_meshes_read(gltf_model *model)
     return ok;
 }
 
+static bool split_mesh(gltf_file *file, gltf_mesh *mesh)
+{
+    const gltf_mesh whole = *mesh;
+    mesh->parts = allocate_zeroed(mesh->primitive_count, sizeof *mesh->parts);
+    if (!mesh->parts)
+        return fail_memory(file->error);
+    for (size_t i = 0; i < mesh->primitive_count; i++) {
+        gltf_mesh *part = &mesh->parts[i];
+        *part = whole;
+        part->primitives = &mesh->primitives[i];
+        part->primitive_count = 1;
+        part->triangles = part->primitives->triangles;
+        part->target_boxes = NULL;
+        if (!gltf_budget_spend(file, mesh->target_count, sizeof(aabb)) || !find_boxes(file, part))
+            return false;
+    }
+    return true;
+}
+
+bool gltf_meshes_split(gltf_model *model)
+{
+    gltf_file *file = &model->file;
+    for (size_t i = 0; file->options->primitives && i < gltf_count(file, GLTF_MESHES); i++) {
+        if (model->meshes[i].primitive_count && !split_mesh(file, &model->meshes[i]))
+            return false;
+    }
+    return true;
+}
+
 static double rest_weight(const gltf_weights *weights, size_t target)
 {
     return target < weights->rest_count ? weights->rest[target] : 0;
@@ -245,10 +276,9 @@ static value_range weight_range(const gltf_weights *of_node, const gltf_weights 
     return range;
 }
 
-bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box)
+bool gltf_morphed_box(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, aabb *box)
 {
     static const gltf_weights no_weights;
-    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     *box = mesh->box;
     if (!mesh->target_count)
         return true;

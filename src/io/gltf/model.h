@@ -7,6 +7,8 @@
 #include "io/gltf/pose_bounds.h"
 #include "scene/scene.h"
 
+enum { MAX_NAME_BYTES = 1000 }; /* longer names are cut */
+
 /* The values that a number takes. It is empty if `low` exceeds `high`. */
 typedef struct {
     double low, high;
@@ -24,7 +26,9 @@ static inline void range_include(value_range *range, double value)
 typedef struct {
     uint32_t positions, indices;
     uint32_t *target_positions; /* one for each morph target of the mesh */
-    uint8_t mode;               /* as glTF numbers them */
+    uint32_t number;            /* its place among all the mesh's primitives */
+    double triangles;
+    uint8_t mode; /* as glTF numbers them */
     bool is_draco;
 } gltf_primitive;
 
@@ -35,7 +39,7 @@ typedef struct {
     value_range *animated; /* one for each target; NULL if no animation drives any */
 } gltf_weights;
 
-typedef struct {
+typedef struct gltf_mesh {
     gltf_primitive *primitives;
     size_t primitive_count;
     size_t target_count;
@@ -43,6 +47,9 @@ typedef struct {
     aabb box;           /* empty if it has no vertices */
     aabb *target_boxes; /* around each morph target's offsets */
     double triangles;
+    /* With the `primitives` load option, each primitive as a mesh of its own; else NULL. A part
+     * owns only its target_boxes. */
+    struct gltf_mesh *parts;
     uint32_t name;
     bool is_read;
     bool has_unskinned; /* some primitive has no joints */
@@ -201,6 +208,9 @@ bool gltf_cameras_read(gltf_model *model);
 /* animations.c: finds the range of everything that an animation drives. */
 bool gltf_animations_read(gltf_model *model);
 
+/* meshes.c: makes the meshes' parts, if the load options ask for them. */
+bool gltf_meshes_split(gltf_model *model);
+
 /* nodes.c: takes every node's transform, and the bounds on its poses, to world space. */
 bool gltf_nodes_place(gltf_model *model);
 
@@ -208,7 +218,7 @@ bool gltf_nodes_place(gltf_model *model);
 bool gltf_ids_choose(gltf_model *model);
 
 /* objects.c and cameras.c: add to the scene. */
-bool gltf_objects_add(gltf_model *model, object_table *objects);
+bool gltf_objects_add(gltf_model *model, fcull_scene *scene);
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
 
 /* What the steps share. */
@@ -229,8 +239,8 @@ bool gltf_write_endless_volume(written_camera *written, fcull_error *error);
 /* meshes.c: reads the `weights` of a mesh or a node. */
 bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights);
 
-/* meshes.c: the local box of a node's mesh under every morph weight that it may have. */
-bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box);
+/* meshes.c: the local box of a node's mesh, or of a part of it, under every morph weight. */
+bool gltf_morphed_box(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, aabb *box);
 
 /* nodes.c: a node's details, which are made if it has none. NULL without memory. */
 gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);

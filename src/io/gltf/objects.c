@@ -1,4 +1,4 @@
-/* Makes an object of each node with a mesh, or of each of its instances. */
+/* Makes an object of each node with a mesh, or of each of its primitives and instances. */
 #include <stdio.h>
 
 #include "io/gltf/accessors.h"
@@ -63,6 +63,11 @@ static affine instance_transform(const instance_list *list, size_t i)
     return gltf_compose_trs(&trs);
 }
 
+static size_t part_count(const gltf_mesh *mesh)
+{
+    return mesh->parts ? mesh->primitive_count : 1;
+}
+
 /* Counts the objects before any is made, so that too many are refused at once. */
 static bool reserve_objects(gltf_model *model, object_table *objects)
 {
@@ -80,8 +85,9 @@ static bool reserve_objects(gltf_model *model, object_table *objects)
         const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
         const size_t text_bytes =
             string_at(names, node->id[ROLE_OBJECT]).length + string_at(names, mesh->name).length;
-        total += instances.count;
-        bytes += instances.count * (BUDGET_PER_OBJECT + text_bytes);
+        const uint64_t count = instances.count * part_count(mesh);
+        total += count;
+        bytes += min_size(count, MAX_OBJECTS) * (BUDGET_PER_OBJECT + text_bytes);
     }
     return gltf_budget_spend(file, bytes, 1) &&
            objects_reserve(objects, (size_t)total, file->error);
@@ -176,7 +182,7 @@ static bool add_instances(gltf_file *file, const gltf_instancing *instancing, no
 static bool find_node_boxes(gltf_model *model, node_objects *shared)
 {
     const gltf_node *node = shared->node;
-    if (!gltf_morphed_box(model, node, &shared->local))
+    if (!gltf_morphed_box(model, node, shared->mesh, &shared->local))
         return false;
     if (node->skin == GLTF_NONE)
         return true;
@@ -186,9 +192,10 @@ static bool find_node_boxes(gltf_model *model, node_objects *shared)
     return true;
 }
 
-static bool add_node(gltf_model *model, const gltf_node *node, object_table *objects)
+/* `mesh` is the node's, or a part of it. */
+static bool add_mesh(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh,
+                     fcull_text asset, object_table *objects)
 {
-    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     const gltf_instancing *instancing = instancing_of(model, node);
     node_objects shared = {
         .node = node,
@@ -202,26 +209,68 @@ static bool add_node(gltf_model *model, const gltf_node *node, object_table *obj
         return false;
     shared.is_unbounded |= model->file.all_unbounded;
     shared.object.id = string_at(&model->names.list, node->id[ROLE_OBJECT]);
-    shared.object.asset = string_at(&model->names.list, mesh->name);
+    shared.object.asset = asset;
     shared.object.weight = mesh->triangles;
-    char numbered_asset[32];
-    if (!mesh->name) {
-        snprintf(numbered_asset, sizeof numbered_asset, "mesh%u", node->carries[ROLE_OBJECT]);
-        shared.object.asset = text_of(numbered_asset);
-    }
     if (instancing)
         return add_instances(&model->file, instancing, &shared, objects);
     const affine identity = affine_identity();
     return add_object(&shared, &identity, objects, model->file.error);
 }
 
-bool gltf_objects_add(gltf_model *model, object_table *objects)
+/* The mesh's name or number, and the primitive's number if there is one. */
+static fcull_text asset_name(const gltf_model *model, uint32_t mesh, uint32_t primitive,
+                             char text[MAX_NAME_BYTES + NUMBER_TEXT_SIZE])
 {
-    if (!reserve_objects(model, objects))
+    const fcull_text name = string_at(&model->names.list, model->meshes[mesh].name);
+    if (name.length && primitive == FCULL_NO_INDEX)
+        return name;
+    const int length =
+        name.length ? sprintf(text, "%.*s", TEXT_ARGS(name)) : sprintf(text, "mesh%u", mesh);
+    if (primitive != FCULL_NO_INDEX)
+        sprintf(text + length, ":%u", primitive);
+    return text_of(text);
+}
+
+/* Records the origin of the objects from `first` on, which are a node's instances if it has any. */
+static bool add_origins(const gltf_model *model, const gltf_node *node, uint32_t primitive,
+                        size_t first, fcull_scene *scene)
+{
+    fcull_origin origin = {.file = scene->provenance.current_file,
+                           .node = node->source,
+                           .instance = FCULL_NO_INDEX,
+                           .primitive = primitive};
+    for (size_t i = first; i < scene->objects.count; i++) {
+        if (instancing_of(model, node))
+            origin.instance = (uint32_t)(i - first);
+        if (!provenance_add_origin(&scene->provenance, i, origin, model->file.error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_node(gltf_model *model, const gltf_node *node, fcull_scene *scene)
+{
+    const gltf_mesh *whole = &model->meshes[node->carries[ROLE_OBJECT]];
+    for (size_t i = 0; i < part_count(whole); i++) {
+        const gltf_mesh *mesh = whole->parts ? &whole->parts[i] : whole;
+        const uint32_t primitive = whole->parts ? mesh->primitives->number : FCULL_NO_INDEX;
+        char text[MAX_NAME_BYTES + NUMBER_TEXT_SIZE];
+        const fcull_text asset = asset_name(model, node->carries[ROLE_OBJECT], primitive, text);
+        const size_t first = scene->objects.count;
+        if (!add_mesh(model, node, mesh, asset, &scene->objects) ||
+            !add_origins(model, node, primitive, first, scene))
+            return false;
+    }
+    return true;
+}
+
+bool gltf_objects_add(gltf_model *model, fcull_scene *scene)
+{
+    if (!reserve_objects(model, &scene->objects))
         return false;
     for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
-        if (node_has_role(node, ROLE_OBJECT) && !add_node(model, node, objects))
+        if (node_has_role(node, ROLE_OBJECT) && !add_node(model, node, scene))
             return fail_within(model->file.error, "nodes[%u]", node->source);
     }
     return true;

@@ -34,6 +34,9 @@ static void mesh_free(gltf_mesh *mesh)
 {
     for (size_t i = 0; i < mesh->primitive_count; i++)
         release(mesh->primitives[i].target_positions);
+    for (size_t i = 0; mesh->parts && i < mesh->primitive_count; i++)
+        release(mesh->parts[i].target_boxes);
+    release(mesh->parts);
     release(mesh->primitives);
     release(mesh->weights.rest);
     release(mesh->weights.animated);
@@ -67,9 +70,9 @@ static void model_free(gltf_model *model)
 static bool import(gltf_model *model, fcull_scene *scene)
 {
     static bool (*const steps[])(gltf_model * model) = {
-        model_allocate,       gltf_nodes_read,  gltf_header_apply,
-        gltf_hierarchy_build, gltf_meshes_read, gltf_cameras_read,
-        gltf_animations_read, gltf_nodes_place, gltf_ids_choose,
+        model_allocate,   gltf_nodes_read,   gltf_header_apply,    gltf_hierarchy_build,
+        gltf_meshes_read, gltf_cameras_read, gltf_animations_read, gltf_meshes_split,
+        gltf_nodes_place, gltf_ids_choose,
     };
     gltf_file *file = &model->file;
     if (!gltf_header_check(file) || !gltf_storage_open(file) || !gltf_accessors_create(file))
@@ -78,7 +81,7 @@ static bool import(gltf_model *model, fcull_scene *scene)
         if (!steps[i](model))
             return false;
     }
-    return gltf_objects_add(model, &scene->objects) && gltf_cameras_add(model, scene);
+    return gltf_objects_add(model, scene) && gltf_cameras_add(model, scene);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,

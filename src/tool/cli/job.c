@@ -33,6 +33,8 @@ const option_spec OPTION_PAD = {
     .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
 const option_spec OPTION_LIGHTS = {.name = "lights",
                                    .help = "add a camera for each glTF light's shadow volume"};
+const option_spec OPTION_PRIMITIVES = {.name = "primitives",
+                                       .help = "make an object of each primitive of a glTF mesh"};
 const option_spec OPTION_ROOT = {.name = "root",
                                  .value = "DIR",
                                  .help = "the folder that glTF buffers may be read from",
@@ -95,6 +97,7 @@ static bool read_load_options(const invocation *call, fcull_load_options *option
         return false;
     options->threads = (unsigned)threads;
     options->lights = option_text(call, &OPTION_LIGHTS);
+    options->primitives = option_text(call, &OPTION_PRIMITIVES);
     options->root = option_text(call, &OPTION_ROOT);
     return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
            option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
