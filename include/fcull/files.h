@@ -18,13 +18,16 @@ typedef struct {
     void (*warn)(void *context, const char *message);
     void *warn_context;
     /* Told of each file before it is read: every path but "-", and with `is_buffer` set, every
-     * buffer file of a glTF, needed or not. To refuse the load, it fills in the error and
+     * buffer file of a glTF, needed or not. So is every image file, with `resources`, and a file
+     * that proves to hold overrides is told again. To refuse the load, it fills in the error and
      * returns false. */
     bool (*check_file)(void *context, const char *path, bool is_buffer, fcull_error *error);
     void *check_file_context;
     /* The folder that glTF buffers may be read from; NULL for each file's own. */
     const char *root;
     bool primitives; /* makes an object of each primitive of a glTF mesh */
+    bool resources;  /* reads the materials and images of glTF files; see fcull/gltf.h */
+    bool keep_model; /* keeps the content of the first file, for fcull_prune */
 } fcull_load_options;
 
 /* Joins JSON, binary and glTF files in order; "-" is standard input. The scene does not depend on

@@ -116,6 +116,38 @@ fcull_origin fcull_object_origin(const fcull_scene *scene, size_t object)
     return provenance_origin(&scene->provenance, object);
 }
 
+bool fcull_scene_has_resources(const fcull_scene *scene)
+{
+    return scene->provenance.has_resources;
+}
+
+size_t fcull_resource_count(const fcull_scene *scene, fcull_resource_kind kind)
+{
+    return scene->provenance.resources[kind].names.set.list.count;
+}
+
+fcull_resource fcull_resource_describe(const fcull_scene *scene, fcull_resource_kind kind,
+                                       size_t number)
+{
+    assert(number < fcull_resource_count(scene, kind));
+    const resource_table *table = &scene->provenance.resources[kind];
+    fcull_resource resource = table->items[number].resource;
+    resource.name = string_at(&table->names.set.list, number);
+    return resource;
+}
+
+const uint32_t *fcull_object_resources(const fcull_scene *scene, size_t object,
+                                       fcull_resource_kind kind, size_t *count)
+{
+    const scene_provenance *provenance = &scene->provenance;
+    resource_list list = {0};
+    if (object < provenance->need_count &&
+        fcull_object_origin(scene, object).node != FCULL_NO_INDEX)
+        list = provenance->needs[object].of_kind[kind];
+    *count = list.count;
+    return list.count ? &provenance->resources[kind].listed[list.first] : NULL;
+}
+
 fcull_text fcull_object_asset(const fcull_scene *scene, size_t object)
 {
     const object_table *objects = &scene->objects;

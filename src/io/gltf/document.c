@@ -15,7 +15,8 @@ static const char *const LIST_KEYS[GLTF_LIST_COUNT] = {
     [GLTF_ACCESSORS] = "accessors", [GLTF_ANIMATIONS] = "animations", [GLTF_BUFFERS] = "buffers",
     [GLTF_VIEWS] = "bufferViews",   [GLTF_CAMERAS] = "cameras",       [GLTF_LIGHTS] = "lights",
     [GLTF_MATERIALS] = "materials", [GLTF_MESHES] = "meshes",         [GLTF_NODES] = "nodes",
-    [GLTF_SCENES] = "scenes",       [GLTF_SKINS] = "skins",
+    [GLTF_SCENES] = "scenes",       [GLTF_SKINS] = "skins",           [GLTF_IMAGES] = "images",
+    [GLTF_TEXTURES] = "textures",
 };
 
 static bool outline_list(gltf_file *file, json_cursor *cursor, gltf_list list)
@@ -93,8 +94,10 @@ static bool outline_top_member(gltf_file *file, json_cursor *cursor, const char 
 {
     static const char *const header_keys[] = {"asset", "scene", "extensionsUsed",
                                               "extensionsRequired"};
-    if (strcmp(key, "extensions") == 0)
+    if (strcmp(key, "extensions") == 0) {
+        file->extensions_text = cursor->at;
         return outline_object(file, cursor, outline_extension);
+    }
     for (gltf_list list = 0; list < GLTF_LIST_COUNT; list++) {
         if (list != GLTF_LIGHTS && strcmp(key, LIST_KEYS[list]) == 0)
             return outline_list(file, cursor, list);
@@ -145,6 +148,15 @@ bool gltf_read(gltf_file *file, gltf_list list, uint32_t index, gltf_reader *rea
     cJSON_Delete(json);
     if (!ok)
         return fail_within(file->error, "%s[%u]", LIST_KEYS[list], index);
+    return true;
+}
+
+bool gltf_read_all(gltf_file *file, gltf_list list, gltf_reader *read, void *context)
+{
+    for (uint32_t i = 0; i < gltf_count(file, list); i++) {
+        if (!gltf_read(file, list, i, read, context))
+            return false;
+    }
     return true;
 }
 

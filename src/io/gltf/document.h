@@ -12,12 +12,14 @@ typedef enum {
     GLTF_BUFFERS,
     GLTF_VIEWS,
     GLTF_CAMERAS,
+    GLTF_IMAGES,
     GLTF_LIGHTS,
     GLTF_MATERIALS,
     GLTF_MESHES,
     GLTF_NODES,
     GLTF_SCENES,
     GLTF_SKINS,
+    GLTF_TEXTURES,
     GLTF_LIST_COUNT,
 } gltf_list;
 
@@ -37,10 +39,11 @@ typedef struct {
     const char *path;        /* NULL if the file lies in no folder */
     fcull_text binary_chunk; /* of a GLB; NULL bytes if there is none */
     gltf_elements lists[GLTF_LIST_COUNT];
-    cJSON *header;      /* the members asset, scene, extensionsUsed and extensionsRequired */
-    cJSON *extensions;  /* the top-level extensions, other than the lights */
-    uint64_t budget;    /* see gltf_budget_spend */
-    bool all_unbounded; /* an extension may move any object */
+    cJSON *header;     /* the members asset, scene, extensionsUsed and extensionsRequired */
+    cJSON *extensions; /* the top-level extensions, other than the lights */
+    const char *extensions_text;      /* where all of them start; NULL if there are none */
+    uint64_t budget;                  /* see gltf_budget_spend */
+    bool all_unbounded;               /* an extension may move any object */
     struct gltf_storage *storage;     /* see buffers.h */
     struct gltf_accessor **accessors; /* see accessors.h */
 } gltf_file;
@@ -58,6 +61,7 @@ static inline size_t gltf_count(const gltf_file *file, gltf_list list)
  * "nodes[3]". The JSON is freed afterwards, so callers keep what they need of it. */
 typedef bool gltf_reader(gltf_file *file, const cJSON *json, uint32_t index, void *context);
 bool gltf_read(gltf_file *file, gltf_list list, uint32_t index, gltf_reader *read, void *context);
+bool gltf_read_all(gltf_file *file, gltf_list list, gltf_reader *read, void *context);
 
 /* The work budget. Elements may share data and claim any count, so a small file can describe a
  * vast scene. Each byte of input adds to the budget, and whatever is made or read repeatedly

@@ -221,6 +221,9 @@ bool gltf_ids_choose(gltf_model *model);
 bool gltf_objects_add(gltf_model *model, fcull_scene *scene);
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
 
+/* resources.c: adds the materials and images, if the load options ask for them. */
+bool gltf_resources_add(gltf_model *model, fcull_scene *scene, size_t first_object);
+
 /* What the steps share. */
 
 /* ids.c: reads an element's name, made fit to be part of an id. */

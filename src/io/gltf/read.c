@@ -1,6 +1,4 @@
-/* The two containers, and the order of the steps. */
-#include <endian.h>
-
+/* The order of the steps. */
 #include "io/gltf/accessors.h"
 #include "io/gltf/gltf_scene.h"
 #include "io/gltf/model.h"
@@ -81,7 +79,9 @@ static bool import(gltf_model *model, fcull_scene *scene)
         if (!steps[i](model))
             return false;
     }
-    return gltf_objects_add(model, scene) && gltf_cameras_add(model, scene);
+    const size_t first_object = scene->objects.count;
+    return gltf_objects_add(model, scene) && gltf_cameras_add(model, scene) &&
+           gltf_resources_add(model, scene, first_object);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,
@@ -109,56 +109,11 @@ bool gltf_scene_read(fcull_scene *scene, json_cursor json, const char *path,
     return read_chunks(scene, json, (fcull_text){NULL, 0}, path, options);
 }
 
-enum { GLB_HEADER_SIZE = 12, CHUNK_HEADER_SIZE = 8 };
-
-static uint32_t word_at(const char *bytes)
-{
-    uint32_t word;
-    memcpy(&word, bytes, sizeof word);
-    return le32toh(word);
-}
-
-bool is_glb_scene(const input_file *input)
-{
-    return input->size >= 4 && memcmp(input->bytes, "glTF", 4) == 0;
-}
-
-/* Finds the first JSON chunk and the first BIN chunk, and skips any others. */
-static bool find_chunks(const input_file *input, fcull_text *json, fcull_text *binary,
-                        fcull_error *error)
-{
-    const char *bytes = input->bytes;
-    if (input->size >= GLB_HEADER_SIZE && word_at(bytes + 4) != 2)
-        return fail(error, "GLB version %u; only version 2 is read", word_at(bytes + 4));
-    if (input->size < GLB_HEADER_SIZE || word_at(bytes + 8) > input->size)
-        return fail(error, "the file is shorter than its header says; is it truncated?");
-    const size_t size = word_at(bytes + 8);
-    for (size_t at = GLB_HEADER_SIZE; at + CHUNK_HEADER_SIZE <= size;) {
-        const fcull_text chunk = {bytes + at + CHUNK_HEADER_SIZE, word_at(bytes + at)};
-        if (chunk.length > size - at - CHUNK_HEADER_SIZE)
-            return fail(error, "the chunk at byte %zu runs past the end of the file", at);
-        if (!json->bytes && memcmp(bytes + at + 4, "JSON", 4) == 0)
-            *json = chunk;
-        else if (!binary->bytes && memcmp(bytes + at + 4, "BIN\0", 4) == 0)
-            *binary = chunk;
-        at += CHUNK_HEADER_SIZE + chunk.length;
-    }
-    if (!json->bytes)
-        return fail(error, "the file has no JSON chunk");
-    return true;
-}
-
 bool glb_scene_read(fcull_scene *scene, const input_file *input, const char *path,
                     const fcull_load_options *options, fcull_error *error)
 {
-    fcull_text json = {0}, binary = {0};
-    if (!find_chunks(input, &json, &binary, error))
-        return fail_within(error, "%s", input->name);
-    /* Some exporters pad with zeros in place of spaces, or start with a byte-order mark. */
-    while (json.length && !json.bytes[json.length - 1])
-        json.length--;
-    const input_file chunk = {
-        .name = input->name, .bytes = (char *)json.bytes, .size = json.length};
-    return input_text(&chunk, &json, error) &&
-           read_chunks(scene, json_open(input->name, json, error), binary, path, options);
+    glb_parts parts;
+    return glb_split(input, &parts, error) &&
+           read_chunks(scene, json_open(input->name, parts.json, error), parts.binary, path,
+                       options);
 }

@@ -170,6 +170,16 @@ static const char *local_part(const char *uri)
     return has_scheme || has_host ? NULL : uri;
 }
 
+/* `out` needs as much room as `uri` has. */
+static void decode_path(const char *uri, char *out)
+{
+    while (*uri) {
+        const unsigned char c = take_byte(&uri);
+        *out++ = (char)(c == '\\' ? '/' : c); /* exporters on Windows write backslashes */
+    }
+    *out = '\0';
+}
+
 /* Removes the last component of an absolute path, but never its first slash. */
 static void go_up(char *path)
 {
@@ -186,10 +196,7 @@ static char *spelled_path(const char *base, const char *uri)
     if (!path)
         return NULL;
     char *decoded = path + size;
-    for (char *out = decoded; *uri; out++) {
-        const unsigned char c = take_byte(&uri);
-        *out = (char)(c == '\\' ? '/' : c); /* exporters on Windows write backslashes */
-    }
+    decode_path(uri, decoded);
     char *end = stpcpy(path, *decoded == '/' ? "/" : base);
     char *rest;
     for (char *name = strtok_r(decoded, "/", &rest); name; name = strtok_r(NULL, "/", &rest)) {
@@ -270,4 +277,49 @@ uri_outcome uri_find_file(const uri_folders *folders, const char *uri, char **pa
     const uri_outcome outcome = follow_path(spelled, folders->root, uri, path, error);
     release(spelled);
     return outcome;
+}
+
+bool uri_is_relative(const char *uri)
+{
+    return local_part(uri) == uri && *uri && *uri != '/' && *uri != '\\';
+}
+
+char *uri_as_path(const char *model_path, const char *uri)
+{
+    const char *local = local_part(uri);
+    if (!local)
+        return text_copy(text_of(uri));
+    const char *slash = strrchr(model_path, '/');
+    const size_t folder_length =
+        slash && uri_is_relative(uri) ? (size_t)(slash + 1 - model_path) : 0;
+    char *path = allocate_bytes(folder_length + strlen(local) + 1);
+    if (!path)
+        return NULL;
+    memcpy(path, model_path, folder_length);
+    decode_path(local, path + folder_length);
+    return path;
+}
+
+char *uri_between_folders(const char *from, const char *to)
+{
+    /* A step up takes 3 bytes for at least 2 of `from`, and an escape 3 for 1 of `to`. */
+    char *uri = allocate_bytes(3 * (strlen(from) + strlen(to)) + 2);
+    char *common = text_copy(text_of(from));
+    if (!uri || !common) {
+        release(uri);
+        release(common);
+        return NULL;
+    }
+    char *end = uri;
+    for (; !is_within(to, common); go_up(common))
+        end = stpcpy(end, "../");
+    const char *rest = to + strlen(common);
+    release(common);
+    rest += *rest == '/';
+    for (const unsigned char *at = (const unsigned char *)rest; *at; at++) {
+        const bool is_plain = *at < 0x80 && (isalnum(*at) || strchr("/-._~", *at));
+        end += sprintf(end, is_plain ? "%c" : "%%%02X", *at);
+    }
+    stpcpy(end, *rest ? "/" : "");
+    return uri;
 }

@@ -28,4 +28,16 @@ typedef enum { URI_FOUND, URI_NOT_FOUND, URI_OUTSIDE_ROOT } uri_outcome;
 uri_outcome uri_find_file(const uri_folders *folders, const char *uri, char **path,
                           fcull_error *error);
 
+/* Whether the URI is a path that starts from the model's folder. */
+bool uri_is_relative(const char *uri);
+
+/* The next two return text to release, or NULL without memory. */
+
+/* What a user calls the file that a model at `model_path` names: its path from the same working
+ * folder, or the URI itself if it is not local. */
+char *uri_as_path(const char *model_path, const char *uri);
+
+/* The relative URI that leads from one real folder into another: empty, or ending in a slash. */
+char *uri_between_folders(const char *from, const char *to);
+
 #endif

@@ -7,6 +7,7 @@ const char *const SCENE_KEYS[PART_KIND_COUNT] = {
     [PART_OBJECT_LIST] = "objects",     [PART_CAMERA_LIST] = "cameras",
     [PART_DEPTH_RANGE] = "depth_range", [PART_MATRIX_LAYOUT] = "matrix_layout",
     [PART_FORWARD] = "forward",         [PART_UP] = "up",
+    [PART_OVERRIDE_LIST] = "overrides",
 };
 
 static bool add_part(json_outline *outline, const char *at, part_kind kind)
@@ -80,7 +81,8 @@ static bool check_scene_value(json_outline *outline, const key_census *census, s
                               const char *start)
 {
     if (!drop_repeated_lists(outline, first_part, PART_OBJECT_LIST) ||
-        !drop_repeated_lists(outline, first_part, PART_CAMERA_LIST))
+        !drop_repeated_lists(outline, first_part, PART_CAMERA_LIST) ||
+        !drop_repeated_lists(outline, first_part, PART_OVERRIDE_LIST))
         return false;
     /* Settings hold for a whole file, so one scene's would change how the other is read. */
     if (census->has_list && outline->has_lists)

@@ -126,21 +126,22 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
-/* Call it after anything that may have warned. */
-static bool check_strictness(const invocation *call, size_t warnings)
+bool job_check_strictness(const invocation *call, size_t warnings)
 {
     if (warnings && option_text(call, &OPTION_STRICT))
         return fail(call->error, "--strict makes a warning an error");
     return true;
 }
 
-static bool load(invocation *call, scene_job *job)
+static bool load(invocation *call, unsigned needs, scene_job *job)
 {
     size_t warnings = 0;
     fcull_load_options options = {.warn = count_warning,
                                   .warn_context = &warnings,
                                   .check_file = guard_loaded_file,
-                                  .check_file_context = call};
+                                  .check_file_context = call,
+                                  .resources = needs & NEED_RESOURCES,
+                                  .keep_model = needs & NEED_MODEL};
     if (!read_load_options(call, &options))
         return false;
     if (!call->operand_count)
@@ -149,7 +150,7 @@ static bool load(invocation *call, scene_job *job)
                     call->command->name, call->command->name);
     job->threads = options.threads;
     job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
-    return job->scene && check_strictness(call, warnings);
+    return job->scene && job_check_strictness(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -176,7 +177,7 @@ static bool warn_of_overruled_aspect(const invocation *call, const scene_job *jo
     if (aspect > 0)
         selection_warn_of_aspect(&job->cameras, aspect,
                                  (warning_sink){.warn = count_warning, .context = &warnings});
-    return check_strictness(call, warnings);
+    return job_check_strictness(call, warnings);
 }
 
 static fcull_index_options index_options(const scene_job *job, const char *strategy)
@@ -195,7 +196,7 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
         !option_choice(call, &OPTION_STRATEGY, &strategy))
         return false;
     job->isa = fcull_isa_find(option_text(call, &OPTION_ISA), call->error);
-    if (!job->isa || !load(call, job))
+    if (!job->isa || !load(call, needs, job))
         return false;
     if (needs & NEED_CAMERAS) {
         if (!select_cameras(call, job) || !warn_of_overruled_aspect(call, job))

@@ -25,15 +25,20 @@ typedef struct {
 } scene_job;
 
 enum {
-    NEED_CAMERAS = 1, /* selects them; none is trouble */
-    NEED_OBJECTS = 2, /* none is trouble */
-    NEED_CULLER = 4,  /* the one that --strategy names */
+    NEED_CAMERAS = 1,    /* selects them; none is trouble */
+    NEED_OBJECTS = 2,    /* none is trouble */
+    NEED_CULLER = 4,     /* the one that --strategy names */
+    NEED_RESOURCES = 64, /* reads the materials and images of glTF files */
+    NEED_MODEL = 128,    /* keeps the first file, for pruning */
 };
 
 /* Loads the operands, calls `work`, and frees everything. */
 outcome with_scene(invocation *call, unsigned needs,
                    outcome (*work)(invocation *call, scene_job *job, void *settings),
                    void *settings);
+
+/* Fails if there were warnings and --strict was given. Call it after anything that may warn. */
+bool job_check_strictness(const invocation *call, size_t warnings);
 
 /* The strategies that OPTION_STRATEGIES names, in the library's order; all of them by default.
  * Returns an array to release(), which has room for them all, or NULL with the error set. */

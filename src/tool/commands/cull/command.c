@@ -11,11 +11,46 @@ static const option_spec FORMAT = {
     .name = "format", .value = "F", .help = "the shape of the output", .choice = format_choice};
 static const option_spec ASSETS = {.name = "assets",
                                    .help = "list each asset once, in place of objects"};
+static const option_spec MATERIALS = {.name = "materials",
+                                      .help = "list the glTF materials that the objects need"};
+static const option_spec IMAGES = {.name = "images",
+                                   .help = "list the glTF images that the objects need"};
+static const option_spec BYTES = {.name = "bytes", .help = "add each material's or image's size"};
+static const option_spec NODES = {.name = "nodes", .help = "add each object's glTF node index"};
 static const option_spec GROUPS = {.name = "groups",
                                    .help = "merge the cameras that share a group"};
 static const option_spec INVERT = {.name = "invert", .help = "list what is not seen"};
 static const option_spec NUL_LINES = {
     .name = "null", .help = "end lines with NUL, for xargs -0", .letter = '0'};
+
+/* Reads the options that list, or add, what only glTF files have. */
+static bool read_gltf_options(const invocation *call, listing_options *options)
+{
+    const bool materials = option_text(call, &MATERIALS), images = option_text(call, &IMAGES);
+    const listing_format *format = options->format;
+    options->resources = materials || images;
+    options->resource_kind = images ? FCULL_IMAGES : FCULL_MATERIALS;
+    options->bytes = option_text(call, &BYTES);
+    options->nodes = option_text(call, &NODES);
+    if (options->assets + materials + images + options->nodes > 1)
+        return fail(call->error, "give only one of --assets, --materials, --images and --nodes");
+    if (options->bytes && !options->resources)
+        return fail(call->error, "--bytes needs --materials or --images");
+    if (options->resources && format->traits & FORMAT_NUMBERS_OBJECTS)
+        return fail(call->error, "--format %s numbers objects, so it cannot list --%s",
+                    format->name, images ? "images" : "materials");
+    if (!options->bytes && !options->nodes)
+        return true;
+    if (!(format->traits & FORMAT_TAKES_COLUMN) ||
+        (options->nodes && !(format->traits & FORMAT_LISTS_MEMBERS)))
+        return fail(call->error, "--format %s has no place for --%s", format->name,
+                    options->bytes ? "bytes" : "nodes");
+    if (materials && !(format->traits & FORMAT_LISTS_MEMBERS))
+        return fail(
+            call->error,
+            "materials share images, so their bytes do not add up; for totals, use --images");
+    return true;
+}
 
 static bool read_options(const invocation *call, listing_options *options)
 {
@@ -36,15 +71,59 @@ static bool read_options(const invocation *call, listing_options *options)
         return fail(call->error, "--format %s numbers objects, so it cannot list --assets", name);
     if (options->nul_lines && !(traits & FORMAT_HAS_PLAIN_LINES))
         return fail(call->error, "-0 cannot go with --format %s", name);
-    return true;
+    return read_gltf_options(call, options);
+}
+
+static bool has_nodes(const fcull_scene *scene)
+{
+    for (size_t i = 0; i < fcull_object_count(scene); i++) {
+        if (fcull_object_origin(scene, i).node != FCULL_NO_INDEX)
+            return true;
+    }
+    return fcull_object_count(scene) == 0;
+}
+
+static bool warn_of_unknown_bytes(const invocation *call, const fcull_scene *scene)
+{
+    size_t count = 0;
+    fcull_text first = {0};
+    for (size_t i = 0; i < fcull_resource_count(scene, FCULL_IMAGES); i++) {
+        const fcull_resource image = fcull_resource_describe(scene, FCULL_IMAGES, i);
+        if (image.bytes != FCULL_UNKNOWN_BYTES)
+            continue;
+        if (!count)
+            first = image.name;
+        count++;
+    }
+    if (!count)
+        return true;
+    fcull_error note;
+    error_set(&note, FCULL_BAD_INPUT,
+              "image \"%.*s\" has no size, as it is missing, damaged, or outside the model's "
+              "folder or --root (%zu in all)",
+              TEXT_BRIEF(first), count);
+    print_warning(note.message);
+    return job_check_strictness(call, 1);
+}
+
+static bool check_gltf_options(const invocation *call, const fcull_scene *scene,
+                               const listing_options *options)
+{
+    if ((options->resources && !fcull_scene_has_resources(scene)) ||
+        (options->nodes && !has_nodes(scene)))
+        return fail(call->error, "only a glTF or GLB file has materials, images and nodes; a "
+                                 "converted scene does not keep them");
+    return !options->bytes || warn_of_unknown_bytes(call, scene);
 }
 
 static outcome list_visible(invocation *call, scene_job *job, void *settings)
 {
+    listing_options *options = settings;
+    if (!check_gltf_options(call, job->scene, options))
+        return TROUBLE;
     FILE *out = call_output(call);
     if (!out)
         return TROUBLE;
-    listing_options *options = settings;
     options->omit_header = job->shard > 1;
     options->threads = job->threads;
     options->progress = progress_line("culling", out);
@@ -54,9 +133,10 @@ static outcome list_visible(invocation *call, scene_job *job, void *settings)
 static outcome run(invocation *call)
 {
     listing_options options;
-    return read_options(call, &options)
-               ? with_scene(call, NEED_CAMERAS | NEED_CULLER, list_visible, &options)
-               : TROUBLE;
+    if (!read_options(call, &options))
+        return TROUBLE;
+    const unsigned needs = NEED_CAMERAS | NEED_CULLER | (options.resources ? NEED_RESOURCES : 0);
+    return with_scene(call, needs, list_visible, &options);
 }
 
 const command CULL_COMMAND = {
@@ -69,8 +149,8 @@ const command CULL_COMMAND = {
     .examples = "  fcull cull scenes/room.json\n"
                 "  fcull cull scenes/room.json --camera 'door*' --format jsonl\n"
                 "  fcull cull scenes/room.json --assets --format ids --invert -o unused.txt\n",
-    .options =
-        (const option_spec *const[]){&FORMAT, &ASSETS, &GROUPS, &INVERT, &NUL_LINES, CAMERA_OPTIONS,
-                                     INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&FORMAT, &ASSETS, &MATERIALS, &IMAGES, &BYTES, &NODES,
+                                            &GROUPS, &INVERT, &NUL_LINES, CAMERA_OPTIONS,
+                                            INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -71,6 +71,58 @@ static ALWAYS_INLINE void write_members(fcull_output *text, const listing_record
     text->at = out;
 }
 
+/* `absent` stands for NO_VALUE. */
+static char *append_value(char *out, uint64_t value, const char *absent)
+{
+    if (value == NO_VALUE)
+        return stpcpy(out, absent);
+    char digits[NUMBER_TEXT_SIZE];
+    char *end = digits + sizeof digits;
+    const char *start = decimal_before(end, value);
+    return mempcpy(out, start, (size_t)(end - start));
+}
+
+static uint64_t column_total(const listing_record *record)
+{
+    uint64_t total = 0;
+    for (size_t i = 0; i < record->count; i++)
+        total = fcull_bytes_add(total, record->column->values[record->members[i]]);
+    return total;
+}
+
+/* Like write_members, with the record's column after `separator` on each line. */
+static void write_rows(fcull_output *text, const listing_record *record, const line_start *start,
+                       escaper *escape, char separator)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        const fcull_text name = string_at(record->names, record->members[i]);
+        char *out =
+            fcull_output_reserve(text, start->length + ESCAPED_SIZE(name.length) + RECORD_WORDS);
+        out = mempcpy(out, start->bytes, start->length);
+        out = escape ? escape(out, name) : mempcpy(out, name.bytes, name.length);
+        *out++ = separator;
+        out = append_value(out, record->column->values[record->members[i]], "");
+        *out++ = record->line_end;
+        text->at = out;
+    }
+}
+
+/* Writes the members of a JSON record that follow its list of names. */
+static void write_json_column(fcull_output *text, const listing_record *record)
+{
+    const listing_column *column = record->column;
+    char *out = fcull_output_reserve(text, RECORD_WORDS);
+    text->at = out + sprintf(out, ",\"%s\":[", column->key);
+    for (size_t i = 0; i < record->count; i++) {
+        out = stpcpy(fcull_output_reserve(text, RECORD_WORDS), i ? "," : "");
+        text->at = append_value(out, column->values[record->members[i]], "null");
+    }
+    out = stpcpy(fcull_output_reserve(text, RECORD_WORDS), "]");
+    if (column->has_total)
+        out = append_value(stpcpy(out, ",\"total_bytes\":"), column_total(record), "null");
+    text->at = out;
+}
+
 static void start_lines(line_start *start, fcull_text name, escaper *escape, char separator)
 {
     memset(start->bytes, 0, SHORT_COPY);
@@ -83,34 +135,47 @@ static void write_tsv(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, record->name, NULL, '\t');
-    write_members(text, record, &start, NULL, record->line_end);
+    if (record->column)
+        write_rows(text, record, &start, NULL, '\t');
+    else
+        write_members(text, record, &start, NULL, record->line_end);
 }
 
 static void write_ids(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, text_of(""), NULL, '\0');
-    write_members(text, record, &start, NULL, record->line_end);
+    if (record->column)
+        write_rows(text, record, &start, NULL, '\t');
+    else
+        write_members(text, record, &start, NULL, record->line_end);
 }
 
-static void write_csv_header(FILE *out, size_t objects)
+static void write_csv_header(FILE *out, size_t objects, const listing_column *column)
 {
     (void)objects;
-    fputs("camera,id\n", out);
+    fprintf(out, "camera,id%s%s\n", column ? "," : "", column ? column->heading : "");
 }
 
 static void write_csv(fcull_output *text, const listing_record *record)
 {
     line_start start;
     start_lines(&start, record->name, escape_csv, ',');
-    write_members(text, record, &start, escape_csv, '\n');
+    if (record->column)
+        write_rows(text, record, &start, escape_csv, ',');
+    else
+        write_members(text, record, &start, escape_csv, '\n');
 }
 
 static void write_summary(fcull_output *text, const listing_record *record)
 {
     char *out = fcull_output_reserve(text, record->name.length + RECORD_WORDS);
-    text->at += sprintf(out, "%.*s\t%zu\t%016" PRIx64 "%c", TEXT_ARGS(record->name), record->count,
-                        record->digest, record->line_end);
+    out += sprintf(out, "%.*s\t%zu\t%016" PRIx64, TEXT_ARGS(record->name), record->count,
+                   record->digest);
+    if (record->column)
+        out = append_value(stpcpy(out, "\t"), column_total(record), "");
+    *out++ = record->line_end;
+    text->at = out;
 }
 
 static void write_json_record(fcull_output *text, const listing_record *record, const char *before,
@@ -124,8 +189,11 @@ static void write_json_record(fcull_output *text, const listing_record *record, 
     start_lines(&start, text_of(""), NULL, '\0');
     write_members(text, record, &start, escape_json, ',');
     text->at -= record->count > 0; /* the last comma */
+    text->at = stpcpy(fcull_output_reserve(text, RECORD_WORDS), "]");
+    if (record->column)
+        write_json_column(text, record);
     out = fcull_output_reserve(text, RECORD_WORDS);
-    text->at += sprintf(out, "]}%s", after);
+    text->at += sprintf(out, "}%s", after);
 }
 
 static void write_jsonl(fcull_output *text, const listing_record *record)
@@ -133,8 +201,9 @@ static void write_jsonl(fcull_output *text, const listing_record *record)
     write_json_record(text, record, "", "\n");
 }
 
-static void write_json_header(FILE *out, size_t objects)
+static void write_json_header(FILE *out, size_t objects, const listing_column *column)
 {
+    (void)column;
     fprintf(out, "{\"objects\":%zu,\"results\":[", objects);
 }
 
@@ -162,24 +231,28 @@ static void write_u32(fcull_output *text, const listing_record *record)
 
 const listing_format LISTING_FORMATS[] = {
     {.name = "tsv",
-     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_PLAIN_LINES,
+     .traits =
+         FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_PLAIN_LINES | FORMAT_TAKES_COLUMN,
      .write_record = write_tsv},
     {.name = "jsonl",
-     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS,
+     .traits =
+         FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS | FORMAT_TAKES_COLUMN,
      .write_record = write_jsonl},
     {.name = "json",
-     .traits = FORMAT_LISTS_MEMBERS | FORMAT_HAS_DIGESTS,
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_HAS_DIGESTS | FORMAT_TAKES_COLUMN,
      .write_header = write_json_header,
      .write_record = write_json,
      .footer = "\n]}\n"},
     {.name = "summary",
-     .traits = FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS | FORMAT_HAS_PLAIN_LINES,
+     .traits =
+         FORMAT_CONCATENATES | FORMAT_HAS_DIGESTS | FORMAT_HAS_PLAIN_LINES | FORMAT_TAKES_COLUMN,
      .write_record = write_summary},
     {.name = "ids",
-     .traits = FORMAT_LISTS_MEMBERS | FORMAT_MERGES_CAMERAS | FORMAT_HAS_PLAIN_LINES,
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_MERGES_CAMERAS | FORMAT_HAS_PLAIN_LINES |
+               FORMAT_TAKES_COLUMN,
      .write_record = write_ids},
     {.name = "csv",
-     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES,
+     .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_TAKES_COLUMN,
      .write_header = write_csv_header,
      .write_record = write_csv},
     {.name = "u32",

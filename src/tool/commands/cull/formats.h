@@ -6,14 +6,25 @@
 
 #include "base/string_list.h"
 
+#define NO_VALUE FCULL_UNKNOWN_BYTES
+
+/* A number that is printed beside each member. */
+typedef struct {
+    const char *heading;    /* in CSV */
+    const char *key;        /* of their list in JSON */
+    const uint64_t *values; /* by member; NO_VALUE where one has none */
+    bool has_total;
+} listing_column;
+
 /* What one camera, or one group of cameras, sees. */
 typedef struct {
     size_t number;
     fcull_text name;
     const uint32_t *members; /* ascending, if the format lists them */
     size_t count;
-    uint64_t digest;          /* if the format has digests */
-    const string_list *names; /* of the members: ids or assets */
+    uint64_t digest;              /* if the format has digests */
+    const string_list *names;     /* of the members: ids or assets */
+    const listing_column *column; /* may be NULL */
     char line_end;
 } listing_record;
 
@@ -24,12 +35,13 @@ enum {
     FORMAT_HAS_PLAIN_LINES = 8,  /* which may end in NUL instead */
     FORMAT_CONCATENATES = 16,    /* so it can be sharded */
     FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
+    FORMAT_TAKES_COLUMN = 1024,
 };
 
 typedef struct {
     const char *name;
     unsigned traits;
-    void (*write_header)(FILE *out, size_t objects); /* may be NULL */
+    void (*write_header)(FILE *out, size_t objects, const listing_column *column); /* may be NULL */
     void (*write_record)(fcull_output *text, const listing_record *record);
     const char *footer; /* may be NULL */
 } listing_format;

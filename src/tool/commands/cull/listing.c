@@ -1,5 +1,5 @@
 /* Runs the batch for `cull`. Each result becomes a record: its objects are turned into assets or
- * inverted if that was asked for, and the format prints them. */
+ * resources, or inverted, if that was asked for, and the format prints them. */
 #include "tool/commands/cull/listing.h"
 
 #include "base/bitset.h"
@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "tool/analysis/partition.h"
+#include "tool/commands/cull/resources.h"
 #include "tool/print/sinks.h"
 
 /* One worker's memory for records that are not simply its list of objects. */
@@ -21,6 +22,9 @@ typedef struct {
     partition assets, groups; /* each is empty unless it is needed */
     string_list names;        /* of what is listed, ids or assets; borrowed */
     uint64_t *hashes;         /* of those names, if the format has digests */
+    resource_lister resources;
+    uint64_t *column_values;
+    listing_column column;
     uint32_t *grouped_cameras;
     size_t *group_starts;
     member_space *spaces;
@@ -29,16 +33,25 @@ typedef struct {
 
 static bool remaps_members(const listing *job)
 {
-    return job->assets.class_of || job->options->invert;
+    return job->assets.class_of || job->options->resources || job->options->invert;
 }
 
 static void remap_members(const listing *job, member_space *space, listing_record *record)
 {
-    bitset_add_all(&space->set, record->members, record->count, job->assets.class_of);
+    if (job->options->resources)
+        resources_mark(&job->resources, record->members, record->count, job->options->invert,
+                       &space->set);
+    else
+        bitset_add_all(&space->set, record->members, record->count, job->assets.class_of);
     if (job->options->invert)
         bitset_invert(&space->set);
     record->members = space->list;
     record->count = bitset_drain(&space->set, space->list);
+}
+
+static const listing_column *column_of(const listing *job)
+{
+    return job->column.values ? &job->column : NULL;
 }
 
 static bool write_record(void *context, const fcull_batch_result *result, fcull_error *error)
@@ -49,6 +62,7 @@ static bool write_record(void *context, const fcull_batch_result *result, fcull_
                              .members = result->visible.objects,
                              .count = result->visible.count,
                              .names = &job->names,
+                             .column = column_of(job),
                              .line_end = job->options->nul_lines ? '\0' : '\n'};
     if (job->groups.class_of)
         record.name = string_at(&job->groups.classes.list, result->number);
@@ -106,12 +120,44 @@ static bool plan_names(listing *job, fcull_error *error)
             return false;
         job->names = job->assets.classes.list;
     }
+    if (job->options->resources) {
+        if (!resource_lister_make(&job->resources, scene, job->options->resource_kind, error))
+            return false;
+        job->names = job->resources.names;
+    }
     if (!(job->options->format->traits & FORMAT_HAS_DIGESTS))
         return true;
     job->hashes = allocate(job->names.count, sizeof *job->hashes);
     if (!job->hashes)
         return fail_memory(error);
     parallel_for(job->options->threads, job->names.count, NAMES_PER_TASK, hash_names, job);
+    return true;
+}
+
+static uint64_t column_value(const listing *job, size_t member)
+{
+    const fcull_scene *scene = job->chosen->scene;
+    if (job->options->bytes)
+        return fcull_resource_describe(scene, job->options->resource_kind, member).bytes;
+    const uint32_t node = fcull_object_origin(scene, member).node;
+    return node == FCULL_NO_INDEX ? NO_VALUE : node;
+}
+
+static bool plan_column(listing *job, fcull_error *error)
+{
+    const listing_options *options = job->options;
+    if (!options->bytes && !options->nodes)
+        return true;
+    job->column_values = allocate(job->names.count, sizeof *job->column_values);
+    if (!job->column_values)
+        return fail_memory(error);
+    for (size_t i = 0; i < job->names.count; i++)
+        job->column_values[i] = column_value(job, i);
+    job->column =
+        (listing_column){.heading = options->bytes ? "bytes" : "node",
+                         .key = options->bytes ? "bytes" : "nodes",
+                         .values = job->column_values,
+                         .has_total = options->bytes && options->resource_kind == FCULL_IMAGES};
     return true;
 }
 
@@ -140,6 +186,8 @@ static void listing_free(listing *job)
     }
     release(job->spaces);
     release(job->hashes);
+    release(job->column_values);
+    resource_lister_free(&job->resources);
     release(job->grouped_cameras);
     release(job->group_starts);
     partition_free(&job->assets);
@@ -157,13 +205,13 @@ static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull
                          .context = job,
                          .writer = stream_writer(out),
                          .progress = options->progress};
-    if (!plan_groups(job, &batch, error) || !plan_names(job, error) ||
+    if (!plan_groups(job, &batch, error) || !plan_names(job, error) || !plan_column(job, error) ||
         !make_spaces(job, fcull_batch_workers(culler, &batch), error))
         return false;
     /* Counts and digests need no order, and remapping sorts the members itself. */
     batch.sorted = format->traits & FORMAT_LISTS_MEMBERS && !remaps_members(job);
     if (format->write_header && !options->omit_header)
-        format->write_header(out, fcull_object_count(job->chosen->scene));
+        format->write_header(out, fcull_object_count(job->chosen->scene), column_of(job));
     if (!fcull_batch_run(culler, &batch, error))
         return false;
     if (format->footer)

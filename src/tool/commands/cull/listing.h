@@ -8,6 +8,9 @@
 typedef struct {
     const listing_format *format;
     bool assets, groups, invert;
+    bool resources; /* lists those of this kind in place of objects */
+    fcull_resource_kind resource_kind;
+    bool bytes, nodes; /* at most one, which adds a column */
     bool nul_lines;
     bool omit_header;
     unsigned threads;
