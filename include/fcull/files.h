@@ -25,6 +25,7 @@ typedef struct {
     void *check_file_context;
     /* The folder that glTF buffers may be read from; NULL for each file's own. */
     const char *root;
+    bool triangles;  /* also reads the triangles of glTF meshes, for fcull_occlusion_create */
     bool primitives; /* makes an object of each primitive of a glTF mesh */
     bool resources;  /* reads the materials and images of glTF files; see fcull/gltf.h */
     bool keep_model; /* keeps the content of the first file, for fcull_prune */

@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "scene/cameras.h"
+#include "scene/meshes.h"
 #include "scene/objects.h"
 #include "scene/provenance.h"
 
@@ -16,6 +17,7 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
+    mesh_table meshes;
     vec3 up;            /* of the first file that states it; zero if none does */
     input_file mapping; /* the file that the objects borrow from, if any */
     scene_provenance provenance;
