@@ -55,6 +55,12 @@ class FailingAllocations(ProgramTest):
         for scene in sorted((FIXTURES / "gltf").iterdir()):
             self.fail_each("convert", scene, "--lights")
 
+    def test_resources_overrides_and_prune(self):
+        files = FIXTURES / "gltf/textured.gltf", self.put("c.json", SLAB), "--primitives"
+        self.fail_each("cull", *files, "--images", "--bytes")
+        self.fail_each("prune", *files)
+        self.fail_each("convert", FIXTURES / "overrides.json")
+
     def test_cull_and_gen(self):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)

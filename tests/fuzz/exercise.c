@@ -64,6 +64,39 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     free(bytes);
 }
 
+/* Prunes all but every other object. What is left must load, and still have those objects. */
+static void prune_and_reload(const fcull_scene *scene, const fcull_load_options *options)
+{
+    static uint32_t seen[MOST_OBJECTS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < fcull_object_count(scene); i += 2)
+        seen[count++] = i;
+    char *bytes;
+    size_t size;
+    FILE *out = open_memstream(&bytes, &size);
+    const bool pruned = fcull_prune(scene, seen, count, NULL, out, NULL, NULL);
+    fclose(out);
+    if (pruned) {
+        fcull_error error;
+        fcull_scene *again = fcull_scene_parse(bytes, size, "pruned", options, &error);
+        require(again, error.message);
+        require(fcull_object_count(again) >= count, "pruning lost an object that is seen");
+        fcull_scene_free(again);
+    }
+    free(bytes);
+}
+
+static void exercise_model(const void *data, size_t size)
+{
+    fcull_load_options options = OPTIONS;
+    options.resources = options.keep_model = true;
+    options.primitives = size % 2;
+    fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, NULL);
+    if (scene && fcull_object_count(scene) <= MOST_OBJECTS)
+        prune_and_reload(scene, &options);
+    fcull_scene_free(scene);
+}
+
 void exercise_scene(const void *data, size_t size)
 {
     fcull_error error;
@@ -72,4 +105,5 @@ void exercise_scene(const void *data, size_t size)
         fcull_camera_count(scene) <= MOST_OBJECTS)
         convert_and_compare(scene, size % 2, verify_strategies(scene));
     fcull_scene_free(scene);
+    exercise_model(data, size);
 }

@@ -23,7 +23,7 @@ for reader in "$@"; do
     corpus=$build/corpus/$reader target=scene
     mkdir -p "$corpus"
     case $reader in
-    json) cp tests/cases/*.json scenes/*.json tests/fixtures/version-1.json "$corpus" ;;
+    json) cp tests/cases/*.json scenes/*.json tests/fixtures/{version-1,overrides}.json "$corpus" ;;
     binary) without_checksums <tests/fixtures/version-1.fcs >"$corpus/seed" ;;
     checksummed) cp tests/fixtures/version-1.fcs "$corpus" && target=checksummed ;;
     gltf) cp tests/fixtures/gltf/* scenes/*.gltf "$corpus" ;;

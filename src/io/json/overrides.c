@@ -242,17 +242,21 @@ static bool matches_glob(const fcull_scene *scene, size_t object, const char *gl
 
 /* ---- Applying */
 
-static void set_kind_bit(object_record *object, unsigned bit, bool is_set)
-{
-    object->kind = (uint8_t)(is_set ? object->kind | bit : object->kind & ~bit);
-}
+typedef struct {
+    fcull_scene *scene;
+    name_matches named;
+    bool *never_blocks; /* by object; applied last, since a later override may take it back */
+} override_run;
 
-static bool change_object(const override *entry, fcull_scene *scene, size_t i, fcull_error *error)
+static bool change_object(const override *entry, override_run *run, size_t i, fcull_error *error)
 {
+    fcull_scene *scene = run->scene;
     object_record object;
     objects_get(&scene->objects, i, &object);
     if (entry->given[ALWAYS_VISIBLE])
-        set_kind_bit(&object, OBJECT_ALWAYS_VISIBLE, entry->always_visible);
+        object.kind &= (uint8_t)~OBJECT_ALWAYS_VISIBLE;
+    if (entry->always_visible)
+        object.kind |= OBJECT_ALWAYS_VISIBLE;
     if (entry->given[PADDING])
         object.padding = entry->padding;
     if (entry->given[LAYERS])
@@ -261,6 +265,8 @@ static bool change_object(const override *entry, fcull_scene *scene, size_t i, f
         object.min_distance = entry->min_distance;
     if (entry->given[MAX_DISTANCE])
         object.max_distance = entry->max_distance;
+    if (entry->given[NEVER_BLOCKS])
+        run->never_blocks[i] = entry->never_blocks;
     if (objects_set(&scene->objects, i, &object, error))
         return true;
     const fcull_text id = fcull_object_id(scene, i);
@@ -285,28 +291,30 @@ static bool refuse_pattern(const fcull_scene *scene, const char *pattern, fcull_
                 scene->objects.count, TEXT_BRIEF(first));
 }
 
-static bool apply_glob(const override *entry, const char *glob, fcull_scene *scene,
+static bool apply_glob(const override *entry, const char *glob, override_run *run,
                        fcull_error *error)
 {
+    const fcull_scene *scene = run->scene;
     const size_t literal = strcspn(glob, "*?[\\");
     bool matched = false;
     for (size_t object = 0; object < scene->objects.count; object++) {
         if (!matches_glob(scene, object, glob, literal))
             continue;
         matched = true;
-        if (!change_object(entry, scene, object, error))
+        if (!change_object(entry, run, object, error))
             return false;
     }
     return matched || refuse_pattern(scene, glob, error);
 }
 
 /* A pattern is a glob only if no object answers to it as a name. */
-static bool apply_override(const override *entry, fcull_text pattern, const name_matches *named,
-                           fcull_scene *scene, fcull_error *error)
+static bool apply_override(const override *entry, fcull_text pattern, override_run *run,
+                           fcull_error *error)
 {
+    const name_matches *named = &run->named;
     const size_t first = named->first[entry->pattern];
     for (size_t link = first; link; link = named->matches[link - 1].next) {
-        if (!change_object(entry, scene, named->matches[link - 1].object, error))
+        if (!change_object(entry, run, named->matches[link - 1].object, error))
             return false;
     }
     if (first)
@@ -314,26 +322,41 @@ static bool apply_override(const override *entry, fcull_text pattern, const name
     char *glob = text_copy(pattern);
     if (!glob)
         return fail_memory(error);
-    const bool ok = apply_glob(entry, glob, scene, error);
+    const bool ok = apply_glob(entry, glob, run, error);
     release(glob);
     return ok;
+}
+
+/* The object has been through objects_set, so its columns may be written to. */
+static void stop_blocking(fcull_scene *scene, size_t object)
+{
+    scene->objects.kind[object] &= (uint8_t)~OBJECT_BLOCKER;
+    meshes_never_block(&scene->meshes, object);
 }
 
 bool overrides_apply(const override_list *overrides, fcull_scene *scene, fcull_error *error)
 {
     if (!overrides->count)
         return true;
-    name_matches named = {0};
-    bool ok = match_names(scene, &overrides->patterns, &named) || fail_memory(error);
+    override_run run = {.scene = scene,
+                        .never_blocks = allocate_zeroed(scene->objects.count, sizeof(bool))};
+    bool ok = run.never_blocks && match_names(scene, &overrides->patterns, &run.named);
+    if (!ok)
+        (void)fail_memory(error);
     for (size_t i = 0; ok && i < overrides->count; i++) {
         const override *entry = &overrides->items[i];
         const fcull_text pattern = string_at(&overrides->patterns.list, entry->pattern);
         const fcull_text file = string_at(&overrides->file_names, entry->file);
-        if (!apply_override(entry, pattern, &named, scene, error))
+        if (!apply_override(entry, pattern, &run, error))
             ok = fail_within(error, "%.*s: overrides[%zu]", TEXT_BRIEF(file), entry->number);
     }
-    release(named.first);
-    release(named.matches);
+    for (size_t i = 0; ok && i < scene->objects.count; i++) {
+        if (run.never_blocks[i])
+            stop_blocking(scene, i);
+    }
+    release(run.never_blocks);
+    release(run.named.first);
+    release(run.named.matches);
     scene->has_distances = objects_have_distances(&scene->objects);
     return ok;
 }
