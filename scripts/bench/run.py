@@ -158,6 +158,33 @@ def whole_process() -> Iterator[Row]:
                duration(theirs * 1e9)]
 
 
+def textured_model(nodes: int) -> str:
+    """Nodes in a row along X, with a mesh, a material and an image for every ten of them."""
+    shared = range(nodes // 10)
+    name = f"textured-{nodes}.gltf"
+    (WORK / name).write_text(json.dumps({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": list(range(nodes))}],
+        "nodes": [{"name": f"n{i}", "mesh": i // 10, "translation": [i - nodes / 2, 0, 0]} for i in range(nodes)],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": i}] * 2} for i in shared],
+        "accessors": [{"type": "VEC3", "componentType": 5126, "count": 36, "min": [0, 0, 0], "max": [1, 1, 1]}],
+        "materials": [{"normalTexture": {"index": i}} for i in shared],
+        "textures": [{"source": i} for i in shared],
+        "images": [{"uri": "data:image/png;base64,AAAA"} for _ in shared]}))
+    return name
+
+
+def gltf_jobs() -> Iterator[Row]:
+    (WORK / "half.json").write_text(json.dumps({"planes": [[1, 0, 0, 0]]}))
+    (WORK / "overrides.json").write_text(json.dumps({"overrides": [{"match": "n*7", "padding": 1}]}))
+    jobs = ["cull", "cull --primitives", "cull --images --bytes", "cull overrides.json", "prune -o pruned.gltf"]
+    yield ["nodes", *(f"`{job}`" for job in jobs)]
+    for nodes in (1000, MILLION):
+        model = textured_model(nodes)
+        times = seconds(*(f"{FCULL} {job} {model} half.json" for job in jobs))
+        yield [f"{nodes:,}", *(duration(time * 1e9) for time in times)]
+
+
 def main() -> None:
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir()
@@ -173,6 +200,7 @@ def main() -> None:
     print_table("Other shapes, views and instruction sets", variations())
     print_table("Moving objects", moving())
     print_table("The whole process", whole_process())
+    print_table("glTF models", gltf_jobs())
 
 
 if __name__ == "__main__":

@@ -73,8 +73,8 @@ void fcull_scene_free(fcull_scene *scene)
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
     meshes_free(&scene->meshes);
-    input_close(&scene->mapping);
     provenance_free(&scene->provenance);
+    input_close(&scene->file);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);
     for (size_t i = 0; i < scene->replaced_count; i++) {

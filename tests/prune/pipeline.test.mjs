@@ -1,4 +1,4 @@
-// Prunes a model and packs it as docs/assets.md says. Both results must be valid glTF, and rays
+// Prunes a model and packs it as docs/assets.md says. Each result must be valid glTF, and rays
 // from every camera must hit the same materials at the same distances as in the original.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -10,7 +10,9 @@ import validator from 'gltf-validator';
 import * as THREE from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 
-const PACK_OPTIONS = fs.readFileSync('assets.md', 'utf8').match(/^gltfpack -i \S+ -o \S+ (.*)$/m)[1].split(' ');
+const GUIDE = fs.readFileSync('assets.md', 'utf8');
+const TRANSFORM_OPTIONS = GUIDE.match(/^gltf-transform prune \S+ \S+ (.*)$/m)[1].split(' ');
+const PACK_OPTIONS = GUIDE.match(/^gltfpack -i \S+ -o \S+ (.*)$/m)[1].split(' ');
 const PIXEL = Buffer.from('iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==', 'base64');
 
 // The cameras look down -Z. Each kind of node stands once in front of them and once behind.
@@ -137,18 +139,19 @@ for (const [ending, options, keptBehind] of [
   ['glb', ['--primitives'], ['back-morphing']],
 ]) {
   test(`a .${ending} with options [${options}]`, async () => {
-    const [source, pruned, packed] = [`source files/model.${ending}`, `out/pruned.${ending}`, 'out/small.glb'];
+    const [source, pruned, lean, packed] = [`source files/model.${ending}`, `out/pruned.${ending}`, 'out/lean.glb', 'out/small.glb'];
     execFileSync(process.env.FCULL, ['prune', source, '-o', pruned, ...options]);
-    execFileSync('node_modules/.bin/gltfpack', ['-i', pruned, '-o', packed, ...PACK_OPTIONS]);
+    execFileSync('node_modules/.bin/gltf-transform', ['prune', pruned, lean, ...TRANSFORM_OPTIONS]);
+    execFileSync('node_modules/.bin/gltfpack', ['-i', lean, '-o', packed, ...PACK_OPTIONS]);
 
     const expected = await pictures(source);
     const shown = new Set(expected.filter(Boolean).map((hit) => hit.split(' ')[0]));
     assert.deepEqual(shown, new Set(json.materials.map((m) => m.name).filter((name) => name.startsWith('front'))));
-    for (const file of [source, pruned, packed]) {
+    for (const file of [source, pruned, lean, packed]) {
       assert.deepEqual(await errorsOf(file), [], file);
       assert.deepEqual(await pictures(file), expected, file);
     }
-    const small = read(packed).json;
+    const small = read(lean).json;
     assert.deepEqual(small.materials.map((m) => m.name).filter((name) => name.startsWith('back')).sort(), keptBehind);
     assert.deepEqual(small.images.map((image) => image.name), ['front-image']);
     assert.ok(small.materials.some((m) => m.name === 'shared'));

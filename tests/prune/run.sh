@@ -1,5 +1,5 @@
 #!/bin/sh
-# Tests `fcull prune` with Khronos's validator, gltfpack and three.js from npm. Needs node and npm.
+# Tests `fcull prune` with Khronos's validator, glTF Transform, gltfpack and three.js from npm.
 # Usage: tests/prune/run.sh PATH/TO/fcull
 set -eu
 
@@ -12,5 +12,5 @@ trap 'rm -rf "$scratch"' EXIT
 cp "$here/pipeline.test.mjs" "$here/../../docs/assets.md" "$scratch"
 cd "$scratch"
 npm install --prefix . --loglevel=error --no-audit --no-fund --ignore-scripts \
-    three@0.188.0 gltfpack@1.3.0 gltf-validator@2.0.0-dev.3.10
+    three@0.188.0 @gltf-transform/cli@4.5.1 gltfpack@1.3.0 gltf-validator@2.0.0-dev.3.10
 FCULL=$FCULL node --test pipeline.test.mjs

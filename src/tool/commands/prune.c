@@ -50,7 +50,8 @@ static void print_report(const fcull_prune_report *report)
     print_kept(report->in_extension, "levels of detail or other extensions");
 }
 
-static bool write_model(invocation *call, const fcull_scene *scene, const seen_list *seen, const char *path)
+static bool write_model(invocation *call, const fcull_scene *scene, const seen_list *seen,
+                        const char *path)
 {
     FILE *out = call_output(call);
     fcull_prune_report report;
@@ -67,7 +68,9 @@ static outcome prune(invocation *call, scene_job *job, void *settings)
     if (strcmp(path, "-") == 0)
         path = NULL;
     seen_list seen = {0};
-    const bool ok = fcull_prune_check(job->scene, path, call->error) && find_seen(job, &seen, call->error) && write_model(call, job->scene, &seen, path);
+    const bool ok = fcull_prune_check(job->scene, path, call->error) &&
+                    find_seen(job, &seen, call->error) &&
+                    write_model(call, job->scene, &seen, path);
     release(seen.objects);
     return outcome_of(ok);
 }
@@ -86,7 +89,7 @@ const command PRUNE_COMMAND = {
     .summary = "write a glTF model without the meshes that no camera sees",
     .description = "Takes the meshes that no selected camera sees off their nodes, and leaves all\n"
                    "else in the glTF or GLB file as it is. With --primitives it also takes unseen\n"
-                   "primitives out of their meshes. Run gltfpack on OUT to drop the unused data.\n",
+                   "primitives out of their meshes. Then `gltf-transform prune` drops the data.\n",
     .examples = "  fcull prune scenes/level.gltf scenes/street-cameras.json --camera 'walk*' \\\n"
                 "      -o pruned.gltf\n",
     .options = (const option_spec *const[]){&OPTION_CAMERA, INDEX_OPTIONS, SCENE_OPTIONS,
