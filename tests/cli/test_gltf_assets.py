@@ -34,7 +34,8 @@ class AssetTest(GltfTest):
 class Primitives(AssetTest):
     def test_each_has_its_own_box_weight_and_asset(self):
         model = in_two_parts({"name": "hall", "mesh": 1})
-        found = [(o["id"], o["asset"], o["weight"], o["min"][0]) for o in self.converted(self.file(model), "--primitives")]
+        objects = self.converted(self.file(model), "--primitives")
+        found = [(o["id"], o["asset"], o["weight"], o["min"][0]) for o in objects]
         self.assertEqual(found, [("hall:0", "pair:0", 12, -1), ("hall:2", "pair:2", 2, 49)])
         self.assertEqual(self.listed(model, "--primitives"), ["hall:0"])
 
@@ -76,7 +77,8 @@ class Resources(AssetTest):
 
     def test_alternative_sources(self):
         model = textured({"normalTexture": {"index": 0}})
-        model.json["textures"][0]["extensions"] = {"EXT_texture_webp": {"source": 2}, "KHR_texture_basisu": {"source": 3}}
+        model.json["textures"][0]["extensions"] = {"EXT_texture_webp": {"source": 2},
+                                                   "KHR_texture_basisu": {"source": 3}}
         self.assertEqual(self.images(model), "acd")
 
     def test_variants_and_levels_of_materials(self):
@@ -103,7 +105,8 @@ class Resources(AssetTest):
         self.assertEqual((self.images(model), self.images(model, "--invert")), ("", "acd"))
 
     def with_sizes(self):
-        model = textured({"normalTexture": {"index": 0}, "emissiveTexture": {"index": 2}, "occlusionTexture": {"index": 3}})
+        model = textured({"normalTexture": {"index": 0}, "emissiveTexture": {"index": 2},
+                          "occlusionTexture": {"index": 3}})
         self.put("a b,.png", bytes(100))
         model.json["images"] = [{"uri": "a%20b,.png"}, {"bufferView": model.view(bytes(20))},
                                 {"name": "inline", "uri": "data:image/png;base64,AAAAAA=="}, {"uri": "./a b,.png"}]
@@ -120,7 +123,8 @@ class Resources(AssetTest):
         self.assertRegex(run("--images", "--groups", "--format", "summary"), r"^g\t3\t\w{16}\t124\n$")
         self.assertEqual(run("--images", "--format", "ids", "--invert"), "")
         record = json.loads(run("--images", "--format", "json"))["results"][0]
-        self.assertEqual((record["visible"], record["bytes"], record["total_bytes"]), (["a b,.png", "inline"], [100, 4], 104))
+        self.assertEqual((record["visible"], record["bytes"], record["total_bytes"]),
+                         (["a b,.png", "inline"], [100, 4], 104))
 
     def test_a_file_that_two_models_share_is_one_image(self):
         os.mkdir(self.folder / "sub")

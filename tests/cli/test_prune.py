@@ -44,7 +44,8 @@ class Prune(GltfTest):
         self.assertEqual(self.pruned(model)["nodes"], [model.json["nodes"][0], {"extensions": {"ACME_tag": {}}}])
 
     def test_other_scenes_keep_theirs(self):
-        model = Gltf(UNSEEN, {"children": [2]}, UNSEEN, UNSEEN, UNSEEN, scene=1, scenes=[{"nodes": [1, 3]}, {"nodes": [0, 1]}])
+        model = Gltf(UNSEEN, {"children": [2]}, UNSEEN, UNSEEN, UNSEEN,
+                     scene=1, scenes=[{"nodes": [1, 3]}, {"nodes": [0, 1]}])
         self.assertEqual(self.with_mesh(model), [2, 3, 4])
         self.assertIn("kept 1 unseen, for the file's other scenes", self.report)
 
@@ -98,7 +99,8 @@ class Prune(GltfTest):
                      extensions={"EXT_lights_ies": {"lights": [{"uri": "lamp.ies"}]}})
         model.view(b"data")
         self.put("my é/in/a.gltf", model.document(uri="a.bin"))
-        for out, prefix in (("my é/in/b.gltf", ""), ("my é/b.gltf", "in/"), ("out/deep/b.gltf", "../../my%20%C3%A9/in/")):
+        for out, prefix in (("my é/in/b.gltf", ""), ("my é/b.gltf", "in/"),
+                            ("out/deep/b.gltf", "../../my%20%C3%A9/in/")):
             written = json.loads(self.prune("my é/in/a.gltf", out=out))
             self.assertEqual([image["uri"] for image in written["images"]], [prefix + "t/a%20b.png", *fixed])
             self.assertEqual(written["buffers"][0]["uri"], prefix + "a.bin")
@@ -114,6 +116,7 @@ class Prune(GltfTest):
         files = [self.file(Gltf(UNSEEN, images=[{"uri": self.put("t.png", "png")}])), self.put("c.json", SLAB)]
         for arguments, word in ((files, "needs -o"), ([*files, "-o", "a.gltf"], "is an input"),
                                 ([*files, "-o", "t.png"], "is an input"), ([*files, "-o", "out.GLB"], "cannot end in"),
-                                ([*files[::-1], "-o", "out.gltf"], "first file"), ([files[0], "-o", "out.gltf"], "no camera")):
+                                ([*files[::-1], "-o", "out.gltf"], "first file"),
+                                ([files[0], "-o", "out.gltf"], "no camera")):
             self.assert_refused(["prune", *arguments], word)
         self.assertEqual(sorted(os.listdir(self.folder)), ["a.gltf", "c.json", "t.png"])

@@ -203,7 +203,7 @@ typedef struct {
 static bool match_names(const fcull_scene *scene, const string_set *patterns, name_matches *named)
 {
     named->first = allocate_zeroed(patterns->list.count, sizeof *named->first);
-    if (!named->first)
+    if (!named->first || !RESERVE(named->matches, named->capacity, patterns->list.count + 1))
         return false;
     for (size_t object = 0; object < scene->objects.count; object++) {
         fcull_text aliases[MAX_ALIASES];
