@@ -20,13 +20,14 @@ enum {
     OBJECT_BLOCKER = 64,    /* its box is solid; this means nothing without a box */
     OBJECT_VOLUMES = OBJECT_BOX | OBJECT_SPHERE,
     OBJECT_PARTS = OBJECT_VOLUMES | OBJECT_TRANSFORM,
-    OBJECT_KIND_BITS = 127, /* those that a file may have */
-    OBJECT_REMOVED = 128,   /* always with OBJECT_EMPTY, and only in a scene that was edited */
+    OBJECT_LABELS = OBJECT_INTEGER_ID | OBJECT_BLOCKER, /* the verdict does not depend on these */
+    OBJECT_KIND_BITS = 127,                             /* those that a file may have */
+    OBJECT_REMOVED = 128, /* always with OBJECT_EMPTY, and only in a scene that was edited */
 };
 
 static inline bool is_plain_box(uint8_t kind)
 {
-    return (kind & ~(OBJECT_INTEGER_ID | OBJECT_BLOCKER)) == OBJECT_BOX;
+    return (kind & ~OBJECT_LABELS) == OBJECT_BOX;
 }
 
 static inline bool is_never_visible(uint8_t kind)

@@ -194,7 +194,7 @@ static ALWAYS_INLINE bool is_listed_visible(const object_table *objects, size_t 
                                             const fcull_frustum *frustum,
                                             const plane_columns *planes)
 {
-    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
+    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_LABELS;
     if (object_layers(objects, i) & frustum->layers && !distances_apply(objects, i, frustum)) {
         if (kind == (OBJECT_BOX | OBJECT_TRANSFORM))
             return passes_planes(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, planes);

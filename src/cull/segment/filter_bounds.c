@@ -138,14 +138,14 @@ static ALWAYS_INLINE void bound_alike(const object_table *objects, const uint32_
     }
 }
 
-/* The kind that the objects share, leaving aside how their ids were written; else 0. */
+/* The kind that the objects share, leaving aside OBJECT_LABELS; else 0. */
 static unsigned shared_kind(const object_table *objects, const uint32_t *list, size_t count)
 {
-    const unsigned first = objects->kind[list[0]] & ~(unsigned)OBJECT_INTEGER_ID;
+    const unsigned first = objects->kind[list[0]] & ~(unsigned)OBJECT_LABELS;
     unsigned differing = 0;
     for (size_t lane = 1; lane < count; lane++)
         differing |= objects->kind[list[lane]] ^ first;
-    return differing & ~(unsigned)OBJECT_INTEGER_ID ? 0 : first;
+    return differing & ~(unsigned)OBJECT_LABELS ? 0 : first;
 }
 
 static ALWAYS_INLINE uint32_t bound_list(const object_table *objects, const uint32_t *list,
