@@ -49,6 +49,12 @@ static inline aabb affine_box(const affine *m, const aabb *box)
 bool affines_equal(const affine *a, const affine *b);
 bool affine_is_identity(const affine *transform);
 
+/* The factor by which `m` scales volumes. It is negative if `m` mirrors. */
+static inline double affine_determinant(const affine *m)
+{
+    return vec3_dot(m->axis[0], vec3_cross(m->axis[1], m->axis[2]));
+}
+
 /* The transform that applies `inner` and then `outer`. */
 affine affine_compose(const affine *outer, const affine *inner);
 

@@ -277,6 +277,7 @@ bool fcull_scene_remove(fcull_scene *scene, const uint32_t *objects, size_t coun
             scene->free_numbers[scene->free_count++] = objects[i];
         *kind = OBJECT_REMOVED | OBJECT_EMPTY;
         movers_forget(&scene->movers, objects[i]);
+        meshes_unassign(&scene->meshes, objects[i]);
     }
     scene->edited = true;
     return true;

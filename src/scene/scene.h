@@ -5,7 +5,9 @@
 #include "base/input.h"
 #include "motion/movers.h"
 #include "scene/cameras.h"
+#include "scene/meshes.h"
 #include "scene/objects.h"
+#include "scene/provenance.h"
 
 /* The names of an object that took a removed one's number. The packed lists cannot change. */
 typedef struct {
@@ -18,8 +20,10 @@ struct fcull_scene {
     camera_table cameras;
     timeline timeline;
     mover_table movers;
-    vec3 up;                /* of the first file that states it; zero if none does */
-    input_file file;        /* the file that the objects borrow from, if any */
+    mesh_table meshes;
+    vec3 up; /* of the first file that states it; zero if none does */
+    scene_provenance provenance;
+    input_file file; /* the file that the objects borrow from, if any */
     bool *animations_found; /* for each that the load options name */
 
     /* Set by scene_finish. */

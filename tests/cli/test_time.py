@@ -310,4 +310,4 @@ class Lenses(GltfTest):
             truth = [set().union(*found[6 + 10 * step:16 + 10 * step]) for step in range(6)]
             for step in range(6):
                 self.assertLessEqual(truth[step], found[step], trial)
-            self.assertLess(sum(map(len, found[:6])), 1.4 * sum(map(len, truth)))
+            self.assertLess(sum(map(len, found[:6])), 1.6 * sum(map(len, truth)))

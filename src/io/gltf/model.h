@@ -7,10 +7,23 @@
 #include "io/gltf/document.h"
 #include "scene/scene.h"
 
+enum { MAX_NAME_BYTES = 1000 }; /* longer names are cut */
+
 /* The accessors JOINTS_n and WEIGHTS_n. */
 typedef struct {
     uint32_t joints, weights;
 } gltf_influences;
+
+enum { MODE_TRIANGLES = 4, MODE_TRIANGLE_STRIP, MODE_TRIANGLE_FAN };
+
+/* How many triangles a primitive of this mode makes of so many corners. */
+static inline uint64_t gltf_triangle_count(unsigned mode, uint64_t corners)
+{
+    if (mode == MODE_TRIANGLES)
+        return corners / 3;
+    const bool shares_corners = mode == MODE_TRIANGLE_STRIP || mode == MODE_TRIANGLE_FAN;
+    return shares_corners && corners > 2 ? corners - 2 : 0;
+}
 
 /* Only a primitive with positions is kept. Its members are indices of accessors, unless named. */
 typedef struct {
@@ -18,8 +31,12 @@ typedef struct {
     uint32_t *target_positions; /* one for each morph target of the mesh */
     gltf_influences *influences;
     uint8_t influence_count; /* 0 if it has none, or they cannot be used */
-    uint8_t mode;            /* as glTF numbers them */
+    uint32_t number;            /* its place among all the mesh's primitives */
+    double triangles;
+    uint8_t mode; /* as glTF numbers them */
     bool is_draco;
+    uint8_t surface;     /* see scene/meshes.h */
+    uint32_t scene_mesh; /* once its triangles are read, their mesh's number plus one */
 } gltf_primitive;
 
 /* The weights of morph targets, as a mesh or a node gives them. */
@@ -44,7 +61,7 @@ typedef struct {
     size_t joint_count, joint_capacity;
 } gltf_shape;
 
-typedef struct {
+typedef struct gltf_mesh {
     gltf_primitive *primitives;
     size_t primitive_count;
     size_t target_count;
@@ -53,6 +70,10 @@ typedef struct {
     aabb *target_boxes; /* around each morph target's offsets */
     gltf_shape *shape;  /* for the last node that asked */
     double triangles;
+    uint32_t scene_mesh; /* as in a primitive, but for all of them together */
+    /* With the `primitives` load option, each primitive as a mesh of its own; else NULL. A part
+     * owns only its target_boxes and shape. */
+    struct gltf_mesh *parts;
     uint32_t name;
     bool is_read;
     bool has_unskinned; /* some primitive has no joints */
@@ -119,6 +140,7 @@ typedef struct {
     bool is_level : 1;     /* a lower level of detail, whose `parent` is the first level */
     bool has_copies : 1;   /* it is in the scene more than once */
     bool is_unbounded : 1; /* an extension may move it; later also set on its descendants */
+    bool may_vanish : 1;   /* it is not always drawn; later also set on its descendants */
 } gltf_node;
 
 typedef struct {
@@ -177,6 +199,10 @@ typedef struct {
     gltf_light *lights;
     bool *material_moves; /* for each material; NULL if no extension in use can move anything */
 
+    /* These two are used only if the options ask for triangles. */
+    uint8_t *material_surfaces;
+    mesh_table *scene_meshes;
+
     uint64_t narrowing_budget; /* like the file's, but running out only leaves bounds looser */
     mover_part *parts;         /* see gltf_body */
     size_t part_capacity;
@@ -226,6 +252,9 @@ bool gltf_nodes_read(gltf_model *model);
 /* header.c: applies the top-level extensions, and finds the materials that move vertices. */
 bool gltf_header_apply(gltf_model *model);
 
+/* opacity.c: finds the materials and nodes that may not hide what is behind them. */
+bool gltf_opacity_read(gltf_model *model);
+
 /* hierarchy.c: checks that the nodes form trees, and finds those of the default scene. */
 bool gltf_hierarchy_build(gltf_model *model);
 
@@ -238,6 +267,9 @@ bool gltf_cameras_read(gltf_model *model);
 /* animations.c: finds the range and the tracks of everything that an animation drives. */
 bool gltf_animations_read(gltf_model *model);
 
+/* meshes.c: makes the meshes' parts, if the load options ask for them. */
+bool gltf_meshes_split(gltf_model *model);
+
 /* nodes.c: takes every node's transform, and the bounds on its poses, to world space. */
 bool gltf_nodes_place(gltf_model *model);
 
@@ -245,8 +277,11 @@ bool gltf_nodes_place(gltf_model *model);
 bool gltf_ids_choose(gltf_model *model);
 
 /* objects.c and cameras.c: add to the scene. */
-bool gltf_objects_add(gltf_model *model, object_table *objects);
+bool gltf_objects_add(gltf_model *model, fcull_scene *scene);
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
+
+/* resources.c: adds the materials and images, if the load options ask for them. */
+bool gltf_resources_add(gltf_model *model, fcull_scene *scene, size_t first_object);
 
 /* What the steps share. */
 
@@ -265,14 +300,23 @@ bool gltf_write_endless_volume(written_camera *written, fcull_error *error);
 /* meshes.c: reads the `weights` of a mesh or a node. */
 bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights);
 
-/* meshes.c: the local box of a node's mesh under every morph weight that it may have. */
-bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box);
+/* meshes.c: the local box of a node's mesh, or of a part of it, under every morph weight. */
+bool gltf_morphed_box(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, aabb *box);
 
 /* nodes.c: a node's details, which are made if it has none. NULL without memory. */
 gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
 
 /* nodes.c: a node's animated ranges, which start as its rest pose. NULL without memory. */
 gltf_trs_ranges *gltf_node_add_animation(gltf_model *model, uint32_t index);
+
+/* opacity.c: how a primitive's sides are drawn, under its material and all its variants. */
+uint8_t gltf_primitive_surface(const gltf_model *model, const cJSON *primitive);
+
+/* triangles.c: if the options ask for triangles, gives an object those of one of its node's
+ * primitives, or with GLTF_NONE those of all. The object must have a transform, which places them.
+ * `instance` is the part of that transform that comes from instancing. */
+bool gltf_triangles_assign(gltf_model *model, const gltf_node *node, uint32_t primitive,
+                           const affine *instance, size_t object);
 
 /* rig.c: bounds on every value that a node's own transform takes. */
 trs_bounds gltf_bounds_of_ranges(const gltf_trs_ranges *ranges);
@@ -296,8 +340,8 @@ double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t t
  */
 bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements);
 
-/* vertices.c: measures a node's mesh. The result lasts until the next call. NULL without memory. */
-const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node);
+/* vertices.c: measures a node's mesh, or a part of it. The result lasts until the next call. NULL without memory. */
+const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh);
 void gltf_shape_free(gltf_shape *shape);
 
 /* skins.c: a skin, which is read if it has not been. NULL on an error. */
@@ -312,8 +356,8 @@ typedef struct {
     mover moving;
 } gltf_body;
 
-/* movers.c: for a node whose mesh has vertices. */
-bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body);
+/* movers.c: `mesh` is the node's, or a part of it, and has vertices. */
+bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, gltf_body *body);
 
 /* movers.c: makes the scene's last object a mover, if one clip moves it. `instance` may be NULL. */
 bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *body,

@@ -187,9 +187,8 @@ static gltf_shape *shape_create(size_t target_count)
     return NULL;
 }
 
-const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node)
+const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh)
 {
-    gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     bool is_current = mesh->shape != NULL;
     if (!mesh->shape)
         mesh->shape = shape_create(mesh->target_count);

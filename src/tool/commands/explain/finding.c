@@ -162,6 +162,9 @@ void finding_make(finding *found, const selection *chosen, size_t camera, size_t
     selection_view(chosen, camera, &view);
     found->verdict = fcull_judge_view(chosen->scene, object, &view, &deciding);
     frustum_copy(&found->frustum, &deciding.frustum);
+    /* Several planes of a turning frame may stand for one side, which says more than a number. */
+    for (size_t p = 0; isfinite(deciding.start_time) && p < deciding.frustum.plane_count; p++)
+        found->frustum.planes[p].name = PLANE_ROLE_NAMES[deciding.frustum.planes[p].role];
     found->start_time = deciding.start_time;
     found->end_time = deciding.end_time;
     place_object_during(&found->object, chosen->scene, object, &deciding);

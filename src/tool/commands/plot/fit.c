@@ -34,15 +34,37 @@
  * roundings wide. */
 #define MIN_RELATIVE_HALF 1e-11
 
+/* A flight's own frustum is loose, so its parts are outlined instead, as many as there is room for. */
+static size_t outlines_per_camera(const selection *chosen)
+{
+    size_t most_parts = 1;
+    for (size_t i = 0; chosen->count < MAX_OUTLINES && i < chosen->count; i++) {
+        fcull_view view;
+        selection_view(chosen, i, &view);
+        most_parts = max_size(most_parts, min_size(view.part_count, MAX_OUTLINES / chosen->count));
+    }
+    return most_parts;
+}
+
 size_t outline_count(const selection *chosen)
 {
-    return min_size(chosen->count, MAX_OUTLINES);
+    return min_size(chosen->count * outlines_per_camera(chosen), MAX_OUTLINES);
+}
+
+/* The i-th of `count` evenly spaced choices among `total`. */
+static size_t spread(size_t i, size_t count, size_t total)
+{
+    return i * (total - 1) / max_size(count - 1, 1);
 }
 
 void outlined_frustum(const selection *chosen, size_t outline, fcull_frustum *frustum)
 {
-    const size_t gaps = max_size(outline_count(chosen) - 1, 1);
-    selection_frustum(chosen, outline * (chosen->count - 1) / gaps, frustum);
+    const size_t each = outlines_per_camera(chosen);
+    fcull_view view, part;
+    selection_view(chosen, spread(outline / each, min_size(chosen->count, MAX_OUTLINES), chosen->count), &view);
+    if (view.part_count)
+        fcull_view_part(&view, spread(outline % each, each, view.part_count), &part);
+    frustum_copy(frustum, view.part_count ? &part.frustum : &view.frustum);
 }
 
 static vec3 world_axis(int axis)

@@ -8,6 +8,7 @@
 typedef struct {
     affine axes; /* unit vectors in the world, with the cube's centre as their origin */
     double half; /* of its side, in world units */
+    const fcull_view *moment; /* that moving objects are drawn at; NULL for all time */
 } framing;
 
 /* AHEAD runs to the right in both panels. */

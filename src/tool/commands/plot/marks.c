@@ -35,7 +35,7 @@ static void add_all_as_density(mark_set *set, const framing *cube, const fcull_s
     for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
         sizes[i] = NOT_DRAWN;
         placed_object placed;
-        place_object(&placed, scene, i);
+        place_object_during(&placed, scene, i, cube->moment);
         if (!has_bounds(&placed)) {
             set->without_bounds++;
             continue;
@@ -83,7 +83,7 @@ bool marks_gather(mark_set *set, const framing *cube, const fcull_scene *scene,
         if (sizes[i] < least)
             continue;
         placed_object placed;
-        place_object(&placed, scene, i);
+        place_object_during(&placed, scene, i, cube->moment);
         const aabb box = framed_box(cube, &placed.bounds);
         density_add(&set->cells, &box, containments[i], -1);
         set->in_density--;
@@ -99,7 +99,7 @@ bool marks_gather(mark_set *set, const framing *cube, const fcull_scene *scene,
 static void draw_mark(const canvas *page, const object_mark *mark, const fcull_scene *scene)
 {
     placed_object placed;
-    place_object(&placed, scene, mark->object);
+    place_object_during(&placed, scene, mark->object, page->cube.moment);
     fputs("<path d=\"", page->svg.out);
     if (mark->pixels >= DOT_SIZE) {
         trace_bounds(page, &placed.bounds, mark->pixels);

@@ -15,6 +15,9 @@
  * outline is the frustum's own and not where it was cut off. */
 #define OUTLINE_DEPTH 1000
 
+/* In seconds. For one camera with no more time than this, objects are drawn where they are then. */
+#define LONGEST_MOMENT 1
+
 /* A lone frustum fills with this opacity. More than a few also get fainter outlines. */
 #define FRUSTUM_OPACITY 0.05
 #define FAINT_OUTLINE_OPACITY 0.3
@@ -24,6 +27,18 @@ typedef struct {
     const fcull_scene *scene;
     atomic_uchar *best; /* for each object, the greatest containment that any camera gives it */
 } classifier;
+
+static containment containment_in_view(const fcull_scene *scene, size_t object, const fcull_view *view)
+{
+    fcull_view part;
+    if (view->part_count) {
+        fcull_judge_view(scene, object, view, &part);
+        view = &part;
+    }
+    placed_object placed;
+    place_object_during(&placed, scene, object, view);
+    return containment_of_visible(&placed, &view->frustum);
+}
 
 /* An entry only ever rises, so the order of the cameras makes no difference. */
 static bool classify_visible(void *context, const fcull_batch_result *result, fcull_error *error)
@@ -36,9 +51,7 @@ static bool classify_visible(void *context, const fcull_batch_result *result, fc
         unsigned char known = atomic_load_explicit(best, memory_order_relaxed);
         if (known == CONTAINMENT_INSIDE)
             continue;
-        placed_object placed;
-        place_object(&placed, state->scene, object);
-        if (containment_of_visible(&placed, &result->view->frustum) == CONTAINMENT_INSIDE)
+        if (containment_in_view(state->scene, object, result->view) == CONTAINMENT_INSIDE)
             atomic_store_explicit(best, CONTAINMENT_INSIDE, memory_order_relaxed);
         else if (known == CONTAINMENT_OUTSIDE) /* unless another thread has raised it meanwhile */
             atomic_compare_exchange_strong(best, &known, CONTAINMENT_CROSSING);
@@ -151,7 +164,11 @@ static bool plot_using(FILE *out, const selection *chosen, const fcull_culler *c
         return fail_memory(error);
     if (!classify_objects(containments, chosen, culler, options->threads, error))
         return false;
-    const framing cube = fit_framing(chosen, containments, options->fit);
+    framing cube = fit_framing(chosen, containments, options->fit);
+    fcull_view only;
+    selection_view(chosen, 0, &only);
+    if (chosen->count == 1 && only.end_time - only.start_time <= LONGEST_MOMENT)
+        cube.moment = &only;
     if (!marks_gather(marks, &cube, chosen->scene, containments))
         return fail_memory(error);
     caption_facts facts = {.chosen = chosen, .objects = marks};
