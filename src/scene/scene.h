@@ -23,7 +23,7 @@ struct fcull_scene {
     mesh_table meshes;
     vec3 up; /* of the first file that states it; zero if none does */
     scene_provenance provenance;
-    input_file file; /* the file that the objects borrow from, if any */
+    input_file file;        /* the file that the objects borrow from, if any */
     bool *animations_found; /* for each that the load options name */
 
     /* Set by scene_finish. */

@@ -31,7 +31,7 @@ typedef struct {
     uint32_t *target_positions; /* one for each morph target of the mesh */
     gltf_influences *influences;
     uint8_t influence_count; /* 0 if it has none, or they cannot be used */
-    uint32_t number;            /* its place among all the mesh's primitives */
+    uint32_t number;         /* its place among all the mesh's primitives */
     double triangles;
     uint8_t mode; /* as glTF numbers them */
     bool is_draco;
@@ -340,7 +340,8 @@ double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t t
  */
 bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements);
 
-/* vertices.c: measures a node's mesh, or a part of it. The result lasts until the next call. NULL without memory. */
+/* vertices.c: measures a node's mesh, or a part of it. The result lasts until the next call. NULL
+ * without memory. */
 const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh);
 void gltf_shape_free(gltf_shape *shape);
 

@@ -13,7 +13,8 @@ static uint32_t tracks_of_weights(const gltf_model *model, const gltf_node *node
     return driven->track_count == driven->channel_count ? driven->tracks : NO_TRACK;
 }
 
-static timed_morph *make_morph(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, uint32_t tracks)
+static timed_morph *make_morph(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh,
+                               uint32_t tracks)
 {
     if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof(morph_target)))
         return NULL;
@@ -85,7 +86,8 @@ static bool narrow_by_keys(gltf_model *model, const gltf_node *node, const timed
     return true;
 }
 
-static bool follow_weights(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, gltf_body *body)
+static bool follow_weights(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh,
+                           gltf_body *body)
 {
     body->moving.clip = clip_join(node_weights(model, node)->clip, mesh->weights.clip);
     const uint32_t tracks = tracks_of_weights(model, node);
@@ -150,7 +152,8 @@ bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, g
         return false;
     if (shape->is_measured)
         body->local = shape->box;
-    if (!follow_weights(model, node, mesh, body) || (is_skinned && !add_joints(model, node, shape, body)))
+    if (!follow_weights(model, node, mesh, body) ||
+        (is_skinned && !add_joints(model, node, shape, body)))
         return false;
     const bool node_carries = !is_skinned || mesh->has_unskinned;
     return !node_carries || add_part(model, node, &identity, &body->local, body);

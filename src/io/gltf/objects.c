@@ -155,7 +155,7 @@ static bool add_object(gltf_model *model, node_objects *shared, const affine *in
     if (shared->is_unbounded && !shared->is_empty)
         object->kind |= OBJECT_ALWAYS_VISIBLE;
     if (!objects_add(objects, object, model->file.error) ||
- !gltf_mover_add(model, node, &shared->body, shared->is_instanced ? instance : NULL))
+        !gltf_mover_add(model, node, &shared->body, shared->is_instanced ? instance : NULL))
         return false;
     if (object->kind != (OBJECT_BOX | OBJECT_TRANSFORM))
         return true;
@@ -186,8 +186,8 @@ static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
 }
 
 /* `mesh` is the node's, or a part of it. */
-static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh,
- fcull_text asset, object_table *objects)
+static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, fcull_text asset,
+                     object_table *objects)
 {
     const gltf_instancing *instancing = instancing_of(model, node);
     node_objects shared = {

@@ -38,8 +38,8 @@ static void mesh_free(gltf_mesh *mesh)
     gltf_shape_free(mesh->shape);
     for (size_t i = 0; mesh->parts && i < mesh->primitive_count; i++) {
         release(mesh->parts[i].target_boxes);
- gltf_shape_free(mesh->parts[i].shape);
-}
+        gltf_shape_free(mesh->parts[i].shape);
+    }
     release(mesh->parts);
     release(mesh->primitives);
     release(mesh->weights.rest);
@@ -90,8 +90,8 @@ static bool import(gltf_model *model, fcull_scene *scene)
     }
     model->narrowing_budget = file->budget / 2;
     const size_t first_object = scene->objects.count;
-    return gltf_objects_add(model, scene) && gltf_movers_narrow(model) && gltf_cameras_add(model, scene) &&
-           gltf_resources_add(model, scene, first_object);
+    return gltf_objects_add(model, scene) && gltf_movers_narrow(model) &&
+           gltf_cameras_add(model, scene) && gltf_resources_add(model, scene, first_object);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,

@@ -34,7 +34,8 @@
  * roundings wide. */
 #define MIN_RELATIVE_HALF 1e-11
 
-/* A flight's own frustum is loose, so its parts are outlined instead, as many as there is room for. */
+/* A flight's own frustum is loose, so its parts are outlined instead, as many as there is room for.
+ */
 static size_t outlines_per_camera(const selection *chosen)
 {
     size_t most_parts = 1;
@@ -61,7 +62,9 @@ void outlined_frustum(const selection *chosen, size_t outline, fcull_frustum *fr
 {
     const size_t each = outlines_per_camera(chosen);
     fcull_view view, part;
-    selection_view(chosen, spread(outline / each, min_size(chosen->count, MAX_OUTLINES), chosen->count), &view);
+    selection_view(chosen,
+                   spread(outline / each, min_size(chosen->count, MAX_OUTLINES), chosen->count),
+                   &view);
     if (view.part_count)
         fcull_view_part(&view, spread(outline % each, each, view.part_count), &part);
     frustum_copy(frustum, view.part_count ? &part.frustum : &view.frustum);

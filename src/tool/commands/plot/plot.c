@@ -28,7 +28,8 @@ typedef struct {
     atomic_uchar *best; /* for each object, the greatest containment that any camera gives it */
 } classifier;
 
-static containment containment_in_view(const fcull_scene *scene, size_t object, const fcull_view *view)
+static containment containment_in_view(const fcull_scene *scene, size_t object,
+                                       const fcull_view *view)
 {
     fcull_view part;
     if (view->part_count) {
