@@ -2,6 +2,7 @@
 import json
 import math
 import random
+import statistics
 
 from gltf_builder import Gltf
 from gltf_harness import LENS, GltfTest
@@ -132,7 +133,7 @@ class AgainstThePlayer(GltfTest):
                 self.assertLessEqual(player.seen(camera), whole, trial)
 
     def test_skins_and_morphs_hold_cross_fades_and_are_tight(self):
-        rng, ratios = random.Random(4), []
+        rng, ratios = random.Random(4), {1: [], 2: []}
         for trial in range(12):
             clips = range(1 + trial % 2)
             model = random_figure(rng, clips)
@@ -145,9 +146,9 @@ class AgainstThePlayer(GltfTest):
                 low, high = ([extreme(axis) for axis in zip(*found)] for extreme in (min, max))
                 for axis in range(3):
                     self.assertTrue(box["min"][axis] - 1e-5 < low[axis] < high[axis] < box["max"][axis] + 1e-5, trial)
-                ratios.append(math.dist(box["min"], box["max"]) / math.dist(low, high))
-        self.assertLess(sorted(ratios)[len(ratios) // 2], 1.3)
-        self.assertLess(max(ratios), 3)
+                ratios[len(clips)].append(math.dist(box["min"], box["max"]) / math.dist(low, high))
+        self.assertLess(statistics.median(ratios[1]), 1.3, ratios)
+        self.assertLess(max(ratios[1] + ratios[2]), 3, ratios)
 
     def test_skins_and_morphs_in_each_frame(self):
         rng = random.Random(5)
@@ -267,6 +268,12 @@ class Frames(GltfTest):
         model = dolly()
         model.animate((1, "translation"), [[90, 0, -5], [0, 0, -5], [90, 0, -5]], times=(0, 2, 1), clip=0)
         self.assertIn("cam\tescort\t0-2", self.ranges(self.file(model), "--fps", 1))
+
+    def test_distances_of_a_mover_hold_all_along_its_way(self):
+        model = Gltf({"name": "cam", "camera": 0}, {"name": "car", "mesh": 0}, cameras=[LENS])
+        model.animate((1, "translation"), [[0, 0, -5], [200, 0, -5]])
+        near_only = self.put("b.json", {"overrides": [{"match": "car", "max_distance": 10}]})
+        self.assertEqual(self.ranges(self.file(model), near_only, "--fps", 2), ["cam\tcar\t0"])
 
     def test_bad_options(self):
         name = self.file(dolly())

@@ -1,6 +1,6 @@
 #include "support/testing.h"
 
-#include "io/gltf/pose_bounds.h"
+#include "geometry/pose_bounds.h"
 
 static void parsing_opens_no_file(void **state)
 {

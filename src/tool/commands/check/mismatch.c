@@ -19,8 +19,10 @@ static bool planes_decided(fcull_reason reason)
 
 mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view *view)
 {
-    const fcull_frustum *frustum = &view->frustum;
-    mismatch found = {.object = object, .verdict = fcull_judge(scene, object, frustum)};
+    fcull_view deciding;
+    mismatch found = {.object = object,
+                      .verdict = fcull_judge_view(scene, object, view, &deciding)};
+    const fcull_frustum *frustum = &deciding.frustum;
     if (!planes_decided(found.verdict.reason))
         found.verdict.margin = HUGE_VAL;
     if (found.verdict.margin < HUGE_VAL)
@@ -35,8 +37,13 @@ bool drop_is_forgiven(const fcull_scene *scene, uint32_t object, const fcull_vie
 {
     if (tolerances.distance == 0 && tolerances.depth_share == 0)
         return false;
+    fcull_view part;
+    if (view->part_count) {
+        fcull_judge_view(scene, object, view, &part);
+        view = &part;
+    }
     placed_object placed;
-    place_object(&placed, scene, object);
+    place_object_during(&placed, scene, object, view);
     if (placed.fields.always_visible)
         return false;
     const fcull_frustum *frustum = &view->frustum;

@@ -45,13 +45,14 @@ static void print_omitted(FILE *out, size_t omitted, const char *what)
 static void print_mismatches(const printer *to, const mismatch_list *list, const char *kind)
 {
     const selection *chosen = to->report->chosen;
-    fcull_frustum frustum;
-    selection_frustum(chosen, to->camera, &frustum);
+    fcull_view view, deciding;
+    selection_view(chosen, to->camera, &view);
     for (size_t i = 0; i < list->kept; i++) {
+        fcull_judge_view(chosen->scene, list->worst[i].object, &view, &deciding);
         fprintf(to->out, "  %s ", kind);
         print_name(to, fcull_object_id(chosen->scene, list->worst[i].object));
         fputs(": ", to->out);
-        print_cause(to->out, &list->worst[i], &frustum);
+        print_cause(to->out, &list->worst[i], &deciding.frustum);
         fputc('\n', to->out);
     }
     print_omitted(to->out, list->count - list->kept, kind);
