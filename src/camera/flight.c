@@ -183,23 +183,12 @@ static bool is_short_enough(const flight_sweeper *sweeper, const flight_leg *leg
     return size.turn <= limit->turn && size.travel <= limit->travel && size.zoom <= limit->zoom;
 }
 
-/* A cut, where something jumps, if there is one; else the middle. */
-static double where_to_split(const timeline *line, interval time)
-{
-    const double middle = (time.start + time.end) / 2;
-    const double late = timeline_next_cut(line, middle),
-                 early = timeline_next_cut(line, time.start);
-    if (late < time.end)
-        return late;
-    return early < time.end ? early : middle;
-}
-
 /* Adds from 1 to `budget` legs that cover `leg`. */
 static bool add_legs(flight_sweeper *sweeper, flight_leg leg, const leg_size *limit, size_t budget,
                      int halvings)
 {
     const interval time = leg.time;
-    const double split = where_to_split(sweeper->line, time);
+    const double split = timeline_split_point(sweeper->line, time);
     const bool can_split =
         budget > 1 && halvings < MAX_HALVINGS && split > time.start && split < time.end;
     if (!can_split || is_short_enough(sweeper, &leg, limit)) {

@@ -91,7 +91,7 @@ static size_t search(poser *posing, const playback *cell, int depth, size_t budg
     if (cell->fades && depth % 4 == 1)
         first.weights.low = second.weights.high = (cell->weights.low + cell->weights.high) / 2;
     else
-        first.time.end = second.time.start = (cell->time.start + cell->time.end) / 2;
+        first.time.end = second.time.start = timeline_split_point(posing->line, cell->time);
     const size_t used = 1 + search(posing, &first, depth + 1, budget / 2, list, count);
     return used + search(posing, &second, depth + 1, budget - used, list, count);
 }

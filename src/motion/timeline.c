@@ -99,11 +99,13 @@ static size_t find_cuts(const timeline *line, float *cuts)
     return count;
 }
 
-bool timeline_finish(timeline *line, fcull_error *error)
+bool timeline_find_cuts(timeline *line, fcull_error *error)
 {
     const size_t count = find_cuts(line, NULL);
-    if (!count)
+    if (count == line->cut_count)
         return true;
+    release(line->cuts);
+    line->cut_count = 0;
     line->cuts = allocate(count, sizeof *line->cuts);
     if (!line->cuts)
         return fail_memory(error);
@@ -116,6 +118,17 @@ double timeline_next_cut(const timeline *line, double time)
 {
     const size_t passed = keys_until(line->cuts, line->cut_count, time);
     return passed < line->cut_count ? (double)line->cuts[passed] : HUGE_VAL;
+}
+
+double timeline_split_point(const timeline *line, interval time)
+{
+    const double middle = (time.start + time.end) / 2;
+    const double late = timeline_next_cut(line, middle);
+    if (late < time.end)
+        return late;
+    const size_t passed = keys_until(line->cuts, line->cut_count, middle);
+    const double early = passed ? (double)line->cuts[passed - 1] : time.start;
+    return early > time.start ? early : middle;
 }
 
 interval timeline_clip_time(const timeline *line, uint32_t clip)

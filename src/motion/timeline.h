@@ -64,7 +64,7 @@ typedef struct {
     double *clip_ends; /* the time of each clip's last key */
     size_t clip_count, clip_capacity;
     double end;  /* of the longest clip */
-    float *cuts; /* the times of the keys at which a track jumps; see timeline_finish */
+    float *cuts; /* the times of the keys at which a track jumps; see timeline_find_cuts */
     size_t cut_count;
     bool moves_objects; /* and not only cameras */
 } timeline;
@@ -95,11 +95,15 @@ static inline uint32_t timeline_node_clip(const timeline *line, uint32_t number)
     return number == NO_RIG_NODE ? NO_CLIP : line->nodes[number].clip;
 }
 
-/* Lists the cuts in order, once every track has been added. */
-bool timeline_finish(timeline *line, fcull_error *error);
+/* Lists the cuts of the tracks so far, in order. */
+bool timeline_find_cuts(timeline *line, fcull_error *error);
 
 /* The time of the first cut after `time`, or HUGE_VAL. */
 double timeline_next_cut(const timeline *line, double time);
+
+/* Where to split an interval: at a cut if it has one, since no bounds across a cut are tight, and
+ * else in the middle. */
+double timeline_split_point(const timeline *line, interval time);
 
 /* All of a clip, with the moment of its last key. */
 interval timeline_clip_time(const timeline *line, uint32_t clip);

@@ -57,7 +57,7 @@ static bool finish_time(fcull_scene *scene, const fcull_load_options *options, f
                 options->animations[i]);
     }
     scene->timeline.moves_objects = scene->movers.count > 0;
-    if (!timeline_finish(&scene->timeline, error) ||
+    if (!timeline_find_cuts(&scene->timeline, error) ||
         !frame_plan_make(frames, &scene->timeline, options, error))
         return false;
     bool any_frames = false;

@@ -194,12 +194,14 @@ class Keys(CameraTest):
             self.assertEqual(self.sees({**AHEAD, "name": "c", key: harmless}), ["-z"])
         self.refused({**AHEAD, "shift": [0.1, 0]}, "belongs inside")
 
-    def test_a_waypoints_own_up_or_lens_is_refused(self):
+    def test_other_ways_to_bank_or_zoom_a_path_are_refused(self):
         point = {"position": [0, 0, 0], "target": [0, 0, -1]}
-        for key, value in (("up", [1, 0, 0]), ("fov", 30), ("fovYDegrees", 30), ("roll", 10)):
-            self.refused({**LENS, "path": [point, {**point, key: value}]}, "path[1]", key, "along a path")
+        for key, value, cause in (("fov", 30, "fov_y_degrees"), ("roll", 10, "own up"), ("up", [0, 0, 1], "parallel"),
+                                  ("fov_x_degrees", 30, "same key"), ("fov_y_degrees", 180, "between")):
+            self.refused({**LENS, "path": [point, {**point, key: value}]}, "path[1]", cause)
         columns = {"positions": [point["position"]] * 2, "targets": [point["target"]] * 2}
-        self.refused({**LENS, "path": {**columns, "fovs": [30, 90]}}, "fovs", "along a path")
+        for key in ("fovs", "up"):
+            self.refused({**LENS, "path": {**columns, key: [30, 90]}}, key, "list of waypoints")
 
     def test_plane_roles(self):
         info = json.loads(self.fcull("info", "--format=json", self.scene({**SLAB, "plane_roles": ["left", "other"]})))

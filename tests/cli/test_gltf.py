@@ -260,13 +260,13 @@ class Cameras(GltfTest):
             self.assertEqual(self.seen(model, {"a": (0, 0, -5)}, "--camera", "good"), {"good": ["a"]})
             self.assert_refused(["cull", "a.gltf", "points.json"], "nodes[1]", cause)
 
-    def test_an_animated_camera_warns(self):
-        for target, rows in (((1, "translation"), [[0, 0, 9]] * 2),
-                             ("/cameras/0/perspective/yfov", [[1]] * 2)):
+    def test_an_animated_camera_is_not_left_at_rest(self):
+        for target, rows, seen in (((1, "translation"), [[0, 0, 9]] * 2, ["behind"]),
+                                   ("/cameras/0/perspective/zfar", [[9], [20]], ["near", "far"])):
             model = Gltf({"camera": 0}, {"children": [0]}, cameras=[LENS])
             model.animate(target, rows)
-            self.assertEqual(self.seen(model, {"a": (0, 0, -5), "b": (0, 0, 5)}), {"0": ["a"]})
-            self.assert_refused(["cull", "a.gltf", "--strict"], "nodes[0]", "animated")
+            points = {"near": (0, 0, -5), "far": (0, 0, -15), "behind": (0, 0, 5)}
+            self.assertEqual(self.seen(model, points, "--strict"), {"0": seen})
 
     def test_the_example_level(self):
         self.assertEqual(self.visible(ROOT / "scenes/level.gltf", "--lights", "--strict"),
@@ -297,10 +297,10 @@ class Lights(GltfTest):
 
     def test_animated_lights(self):
         light = "/extensions/KHR_lights_punctual/lights/0/"
-        for target, rows, lit in (((0, "translation"), [[0, 0, 0], [0, 0, 5]], "ahead aside behind"),
-                                  ((0, "rotation"), [[0, 0, 0, 1], [0, 1, 0, 0]], "ahead aside behind"),
-                                  (light + "range", [[5], [6]], "ahead far"),
-                                  (light + "spot/outerConeAngle", [[0.5], [1.5]], "ahead aside behind"),
+        for target, rows, lit in (((0, "translation"), [[0, 0, 0], [0, 0, 5]], "ahead behind"),
+                                  ((0, "rotation"), [[0, 0, 0, 1], [0, -0.99995, 0, 0.01]], "ahead aside behind"),
+                                  (light + "range", [[3], [3.9]], ""),
+                                  (light + "spot/outerConeAngle", [[0.5], [1.4]], "ahead aside"),
                                   (light + "intensity", [[1], [2]], "ahead")):
             model = self.lamp(type="spot", range=5, spot={"outerConeAngle": 0.44})
             model.animate(target, rows)

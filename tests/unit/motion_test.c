@@ -154,5 +154,5 @@ int main(void)
         cmocka_unit_test(a_flight_s_parts_cover_its_time_and_track),
         cmocka_unit_test(an_object_follows_its_clip_until_it_is_given_bounds),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

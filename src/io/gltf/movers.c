@@ -189,7 +189,9 @@ bool gltf_movers_narrow(gltf_model *model)
 {
     fcull_scene *scene = model->scene;
     const bool fades = model->file.options->animation_count == 0;
-    return !model->to_narrow_count ||
+    if (!model->to_narrow_count)
+        return true;
+    return timeline_find_cuts(&scene->timeline, model->file.error) &&
            movers_narrow_boxes(&scene->timeline, &scene->movers, model->to_narrow,
                                model->to_narrow_count, fades, scene->objects.box,
                                model->file.error);
