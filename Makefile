@@ -35,7 +35,7 @@ COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(CPPFLAGS) $(WARNINGS) $
 	-fPIC -fvisibility=hidden -fno-fast-math -fno-math-errno -fno-trapping-math -ffp-contract=off -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBS_fcull-core := -lm $(LDLIBS)
-LIBS_fcull := -lcjson -lmeshoptimizer $(LIBS_fcull-core)
+LIBS_fcull := -lcjson -lmeshoptimizer -ldl $(LIBS_fcull-core)
 LIBS := $(LIBS_fcull)
 
 # On a fresh machine the compiler arrives with `deps`, after this is read.
@@ -100,7 +100,7 @@ demo: $(BUILD)/fcull
 	$< verify $(BUILD)/city.fcs
 	$< bench $(BUILD)/city.fcs
 
-bench: $(BUILD)/fcull $(BUILD)/libfcull.a
+bench: $(BUILD)/fcull $(BUILD)/libfcull-core.a
 	@CC='$(CC)' scripts/deps.sh bench
 	$(PYTHON) scripts/bench/run.py $(BUILD)
 
@@ -110,7 +110,7 @@ ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
 INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
 	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py example_plugin.c,scripts/$(file):$(DATADIR)/fcull/$(file)) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
 
 $(BUILD)/completion.%: $(BUILD)/fcull

@@ -27,6 +27,7 @@
 #include "fcull/files.h"
 #include "fcull/frustum.h"
 #include "fcull/index.h"
+#include "fcull/plugin_loader.h"
 #include "fcull/scene.h"
 #include "fcull/verdict.h"
 

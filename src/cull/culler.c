@@ -133,7 +133,7 @@ void fcull_culler_free(fcull_culler *culler)
 
 fcull_culler_info fcull_culler_describe(const fcull_culler *culler)
 {
-    fcull_culler_info info = {.type = culler->type, .scene = culler->scene};
+    fcull_culler_info info = {.type = culler->type, .scene = culler->scene, .state = culler->state};
     if (is_index(culler)) {
         const fcull_index *index = culler->state;
         info.index = index;
