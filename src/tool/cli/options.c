@@ -1,5 +1,6 @@
 #include "tool/cli/options.h"
 
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -29,6 +30,12 @@ const option_spec OPTION_TO = {.name = "to",
                                .value = "F",
                                .help = "the format, if -o does not end in .json or .fcs",
                                .choice = scene_format_choice};
+const option_spec OPTION_TOLERANCE = {
+    .name = "tolerance", .value = "D", .help = "let it drop what is inside by less than D"};
+const option_spec OPTION_DEPTH_TOLERANCE = {
+    .name = "depth-tolerance",
+    .value = "R",
+    .help = "the same at near and far, as a share of their depth"};
 
 bool read_list_limit(const invocation *call, size_t *limit)
 {
@@ -47,6 +54,14 @@ bool read_report_form(const invocation *call, report_form *form)
         return false;
     form->json = format == REPORT_JSON;
     return read_list_limit(call, &form->limit);
+}
+
+bool read_drop_tolerances(const invocation *call, drop_tolerances *tolerances)
+{
+    const double most_of_depth = 0.5; /* any more would forgive most of the frustum */
+    *tolerances = (drop_tolerances){0};
+    return option_number(call, &OPTION_TOLERANCE, 0, HUGE_VAL, &tolerances->distance) &&
+           option_number(call, &OPTION_DEPTH_TOLERANCE, 0, most_of_depth, &tolerances->depth_share);
 }
 
 bool scene_format_of(const invocation *call, fcull_scene_format *format)

@@ -8,13 +8,12 @@
 
 #include "base/memory.h"
 #include "geometry/frustum.h"
-#include "tool/analysis/difference.h"
 #include "tool/analysis/partition.h"
 #include "tool/analysis/statistics.h"
 
 /* One thread's working memory. */
 typedef struct {
-    alignas(CACHE_LINE) set_difference difference;
+    alignas(CACHE_LINE) judge judge;
     mismatch *mismatches;
     size_t mismatch_capacity;
 
@@ -71,30 +70,21 @@ static bool compare_lists(const checker *state, const fcull_batch_result *result
                           camera_findings *found)
 {
     const check_options *options = state->report->options;
-    set_difference *difference = &state->workers[result->worker].difference;
+    const id_list ours = {.ids = result->visible.objects, .count = result->visible.count};
     const id_list theirs =
         result_list(options->against, state->report->chosen->cameras[result->number]);
-    if (!difference_find(difference, result->visible.objects, result->visible.count, theirs.ids,
-                         theirs.count))
+    judgement judged;
+    if (!judge_answer(&state->workers[result->worker].judge, result->view, ours, theirs, &judged))
         return false;
-
-    id_list dropped = {.ids = difference->missing};
-    for (size_t i = 0; i < difference->missing_count; i++) {
-        const uint32_t object = difference->missing[i];
-        if (drop_is_forgiven(state->scene, object, result->view, options->tolerances))
-            found->forgiven++;
-        else
-            difference->missing[dropped.count++] = object;
-    }
-    if (!list_mismatches(state, result, dropped, &found->dropped))
+    found->beside_corner = judged.beside_corner;
+    found->forgiven = judged.forgiven;
+    if (!list_mismatches(state, result, judged.dropped, &found->dropped))
         return false;
-
     if (options->allow_extra) {
-        found->allowed_extra = difference->extra_count;
+        found->allowed_extra = judged.extra.count;
         return true;
     }
-    const id_list extra = {.ids = difference->extra, .count = difference->extra_count};
-    return list_mismatches(state, result, extra, &found->extra);
+    return list_mismatches(state, result, judged.extra, &found->extra);
 }
 
 /* ---- The assets of a camera that is over budget */
@@ -243,9 +233,10 @@ static bool check_camera(void *context, const fcull_batch_result *result, fcull_
 }
 
 /* Returns false without memory. */
-static bool worker_create(worker *own, size_t objects, const check_options *options)
+static bool worker_create(worker *own, const fcull_scene *scene, const check_options *options)
 {
-    if (options->against && !difference_create(&own->difference, objects))
+    const size_t objects = fcull_object_count(scene);
+    if (options->against && !judge_create(&own->judge, scene, options->tolerances))
         return false;
     if (!check_has_budget(options))
         return true;
@@ -255,7 +246,7 @@ static bool worker_create(worker *own, size_t objects, const check_options *opti
 
 static void worker_free(worker *own)
 {
-    difference_free(&own->difference);
+    judge_free(&own->judge);
     release(own->mismatches);
     bitset_free(&own->sorter);
     release(own->sorted);
@@ -294,7 +285,7 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
         return fail_memory(error);
     state->worker_count = worker_count;
     for (unsigned i = 0; i < worker_count; i++) {
-        if (!worker_create(&state->workers[i], fcull_object_count(state->scene), options))
+        if (!worker_create(&state->workers[i], state->scene, options))
             return fail_memory(error);
     }
     if (check_has_budget(options))

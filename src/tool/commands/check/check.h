@@ -2,9 +2,8 @@
 #ifndef FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 #define FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 
+#include "tool/analysis/judgement.h"
 #include "tool/analysis/selection.h"
-
-#include "tool/commands/check/mismatch.h"
 #include "tool/print/table.h"
 #include "tool/results/result.h"
 
@@ -43,7 +42,7 @@ typedef struct {
 } asset_list;
 
 typedef struct {
-    size_t visible, forgiven, allowed_extra;
+    size_t visible, beside_corner, forgiven, allowed_extra;
     mismatch_list dropped, extra;
     bool too_many, too_heavy;
     double weight; /* these two are set only if the camera is over budget */

@@ -10,12 +10,6 @@ static const option_spec AGAINST = {.name = "against",
                                     .role = READS_FILE};
 static const option_spec ALLOW_EXTRA = {.name = "allow-extra",
                                         .help = "let it keep what fcull culls"};
-static const option_spec TOLERANCE = {
-    .name = "tolerance", .value = "D", .help = "let it drop what is inside by less than D"};
-static const option_spec DEPTH_TOLERANCE = {
-    .name = "depth-tolerance",
-    .value = "R",
-    .help = "the same at near and far, as a share of their depth"};
 static const option_spec MAX_VISIBLE = {
     .name = "max-visible", .value = "N", .help = "the most objects a camera may see"};
 static const option_spec MAX_WEIGHT = {
@@ -25,12 +19,10 @@ static const option_spec JUNIT = {.name = "junit",
                                   .help = "also write the findings as JUnit XML",
                                   .role = WRITES_FILE};
 
-/* Past half of its depth, a tolerance would forgive most of the frustum. */
-#define MAX_DEPTH_TOLERANCE 0.5
-
 static bool options_go_together(const invocation *call)
 {
-    static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE};
+    static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &OPTION_TOLERANCE,
+                                                       &OPTION_DEPTH_TOLERANCE};
     const char *against = option_text(call, &AGAINST);
     if (!against && !option_text(call, &MAX_VISIBLE) && !option_text(call, &MAX_WEIGHT))
         return fail(call->error, "nothing to check; give --against, --max-visible or --max-weight");
@@ -46,9 +38,7 @@ static bool read_options(const invocation *call, check_options *options)
     *options = (check_options){.allow_extra = option_text(call, &ALLOW_EXTRA),
                                .max_visible = SIZE_MAX,
                                .max_weight = HUGE_VAL};
-    return option_number(call, &TOLERANCE, 0, HUGE_VAL, &options->tolerances.distance) &&
-           option_number(call, &DEPTH_TOLERANCE, 0, MAX_DEPTH_TOLERANCE,
-                         &options->tolerances.depth_share) &&
+    return read_drop_tolerances(call, &options->tolerances) &&
            option_count(call, &MAX_VISIBLE, 0, SIZE_MAX, &options->max_visible) &&
            option_number(call, &MAX_WEIGHT, 0, HUGE_VAL, &options->max_weight) &&
            read_list_limit(call, &options->limit) && options_go_together(call);
@@ -122,9 +112,9 @@ const command CHECK_COMMAND = {
     .examples = "  fcull cull scenes/room.json --pad 1 -o engine.tsv\n"
                 "  fcull check scenes/room.json --against engine.tsv --allow-extra\n"
                 "  fcull check scenes/room.json --max-weight 5000 --junit report.xml\n",
-    .options = (const option_spec *const[]){&AGAINST, &ALLOW_EXTRA, &TOLERANCE, &DEPTH_TOLERANCE,
-                                            &MAX_VISIBLE, &MAX_WEIGHT, &JUNIT, &OPTION_LIST_LIMIT,
-                                            CAMERA_OPTIONS, INDEX_OPTIONS, SCENE_OPTIONS,
-                                            OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&AGAINST, &ALLOW_EXTRA, &OPTION_TOLERANCE,
+                                            &OPTION_DEPTH_TOLERANCE, &MAX_VISIBLE, &MAX_WEIGHT,
+                                            &JUNIT, &OPTION_LIST_LIMIT, CAMERA_OPTIONS,
+                                            INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

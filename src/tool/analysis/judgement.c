@@ -1,0 +1,99 @@
+#include "tool/analysis/judgement.h"
+
+#include "tool/analysis/containment.h"
+#include "tool/analysis/overlap.h"
+#include "tool/analysis/statistics.h"
+
+/* How far a near or far plane is from the eye. 0 for any other plane, and without an eye. */
+static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
+{
+    const bool limits_depth = plane->role == FCULL_PLANE_NEAR || plane->role == FCULL_PLANE_FAR;
+    if (!limits_depth || !frustum->has_eye)
+        return 0;
+    return fabs(plane_distance(plane, vec3_from(frustum->eye)));
+}
+
+/* Moves each plane inward by its tolerance. Returns false if none moves. */
+static bool shrink(fcull_frustum *frustum, drop_tolerances tolerances)
+{
+    bool moved = false;
+    for (size_t p = 0; p < frustum->plane_count; p++) {
+        fcull_plane *plane = &frustum->planes[p];
+        const double by =
+            fmax(tolerances.distance, tolerances.depth_share * depth_of(frustum, plane));
+        plane->offset -= by;
+        moved |= by > 0;
+    }
+    return moved;
+}
+
+/* Counts the missing objects that the other culler may leave out, and lists the rest. */
+static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *found)
+{
+    fcull_frustum shrunk;
+    frustum_copy(&shrunk, frustum);
+    const bool has_tolerance = shrink(&shrunk, own->tolerances);
+    uint32_t *missing = own->difference.missing;
+    for (size_t i = 0; i < own->difference.missing_count; i++) {
+        placed_object placed;
+        place_object(&placed, own->scene, missing[i]);
+        const bool may_be_culled = !placed.fields.always_visible;
+        if (may_be_culled && overlap_of(&placed.bounds, frustum).is_apart)
+            found->beside_corner++;
+        else if (may_be_culled && has_tolerance && overlap_of(&placed.bounds, &shrunk).is_apart)
+            found->forgiven++;
+        else
+            missing[found->dropped.count++] = missing[i];
+    }
+}
+
+bool judge_create(judge *own, const fcull_scene *scene, drop_tolerances tolerances)
+{
+    *own = (judge){.scene = scene, .tolerances = tolerances};
+    return difference_create(&own->difference, fcull_object_count(scene));
+}
+
+bool judge_answer(judge *own, const fcull_view *view, id_list expected, id_list answer,
+                  judgement *found)
+{
+    set_difference *difference = &own->difference;
+    if (!difference_find(difference, expected.ids, expected.count, answer.ids, answer.count))
+        return false;
+    *found = (judgement){.dropped = {.ids = difference->missing},
+                         .extra = {.ids = difference->extra, .count = difference->extra_count}};
+    if (difference->missing_count)
+        judge_missing(own, &view->frustum, found);
+    return true;
+}
+
+void judge_free(judge *own)
+{
+    difference_free(&own->difference);
+}
+
+mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view *view)
+{
+    const fcull_frustum *frustum = &view->frustum;
+    mismatch found = {.object = object, .verdict = fcull_judge(scene, object, frustum)};
+    fcull_verdict *verdict = &found.verdict;
+    if (verdict->reason == FCULL_VISIBLE) {
+        placed_object placed;
+        place_object(&placed, scene, object);
+        const overlap real = overlap_of(&placed.bounds, frustum);
+        verdict->margin = greater(real.depth, 0); /* if less, it touches to within rounding */
+        verdict->plane = real.plane;
+    } else if (verdict->reason != FCULL_BOX_OUTSIDE && verdict->reason != FCULL_SPHERE_OUTSIDE) {
+        verdict->margin = HUGE_VAL;
+    }
+    if (verdict->margin < HUGE_VAL)
+        found.plane_depth = depth_of(frustum, &frustum->planes[verdict->plane]);
+    return found;
+}
+
+int mismatch_compare(const void *a, const void *b)
+{
+    const mismatch *first = a, *second = b;
+    const int by_margin =
+        compare_doubles(fabs(second->verdict.margin), fabs(first->verdict.margin));
+    return by_margin ? by_margin : compare_sizes(first->object, second->object);
+}
