@@ -2,6 +2,7 @@
 # make deps       install what is missing (Debian, Ubuntu); elsewhere, name it
 # make demo       cull, verify and time a generated city
 # make test       make lint       make fuzz       make bench
+# make peers      the cullers that `make bench` compares with, as plug-ins in build/peers
 # make install    make uninstall  make dist       (PREFIX, DESTDIR, CC, CFLAGS and LDFLAGS apply)
 
 BUILD ?= build
@@ -53,7 +54,7 @@ LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects_of,src/text src/io)
 TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))
 PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 
-.PHONY: all deps demo bench install uninstall dist clean
+.PHONY: all deps demo peer-deps peers bench install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -100,8 +101,26 @@ demo: $(BUILD)/fcull
 	$< verify $(BUILD)/city.fcs
 	$< bench $(BUILD)/city.fcs
 
-bench: $(BUILD)/fcull $(BUILD)/libfcull-core.a
+# What fcull is set against gets the best code that Clang can make for this CPU.
+PEER_FLAGS := -O3 -march=native $(if $(filter x86_64-%,$(MACHINE)),-mprefer-vector-width=512) \
+	-ffp-contract=fast -DNDEBUG -Iinclude
+PEER_FLAGS_bullet := -isystem /usr/include/bullet -lBulletCollision -lLinearMath
+PEER_FLAGS_embree := -lembree3
+
+peer-deps:
 	@CC='$(CC)' scripts/deps.sh bench
+
+peers: $(patsubst scripts/bench/%.cpp,$(BUILD)/%.so,$(wildcard scripts/bench/peers/*.cpp))
+
+$(BUILD)/peers/%.so: scripts/bench/peers/%.cpp include/fcull/plugin.h | peer-deps
+	@mkdir -p $(@D)
+	$(call step,CXX) clang++ -std=c++20 $(PEER_FLAGS) -shared -fPIC -fvisibility=hidden $< \
+		$(PEER_FLAGS_$*) -o $@
+
+$(BUILD)/frame: scripts/bench/frame.c $(BUILD)/libfcull-core.a | peer-deps
+	$(call step,CC) clang $(PEER_FLAGS) $^ -pthread $(LIBS_fcull-core) -o $@
+
+bench: $(BUILD)/fcull $(BUILD)/frame peers
 	$(PYTHON) scripts/bench/run.py $(BUILD)
 
 BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull

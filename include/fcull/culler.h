@@ -68,7 +68,7 @@ typedef struct {
     fcull_culler_type type;
     const fcull_scene *scene;
     const fcull_index *index; /* the one that answers; NULL for a culler of another kind */
-    void *state; /* what its `create` returned */
+    void *state;              /* what its `create` returned */
 } fcull_culler_info;
 
 fcull_culler_info fcull_culler_describe(const fcull_culler *culler);

@@ -20,6 +20,8 @@ FCULL = BUILD / "fcull"
 THREE_VERSION = "0.188.0"
 MILLION = 1_000_000
 ON_X86 = platform.machine() == "x86_64"
+# `gen planet` is millions of units wide, and there a float32 is good to about one.
+PEER_ALLOWANCE = ["--allow-extra", "--tolerance", "2"]
 
 Row = Sequence[str]
 Results = dict[str, dict[str, Any]]
@@ -36,15 +38,12 @@ def scene(kind: str, objects: int, shape: str = "boxes", cameras: int = 64, endi
     return name
 
 
-def bench(*arguments: object, strategies: str = "simd,bvh") -> Results:
-    report = json.loads(output(FCULL, "bench", "--format", "json", "--time", 1.5, "--strategy", strategies,
-                               *arguments))
+def bench(*arguments: object, strategies: str = "simd,bvh", peers: str = "") -> Results:
+    """Fails if a strategy is wrong, or a peer is by more than float32 explains."""
+    plugins = [word for peer in peers.split() for word in ("--plugin", BUILD / f"peers/{peer}.so")]
+    report = json.loads(output(FCULL, "bench", "--format", "json", "--time", 3, "--strategy", strategies,
+                               *plugins, *(PEER_ALLOWANCE if peers else []), *arguments))
     return {result["strategy"]: result for result in report["results"]}
-
-
-def peers(name: str) -> Results:
-    results: Results = json.loads(output("./peers", name))
-    return results
 
 
 def seconds(*commands: str) -> list[float]:
@@ -86,25 +85,26 @@ def print_table(title: str, rows: Iterable[Row]) -> None:
 
 def kernels() -> Iterator[Row]:
     jobs = [(kind, n) for kind in ("uniform", "city") for n in (10_000, MILLION)]
-    runs = [(bench(scene(*job), strategies="scalar,simd,octree,bvh"), peers(scene(*job))) for job in jobs]
+    runs = [bench(scene(*job), "--time", 10, strategies="scalar,simd,octree,bvh", peers="cglm float32 bullet embree")
+            for job in jobs]
     yield ["", *(f"{kind} {n:,}" for kind, n in jobs)]
     for key, rival, title, ours in (("cull_ns_per_camera", "cglm", "cglm", ["scalar"]),
                                     ("cull_ns_per_camera", "float32", "float32 kernel", ["simd"]),
                                     ("cull_ns_per_camera", "bullet", "Bullet", ["octree", "bvh"]),
                                     ("build_ns", "embree", "Embree build", ["octree", "bvh"])):
-        yield [title, *(duration(theirs[rival][key]) for _, theirs in runs)]
+        yield [title, *(duration(run[rival][key]) for run in runs)]
         for name in ours:
             yield [f"**{name}{' build' * (key == 'build_ns')}**",
-                   *(against(found[name][key], theirs[rival][key]) for found, theirs in runs)]
+                   *(against(run[name][key], run[rival][key]) for run in runs)]
 
 
 def other_scenes() -> Iterator[Row]:
     yield ["scene", "visible", "float32 kernel", "simd", "Bullet", "bvh"]
     for kind, n in [(k, 300_000) for k in ("straddle", "thin", "giants", "clusters", "planet")] + [("uniform", 1000)]:
-        ours, theirs = bench(scene(kind, n)), peers(scene(kind, n))
-        flat, tree = cull(theirs["float32"]), cull(theirs["bullet"])
-        yield [f"{kind} {n:,}", f"{ours['bvh']['visible'] / 64 / n:.1%}", duration(flat),
-               against(cull(ours["simd"]), flat), duration(tree), against(cull(ours["bvh"]), tree)]
+        run = bench(scene(kind, n), peers="float32 bullet")
+        flat, tree = cull(run["float32"]), cull(run["bullet"])
+        yield [f"{kind} {n:,}", f"{run['bvh']['visible'] / 64 / n:.1%}", duration(flat),
+               against(cull(run["simd"]), flat), duration(tree), against(cull(run["bvh"]), tree)]
 
 
 def variations() -> Iterator[Row]:
@@ -134,10 +134,18 @@ def variations() -> Iterator[Row]:
 
 def moving() -> Iterator[Row]:
     yield ["city 1,000,000", "cull", "rebuild", "refit, 1% moving"]
-    results = bench(scene("city", MILLION), "--moving", 1, "--time", 4, strategies="simd,octree,bvh,grid,quadtree")
+    results = bench(scene("city", MILLION), "--moving", 1, "--time", 6, strategies="simd,octree,bvh,grid,quadtree")
     for name, result in results.items():
         yield [name, duration(cull(result)), duration(result["build_ns"]),
                against(result["refit_ns"], result["build_ns"])]
+
+
+def engine_frame() -> Iterator[Row]:
+    """scripts/bench/frame.c says what a frame is."""
+    yield ["frame", "visible", "float32 loop", "fcull", "fcull's slowest so far"]
+    for found in json.loads(output(BUILD / "frame")):
+        yield [f"{found['frame']:,}", f"{found['fcull_visible']:,}", duration(found["plain_ns"]),
+               against(found["fcull_ns"], found["plain_ns"]), duration(found["slowest_ns"])]
 
 
 def whole_process() -> Iterator[Row]:
@@ -161,10 +169,6 @@ def whole_process() -> Iterator[Row]:
 def main() -> None:
     shutil.rmtree(WORK, ignore_errors=True)
     WORK.mkdir()
-    wide = ["-mprefer-vector-width=512"] * ON_X86
-    output("clang++", "-std=c++17", "-O3", "-march=native", *wide, "-ffp-contract=fast", "-DNDEBUG", "-isystem",
-           "/usr/include/bullet", "-I", HERE.parents[1] / "include", HERE / "peers.cpp", BUILD / "libfcull.a",
-           "-o", "peers", "-lBulletCollision", "-lLinearMath", "-lembree3", "-lcjson", "-lmeshoptimizer")
     output("npm", "install", "--silent", "--prefix", WORK, f"three@{THREE_VERSION}")
     shutil.copy(HERE / "three.mjs", WORK)
     print(output(FCULL, "bench", scene("city", MILLION), "--time", 10, "--chart", "sweep.svg").decode())
@@ -172,6 +176,7 @@ def main() -> None:
     print_table("Harder scenes", other_scenes())
     print_table("Other shapes, views and instruction sets", variations())
     print_table("Moving objects", moving())
+    print_table("An engine's frame", engine_frame())
     print_table("The whole process", whole_process())
 
 

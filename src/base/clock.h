@@ -16,10 +16,10 @@ static inline double clock_ns(void)
     return read_clock_ns(CLOCK_MONOTONIC);
 }
 
-/* Counts only while this thread runs. */
+/* The time that this process's threads have run for, added up. */
 static inline double cpu_clock_ns(void)
 {
-    return read_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    return read_clock_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 #endif

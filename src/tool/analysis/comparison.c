@@ -1,14 +1,15 @@
 /* The batch runs the reference. Its visit asks every contender about the same view. */
 #include "tool/analysis/comparison.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/text.h"
-#include "tool/analysis/difference.h"
 #include "tool/print/sinks.h"
 
 typedef struct {
     fcull_scratch *scratch;
-    set_difference difference;
+    judge judging;
     contender *totals; /* this worker's share, for each contender */
 } comparer;
 
@@ -23,7 +24,7 @@ typedef struct {
 typedef struct {
     const comparison_job *job;
     const fcull_batch_result *reference;
-    set_difference *difference;
+    judge *judging;
     contender *checked;
     bool out_of_memory;
 } trial;
@@ -77,7 +78,7 @@ static void take_answer(void *context, size_t view, const fcull_visible *found)
     (void)view;
     trial *tried = context;
     const fcull_visible *expected = &tried->reference->visible;
-    set_difference *difference = tried->difference;
+    set_difference *difference = &tried->judging->difference;
     if (!difference_find(difference, expected->objects, expected->count, found->objects,
                          found->count)) {
         tried->out_of_memory = true;
@@ -92,6 +93,35 @@ static void take_answer(void *context, size_t view, const fcull_visible *found)
     }
 }
 
+static void take_plugin_answer(void *context, size_t view, const fcull_visible *found)
+{
+    (void)view;
+    trial *tried = context;
+    const fcull_visible *expected = &tried->reference->visible;
+    judgement judged;
+    if (!judge_answer(tried->judging, tried->reference->view,
+                      (id_list){.ids = expected->objects, .count = expected->count},
+                      (id_list){.ids = found->objects, .count = found->count}, &judged)) {
+        tried->out_of_memory = true;
+        return;
+    }
+    const double max_extra = tried->job->rules->max_extra;
+    const bool extra_allowed =
+        max_extra == HUGE_VAL || (double)judged.extra.count <= max_extra * (double)expected->count;
+    contender *checked = tried->checked;
+    add_totals(checked, found);
+    checked->missing += judged.dropped.count;
+    checked->beside_corner += judged.beside_corner;
+    checked->forgiven += judged.forgiven;
+    checked->extra += judged.extra.count;
+    if (extra_allowed)
+        checked->allowed_extra += judged.extra.count;
+    if (tried->reference->output) {
+        print_objects(tried, "extra", judged.extra.ids, extra_allowed ? 0 : judged.extra.count);
+        print_objects(tried, "missing", judged.dropped.ids, judged.dropped.count);
+    }
+}
+
 static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *error)
 {
     const contender *checked = tried->checked;
@@ -103,7 +133,8 @@ static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *err
     const fcull_request request = {.views = tried->reference->view,
                                    .view_count = 1,
                                    .scratch = scratch,
-                                   .deliver = take_answer,
+                                   .deliver = fcull_plugin_describe(&info.type) ? take_plugin_answer
+                                                                                : take_answer,
                                    .context = tried};
     if (!fcull_scratch_set_isa(scratch, checked->isa, error) ||
         !fcull_culler_query(checked->culler, &request, error))
@@ -118,10 +149,11 @@ static bool compare_view(void *context, const fcull_batch_result *reference, fcu
     for (size_t i = 0; i < state->contender_count; i++) {
         trial tried = {.job = state->job,
                        .reference = reference,
-                       .difference = &own->difference,
+                       .judging = &own->judging,
                        .checked = &own->totals[i]};
         if (!try_contender(&tried, own->scratch, error))
-            return false;
+            return fail_within(error, "camera \"%.*s\"",
+                               TEXT_BRIEF(selection_name(state->job->chosen, reference->number)));
     }
     return true;
 }
@@ -138,7 +170,7 @@ static bool make_workers(comparison *state, unsigned count, const contender *con
         own->scratch = fcull_scratch_create(scene, error);
         own->totals = allocate(state->contender_count, sizeof *own->totals);
         if (!own->scratch || !own->totals ||
-            !difference_create(&own->difference, fcull_object_count(scene)))
+            !judge_create(&own->judging, scene, state->job->rules->tolerances))
             return fail_memory(error);
         for (size_t i = 0; i < state->contender_count; i++)
             own->totals[i] = (contender){.culler = contenders[i].culler, .isa = contenders[i].isa};
@@ -154,6 +186,9 @@ static void collect_totals(const comparison *state, contender *contenders)
             contenders[i].visible += share->visible;
             contenders[i].missing += share->missing;
             contenders[i].extra += share->extra;
+            contenders[i].beside_corner += share->beside_corner;
+            contenders[i].forgiven += share->forgiven;
+            contenders[i].allowed_extra += share->allowed_extra;
             contenders[i].nodes_visited += share->nodes_visited;
             contenders[i].objects_tested += share->objects_tested;
         }
@@ -164,7 +199,7 @@ static void free_workers(comparison *state)
 {
     for (unsigned w = 0; w < state->worker_count; w++) {
         fcull_scratch_free(state->workers[w].scratch);
-        difference_free(&state->workers[w].difference);
+        judge_free(&state->workers[w].judging);
         release(state->workers[w].totals);
     }
     release(state->workers);

@@ -4,19 +4,29 @@
 
 #include <stdio.h>
 
+#include "tool/analysis/judgement.h"
 #include "tool/analysis/selection.h"
+
+/* What a plug-in is allowed. A strategy must give the reference's very set. */
+typedef struct {
+    drop_tolerances tolerances;
+    double max_extra; /* as a share of what the camera sees; HUGE_VAL for any number */
+} answer_rules;
 
 /* A culler to check, and its totals over all cameras. */
 typedef struct {
     const fcull_culler *culler;
     const char *isa; /* to query it with; NULL for its own */
     size_t visible, missing, extra;
+    /* For a plug-in: the drops that are not among the missing, as in a judgement, and the extra
+     * objects that are allowed. */
+    size_t beside_corner, forgiven, allowed_extra;
     size_t nodes_visited, objects_tested;
 } contender;
 
 static inline bool contender_agrees(const contender *checked)
 {
-    return !checked->missing && !checked->extra;
+    return !checked->missing && checked->extra == checked->allowed_extra;
 }
 
 const char *contender_name(const contender *checked);
@@ -29,7 +39,8 @@ bool is_reference(const fcull_culler_type *type);
 typedef struct {
     const fcull_scene *scene; /* the cullers' */
     const selection *chosen;  /* the cameras, which may be those of another scene */
-    FILE *differences;        /* gets a line for each wrong id; may be NULL */
+    const answer_rules *rules;
+    FILE *differences; /* gets a line for each wrong id; may be NULL */
     unsigned threads;
     fcull_progress progress;
 } comparison_job;

@@ -19,6 +19,7 @@ typedef struct {
     const char *(*choice)(size_t i); /* the i-th allowed value, then NULL; may itself be NULL */
     char letter;
     path_role role;
+    bool repeats; /* every file that it names is read, and not only the last */
 } option_spec;
 
 typedef struct invocation invocation;

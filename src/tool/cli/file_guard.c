@@ -107,7 +107,8 @@ static bool input_at(const invocation *call, size_t i, input *found)
     if (i < call->operand_count)
         return !call->command->operand_choice && find_input(found, call->operands[i], true);
     const given_option *given = &call->given[i - call->operand_count];
-    const bool overruled = given->value != option_text(call, given->option);
+    const bool overruled =
+        !given->option->repeats && given->value != option_text(call, given->option);
     return given->option->role == READS_FILE && !overruled &&
            find_input(found, given->value, false);
 }

@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "tool/analysis/comparison.h"
-#include "tool/cli/job.h"
+#include "tool/cli/plugins.h"
 #include "tool/cli/terminal.h"
 #include "tool/print/table.h"
 
@@ -62,8 +62,9 @@ static bool line_up(lineup *all, const fcull_culler_type *types, size_t count,
             return false;
     }
     if (all->count == 1)
-        return fail(call->error,
-                    "scalar is the reference; name another strategy to compare with it");
+        return fail(
+            call->error,
+            "scalar is the reference; name another strategy or a --plugin to compare with it");
     return true;
 }
 
@@ -73,6 +74,24 @@ static void lineup_free(lineup *all)
         fcull_culler_free(all->cullers[i]);
     release(all->cullers);
     release(all->contenders);
+}
+
+static bool is_exact(const contender *row)
+{
+    return !row->missing && !row->extra && !row->beside_corner && !row->forgiven;
+}
+
+static void add_difference_cell(table *rows, const contender *row)
+{
+    char allowed[64] = "", forgiven[64] = "", beside[64] = "";
+    if (row->allowed_extra)
+        snprintf(allowed, sizeof allowed, " (%zu allowed)", row->allowed_extra);
+    if (row->forgiven)
+        snprintf(forgiven, sizeof forgiven, ", %zu forgiven", row->forgiven);
+    if (row->beside_corner)
+        snprintf(beside, sizeof beside, ", %zu rightly culled beside a corner", row->beside_corner);
+    table_cell(rows, "%zu missing, %zu extra%s%s%s", row->missing, row->extra, allowed, forgiven,
+               beside);
 }
 
 /* A culler's instruction sets share a row while they agree. Returns the first after the row. */
@@ -91,19 +110,21 @@ static size_t add_row(table *rows, const lineup *all, size_t first)
     table_cell(rows, "%s", contender_name(row));
     table_cell(rows, "%s", isas);
     table_cell(rows, "%s", count_text(row->visible).text);
-    if (contender_agrees(row))
+    if (is_exact(row))
         table_cell(rows, "%s", first == 0 ? "reference" : "same");
     else
-        table_cell(rows, "%zu missing, %zu extra", row->missing, row->extra);
+        add_difference_cell(rows, row);
     return next;
 }
 
 static outcome print_results(FILE *out, const lineup *all, const selection *chosen,
                              fcull_error *error)
 {
-    bool agree = true;
-    for (size_t i = 0; i < all->count; i++)
+    bool agree = true, exactly = true;
+    for (size_t i = 0; i < all->count; i++) {
         agree &= contender_agrees(&all->contenders[i]);
+        exactly &= is_exact(&all->contenders[i]);
+    }
     table rows = {.alignment = "llrl"};
     table_header(&rows, "strategy|instruction sets|visible|result");
     for (size_t i = 0; i < all->count;)
@@ -114,19 +135,23 @@ static outcome print_results(FILE *out, const lineup *all, const selection *chos
     if (!table_print(&rows, out, TABLE_ALIGNED, colours, error))
         return TROUBLE;
     const size_t objects = fcull_object_count(chosen->scene);
-    fprintf(out, "\n%s%s%s on %s object%s and %s camera%s.\n", agree ? colours->good : colours->bad,
-            agree ? "All agree" : "Results DIFFER", colours->reset, count_text(objects).text,
-            plural(objects), count_text(chosen->count).text, plural(chosen->count));
+    fprintf(out, "\n%s%s%s on %s object%s and %s camera%s%s.\n",
+            agree ? colours->good : colours->bad, agree ? "All agree" : "Results DIFFER",
+            colours->reset, count_text(objects).text, plural(objects),
+            count_text(chosen->count).text, plural(chosen->count),
+            agree && !exactly ? ", within what is allowed" : "");
     return agree ? SUCCESS : DIFFERENCE;
 }
 
-static outcome compare_lineup(invocation *call, const scene_job *job, const lineup *all)
+static outcome compare_lineup(invocation *call, const scene_job *job, const lineup *all,
+                              const answer_rules *rules)
 {
     FILE *out = call_output(call);
     if (!out)
         return TROUBLE;
     const comparison_job comparison = {.scene = job->scene,
                                        .chosen = &job->cameras,
+                                       .rules = rules,
                                        .differences = out,
                                        .threads = job->threads,
                                        .progress = progress_line("verifying", NULL)};
@@ -137,13 +162,13 @@ static outcome compare_lineup(invocation *call, const scene_job *job, const line
 
 static outcome verify(invocation *call, scene_job *job, void *settings)
 {
-    (void)settings;
+    const plugin_list *plugins = settings;
     size_t count;
-    fcull_culler_type *types = job_strategies(call, job, &count);
+    fcull_culler_type *types = job_cullers(call, job, plugins, &count);
     lineup all = {0};
     outcome result = TROUBLE;
     if (types && line_up(&all, types, count, call, job))
-        result = compare_lineup(call, job, &all);
+        result = compare_lineup(call, job, &all, &plugins->rules);
     lineup_free(&all);
     release(types);
     return result;
@@ -151,7 +176,12 @@ static outcome verify(invocation *call, scene_job *job, void *settings)
 
 static outcome run(invocation *call)
 {
-    return with_scene(call, NEED_CAMERAS | NEED_OBJECTS, verify, NULL);
+    plugin_list plugins;
+    outcome result = TROUBLE;
+    if (plugins_load(&plugins, call))
+        result = with_scene(call, NEED_CAMERAS | NEED_OBJECTS, verify, &plugins);
+    plugins_free(&plugins);
+    return result;
 }
 
 const command VERIFY_COMMAND = {
@@ -161,10 +191,11 @@ const command VERIFY_COMMAND = {
     .description =
         "Runs every strategy on every instruction set that this CPU has, and compares\n"
         "each set with the scalar reference, member by member. If any differs, it prints\n"
-        "CAMERA, STRATEGY/ISA, missing or extra, and ID for each, and exits with 1.\n",
+        "CAMERA, STRATEGY/ISA, missing or extra, and ID for each, and exits with 1. A\n"
+        "plug-in is judged as by check, with the same tolerances.\n",
     .examples = "  fcull verify scenes/room.json\n"
                 "  fcull verify scenes/room.json --strategy simd,bvh --isa portable\n",
-    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, CAMERA_OPTIONS,
-                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, PLUGIN_OPTIONS,
+                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -41,14 +41,16 @@ static bool read_timing(const cJSON *result, const char *median_key, const char 
 static bool read_result(const cJSON *item, const fcull_culler_type *type, unsigned threads,
                         bench_result *result, fcull_error *error)
 {
-    uint64_t its_threads, nodes, tested;
+    const bool has_counts = !fcull_plugin_describe(type);
+    uint64_t its_threads, nodes = 0, tested = 0;
     uint64_t cameras_timed = MAX_COUNT; /* if it does not say, all that the others were timed on */
     if (!json_as_count(json_get(item, "threads"), "threads", MAX_COUNT, &its_threads, error) ||
-        !json_as_count(json_get(item, "nodes_visited"), "nodes_visited", MAX_COUNT, &nodes,
-                       error) ||
-        !json_as_count(json_get(item, "objects_tested"), "objects_tested", MAX_COUNT, &tested,
-                       error) ||
         !json_get_count(item, "cameras_timed", MAX_COUNT, &cameras_timed, error))
+        return false;
+    if (has_counts && (!json_as_count(json_get(item, "nodes_visited"), "nodes_visited", MAX_COUNT,
+                                      &nodes, error) ||
+                       !json_as_count(json_get(item, "objects_tested"), "objects_tested", MAX_COUNT,
+                                      &tested, error)))
         return false;
     if (its_threads != threads)
         return fail(error, "it was measured with another number of threads");
@@ -77,6 +79,22 @@ static const cJSON *find_result(const cJSON *results, const char *name)
     return NULL;
 }
 
+/* A report that does not say how many cameras it counted has counted them all. */
+static bool read_camera_counts(baseline *old, const cJSON *root, const bench_options *options,
+                               fcull_error *error)
+{
+    uint64_t timed = options->cameras.timed, counted = FCULL_MAX_CAMERAS;
+    if (!json_get_count(root, "cameras_timed", FCULL_MAX_CAMERAS, &timed, error) ||
+        !json_get_count(root, "cameras_counted", FCULL_MAX_CAMERAS, &counted, error))
+        return false;
+    const size_t reference = bench_result_of(&old->run, REFERENCE)->cameras_timed;
+    if (!timed || !counted || !reference)
+        return fail(error, "cameras_timed and cameras_counted must be positive");
+    old->cameras =
+        (camera_counts){.timed = (size_t)timed, .reference = reference, .counted = (size_t)counted};
+    return true;
+}
+
 static bool read_report(baseline *old, const cJSON *root, const bench_report *current,
                         const bench_options *options, fcull_error *error)
 {
@@ -98,15 +116,16 @@ static bool read_report(baseline *old, const cJSON *root, const bench_report *cu
         const cJSON *item = find_result(results, type->name);
         if (!item)
             continue;
-        if (!read_result(item, type, current->threads, &old->run.results[old->run.count++], error))
+        if (!read_result(item, type, threads_for(options, type),
+                         &old->run.results[old->run.count++], error))
             return fail_within(error, "%s", type->name);
     }
     if (!bench_result_of(&old->run, REFERENCE))
         return fail(error,
                     "it lacks " REFERENCE ", which the other strategies are measured against");
     if (old->run.count < 2)
-        return fail(error, "it shares no strategy with this run, apart from " REFERENCE);
-    return true;
+        return fail(error, "it shares no strategy or plug-in with this run, apart from " REFERENCE);
+    return read_camera_counts(old, root, options, error);
 }
 
 /* Returns NULL on failure. */

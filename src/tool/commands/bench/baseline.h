@@ -5,12 +5,14 @@
 #include "tool/commands/bench/measure.h"
 
 typedef struct {
-    bench_run run;      /* the samples and counts of those cullers that are being run again */
-    bool other_machine; /* it is from another CPU or instruction set */
+    bench_run run;         /* the samples and counts of those cullers that are being run again */
+    camera_counts cameras; /* how many it used, which the run must use too */
+    bool other_machine;    /* it is from another CPU or instruction set */
 } baseline;
 
-/* Refuses a baseline for another scene, set of cameras or number of threads than `current`
- * describes, and one that leaves nothing to compare. Release its results whatever this returns. */
+/* Refuses a baseline for another scene or set of cameras than `current` describes, or another
+ * number of threads than the options give, and one that leaves nothing to compare. Release its
+ * results whatever this returns. */
 bool baseline_load(baseline *old, const char *path, const bench_report *current,
                    const bench_options *options, fcull_error *error);
 

@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 #include "tool/analysis/comparison.h"
-#include "tool/cli/job.h"
+#include "tool/cli/plugins.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/bench/baseline.h"
 #include "tool/commands/bench/gate.h"
@@ -41,6 +41,7 @@ typedef struct {
     size_t format;
     double seconds, moving_percent, slowdown_percent;
     bool sweeps, has_baseline;
+    plugin_list plugins;
     fcull_culler_type *types;
     size_t type_count;
     bench_options options;
@@ -70,9 +71,16 @@ static double time_for_one_size_ns(const scene_job *job, const benchmark *bench)
     return bench->seconds * 1e9 / (double)(subsets + 1);
 }
 
+/* The time to choose the whole scene's cameras by. In a sweep it has only a share of --time, but
+ * its figures are the ones that count, so it keeps half of the cameras. */
+static double time_for_cameras_ns(const benchmark *bench)
+{
+    return bench->seconds * 1e9 / (bench->sweeps ? 2 : 1);
+}
+
 static bool choose_cullers(const invocation *call, const scene_job *job, benchmark *bench)
 {
-    bench->types = job_strategies(call, job, &bench->type_count);
+    bench->types = job_cullers(call, job, &bench->plugins, &bench->type_count);
     if (!bench->types)
         return false;
     if (bench->has_baseline && !is_reference(&bench->types[0])) { /* the gate divides by its time */
@@ -95,11 +103,13 @@ static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
         .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
         .other_threads = job->threads,
         .round_ns = time_for_one_size_ns(job, bench),
+        .cameras = choose_camera_counts(fcull_object_count(job->scene), time_for_cameras_ns(bench)),
+        .rules = &bench->plugins.rules,
         .progress = progress_line("measuring", NULL),
     };
     bench->report.isa = job->isa;
     bench->report.threads = bench->options.threads;
-    bench_describe(&bench->report, &job->cameras);
+    bench_describe(&bench->report, &job->cameras, call->operands, call->operand_count);
     if (!bench->has_baseline)
         return true;
     return baseline_load(&bench->old, option_text(call, &BASELINE), &bench->report, &bench->options,
@@ -146,7 +156,7 @@ static bool measure(const invocation *call, scene_job *job, benchmark *bench)
         options.round_ns /= 2;
     bench_run *whole = &report->runs[report->run_count++];
     if (bench->has_baseline) {
-        options.reference_cameras = bench_result_of(&bench->old.run, REFERENCE)->cameras_timed;
+        options.cameras = bench->old.cameras;
         bench->rules = (gate){.baseline = &bench->old.run,
                               .current = whole,
                               .allowed = bench->slowdown_percent / 100,
@@ -187,7 +197,7 @@ static outcome conclude(const invocation *call, const benchmark *bench, FILE *ou
         !gate_print(remarks, &bench->rules, colours_for(remarks), call->error))
         return TROUBLE;
     if (!all_verified(bench_whole_run(&bench->report))) {
-        print_error("a strategy differs from the reference; fcull verify lists the objects");
+        print_error("a culler differs from the reference; fcull verify lists the objects");
         return DIFFERENCE;
     }
     const gate_outcome verdict = bench->has_baseline ? gate_judge(&bench->rules) : GATE_PASSED;
@@ -239,11 +249,14 @@ static outcome run(invocation *call)
     benchmark bench = {0};
     if (!read_settings(call, &bench))
         return TROUBLE;
-    const outcome result = with_scene(call, NEED_CAMERAS | NEED_OBJECTS, run_on_scene, &bench);
+    outcome result = TROUBLE;
+    if (plugins_load(&bench.plugins, call))
+        result = with_scene(call, NEED_CAMERAS | NEED_OBJECTS, run_on_scene, &bench);
     for (size_t i = 0; i < bench.report.run_count; i++)
         release(bench.report.runs[i].results);
     release(bench.old.run.results);
     release(bench.types);
+    plugins_free(&bench.plugins);
     return result;
 }
 
@@ -252,15 +265,17 @@ const command BENCH_COMMAND = {
     .operands = "SCENE...",
     .summary = "time each strategy's build and cull",
     .description =
-        "Verifies each strategy, then times its build and its cull, on one thread unless\n"
-        "--threads says otherwise. Exits with 1 if a result is wrong or slower than the\n"
-        "baseline, and with 2 if ten rounds of --time cannot tell whether it is slower.\n",
+        "Verifies each strategy and plug-in, then times its build and its cull, on one\n"
+        "thread unless --threads says otherwise. A plug-in is judged as by check. Exits\n"
+        "with 1 if a result is wrong or slower than the baseline, and with 2 if ten\n"
+        "rounds of --time cannot tell whether it is slower.\n",
     .examples = "  fcull gen city --objects 50000 -o city.fcs\n"
                 "  fcull bench city.fcs --time 0.5 --moving 1\n"
                 "  fcull bench city.fcs --time 0.5 --chart sweep.svg --format markdown\n"
                 "  fcull bench city.fcs --time 0.5 --format json -o baseline.json\n",
-    .options = (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
-                                            &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA,
-                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options =
+        (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
+                                     &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA, PLUGIN_OPTIONS,
+                                     CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

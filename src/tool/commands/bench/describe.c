@@ -83,9 +83,25 @@ static uint64_t digest_with_frustum(uint64_t digest, const fcull_frustum *frustu
     return digest_with(digest, text, strlen(text));
 }
 
-void bench_describe(bench_report *report, const selection *chosen)
+static void name_scene(char name[SCENE_NAME_SIZE], const char *const *paths, size_t count)
+{
+    name[0] = '\0';
+    for (size_t i = 0; i < count; i++) {
+        const char *slash = strrchr(paths[i], '/');
+        const char *file = slash ? slash + 1 : paths[i];
+        if (strcmp(paths[i], "-") == 0)
+            file = "standard input";
+        const size_t length = strlen(name);
+        snprintf(name + length, SCENE_NAME_SIZE - length, "%s%s", i ? " + " : "", file);
+    }
+    text_make_printable(name);
+}
+
+void bench_describe(bench_report *report, const selection *chosen, const char *const *paths,
+                    size_t path_count)
 {
     describe_machine(report);
+    name_scene(report->scene_name, paths, path_count);
     uint64_t digest = 0;
     for (size_t i = 0; i < fcull_object_count(chosen->scene); i++) {
         fcull_object object;

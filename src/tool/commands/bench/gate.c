@@ -138,8 +138,12 @@ static bool print_changes(FILE *out, const gate *rules, const palette *colours, 
         const changes found = compare(rules, now, then);
         time_cells(&rows, &found.cull);
         time_cells(&rows, &found.build);
-        ratio_cell(&rows, &found.nodes);
-        ratio_cell(&rows, &found.tested);
+        if (now->is_plugin) {
+            table_header(&rows, "-|-");
+        } else {
+            ratio_cell(&rows, &found.nodes);
+            ratio_cell(&rows, &found.tested);
+        }
         table_cell(&rows, "%s", words[found.outcome]);
     }
     return table_print(&rows, out, TABLE_ALIGNED, colours, error);
@@ -162,7 +166,7 @@ bool gate_print(FILE *out, const gate *rules, const palette *colours, fcull_erro
                 percent);
     switch (gate_judge(rules)) {
     case GATE_PASSED:
-        fprintf(out, "%sPassed:%s no strategy in the baseline is more than %g%% slower.\n",
+        fprintf(out, "%sPassed:%s no culler in the baseline is more than %g%% slower.\n",
                 colours->good, colours->reset, percent);
         break;
     case GATE_UNDECIDED:
@@ -171,7 +175,7 @@ bool gate_print(FILE *out, const gate *rules, const palette *colours, fcull_erro
         break;
     case GATE_FAILED:
         fprintf(out,
-                "%sFAILED:%s a strategy is slower, or does more work, by more than is allowed.\n",
+                "%sFAILED:%s a culler is slower, or does more work, by more than is allowed.\n",
                 colours->bad, colours->reset);
         break;
     }

@@ -3,15 +3,23 @@
 #include <math.h>
 #include <stdatomic.h>
 
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "tool/analysis/statistics.h"
+#include "tool/commands/bench/stopwatch.h"
 
 /* A sample passes once or more over the timed cameras. These limit a pass, in tests of one object
- * against one camera, so that a large scene still gets enough samples. */
-enum { MAX_PASS_TESTS = 1 << 26, MAX_REFERENCE_PASS_TESTS = 1 << 22 };
+ * against one camera, so that a large scene still gets enough samples. Between them it is in
+ * proportion to the time, of which a plain loop's pass then takes about a quarter. */
+enum { MIN_PASS_TESTS = 1 << 23, MAX_PASS_TESTS = 1 << 26, NS_PER_PASS_TEST = 40 };
 enum { MIN_TIMED_CAMERAS = 8, MAX_TIMED_CAMERAS = 1024 };
+
+/* The reference is slow, and takes about as long for any camera. Its pass is this many times
+ * shorter, though it keeps a share of the timed cameras. */
+enum { REFERENCE_TESTS_DIVISOR = 16, REFERENCE_CAMERAS_DIVISOR = 8, MIN_REFERENCE_CAMERAS = 2 };
+
+/* The totals take one pass of each strategy but the reference, so they can afford more cameras. */
+enum { MAX_COUNTED_TESTS = 1 << 28, MAX_COUNTED_CAMERAS = 1 << 14 };
 
 /* Every speed-up and every ratio of the gate divides by the reference's time, so it gets as much of
  * the round as this many other tasks. */
@@ -32,13 +40,16 @@ typedef struct timed_task {
     size_t round_samples; /* likewise */
 } timed_task;
 
-double session_clock_ns(const session *s)
+unsigned threads_for(const bench_options *options, const fcull_culler_type *type)
 {
-    return s->options->threads > 1 ? clock_ns() : cpu_clock_ns();
+    const fcull_plugin *plugin = fcull_plugin_describe(type);
+    return plugin && !plugin->thread_safe ? 1 : options->threads;
 }
 
 static bool build(session *s, size_t i)
 {
+    if (s->plugin_views[i])
+        return fcull_plugin_rebuild(s->cullers[i], s->error);
     const fcull_index_options options = {.isa = s->options->isa, .threads = s->options->threads};
     fcull_culler_free(s->cullers[i]);
     s->cullers[i] = fcull_culler_create(&s->options->types[i], s->scene, &options, s->error);
@@ -49,6 +60,7 @@ typedef struct {
     const session *s;
     const fcull_culler *culler;
     const fcull_view *views;
+    const fcull_plugin_view *plugin_views; /* NULL for a strategy */
     size_t view_count;
     atomic_bool failed;
 } culling;
@@ -58,21 +70,37 @@ static void discard(void *context, size_t view, const fcull_visible *visible)
     (void)context, (void)view, (void)visible;
 }
 
+static bool cull_views(const culling *job, size_t first, size_t count, fcull_scratch *scratch,
+                       fcull_error *error)
+{
+    if (!job->plugin_views) {
+        const fcull_request request = {.views = job->views + first,
+                                       .view_count = count,
+                                       .scratch = scratch,
+                                       .deliver = discard};
+        return fcull_culler_query(job->culler, &request, error);
+    }
+    for (size_t i = first; i < first + count; i++) {
+        if (!fcull_plugin_cull(job->culler, &job->views[i], &job->plugin_views[i], scratch, error))
+            return false;
+    }
+    return true;
+}
+
 /* Query i is of view i modulo their count. Cycling keeps the branch predictor from learning one. */
 static void cull_range(void *context, unsigned worker, size_t begin, size_t end)
 {
     culling *job = context;
-    fcull_request request = {.scratch = job->s->scratches[worker], .deliver = discard};
-    for (size_t at = begin; at < end; at += request.view_count) {
+    for (size_t at = begin; at < end;) {
         const size_t first = at % job->view_count;
-        request.views = job->views + first;
-        request.view_count = min_size(job->view_count - first, end - at);
+        const size_t count = min_size(job->view_count - first, end - at);
         fcull_error error;
-        if (fcull_culler_query(job->culler, &request, &error))
-            continue;
-        if (!atomic_exchange(&job->failed, true))
-            *job->s->error = error;
-        return;
+        if (!cull_views(job, first, count, job->s->scratches[worker], &error)) {
+            if (!atomic_exchange(&job->failed, true))
+                *job->s->error = error;
+            return;
+        }
+        at += count;
     }
 }
 
@@ -82,9 +110,10 @@ static bool cull(const session *s, size_t i, size_t passes)
     culling job = {.s = s,
                    .culler = s->cullers[i],
                    .views = is_reference_result(result) ? s->reference_views : s->views,
+                   .plugin_views = s->plugin_views[i],
                    .view_count = result->cameras_timed};
     const size_t queries = passes * job.view_count;
-    const unsigned threads = s->options->threads;
+    const unsigned threads = result->threads;
     parallel_for_workers(threads, queries, divide_up(queries, threads), cull_range, &job);
     return !job.failed;
 }
@@ -92,7 +121,7 @@ static bool cull(const session *s, size_t i, size_t passes)
 /* Runs the task `repeats` times, and notes how long that took. */
 static bool run_task(session *s, timed_task *task, size_t repeats)
 {
-    const double begun = session_clock_ns(s);
+    const stopwatch watch = stopwatch_start(s->run->results[task->culler].threads);
     if (task->is_build) {
         for (size_t i = 0; i < repeats; i++) {
             if (!build(s, task->culler))
@@ -101,7 +130,7 @@ static bool run_task(session *s, timed_task *task, size_t repeats)
     } else if (!cull(s, task->culler, repeats)) {
         return false;
     }
-    const double taken_ns = fmax(session_clock_ns(s) - begun, 1);
+    const double taken_ns = fmax(stopwatch_ns(&watch), 1);
     task->run_ns = taken_ns / (double)repeats;
     task->spent_ns += taken_ns;
     return true;
@@ -147,21 +176,25 @@ static timed_task *next_task(const session *s, double done)
 
 /* No task counts for more than half of the round, so that a very slow one leaves the others time.
  */
-static double share_of_round_done(const session *s)
+static double share_of_round_done(const session *s, double round_ns)
 {
     const double most = s->task_count > 2 ? 0.5 : 1;
     double done = 0;
     for (size_t i = 0; i < s->task_count; i++)
-        done += fmin(s->tasks[i].spent_ns / s->options->round_ns, most);
+        done += fmin(s->tasks[i].spent_ns / round_ns, most);
     return done;
 }
 
 bool session_time(session *s)
 {
+    /* Creating, counting and verifying come out of the first round, up to half of it. */
+    double round_ns = s->options->round_ns;
+    if (s->run->rounds == 0)
+        round_ns -= fmin(clock_ns() - s->opened_ns, round_ns / 2);
     /* Samples are long enough that the round ends before a task has filled its room for them. */
-    const double sample_ns = 2 * s->options->round_ns / (double)(s->task_count * MAX_ROUND_SAMPLES);
+    const double sample_ns = 2 * round_ns / (double)(s->task_count * MAX_ROUND_SAMPLES);
     for (;;) {
-        const double done = share_of_round_done(s);
+        const double done = share_of_round_done(s, round_ns);
         timed_task *next = next_task(s, done);
         if (!next)
             break;
@@ -178,23 +211,60 @@ bool session_time(session *s)
     return true;
 }
 
-static size_t cameras_to_time(size_t objects, size_t cameras, size_t max_tests)
+static size_t cameras_within(size_t tests, size_t objects, size_t least, size_t most)
 {
-    const size_t affordable = max_size(max_tests / objects, MIN_TIMED_CAMERAS);
-    return min_size(min_size(affordable, MAX_TIMED_CAMERAS), cameras);
+    return min_size(max_size(tests / objects, least), most);
 }
 
-/* Makes the views of an even sample of the cameras, and lists those unless `cameras` is NULL. */
+camera_counts choose_camera_counts(size_t objects, double time_ns)
+{
+    const size_t tests = (size_t)clamp(time_ns / NS_PER_PASS_TEST, MIN_PASS_TESTS, MAX_PASS_TESTS);
+    const size_t timed = cameras_within(tests, objects, MIN_TIMED_CAMERAS, MAX_TIMED_CAMERAS);
+    const size_t least_for_reference = (size_t)clamp((double)timed / REFERENCE_CAMERAS_DIVISOR,
+                                                     MIN_REFERENCE_CAMERAS, MIN_TIMED_CAMERAS);
+    return (camera_counts){
+        .timed = timed,
+        .reference =
+            cameras_within(tests / REFERENCE_TESTS_DIVISOR, objects, least_for_reference, timed),
+        .counted =
+            cameras_within(MAX_COUNTED_TESTS, objects, MIN_TIMED_CAMERAS, MAX_COUNTED_CAMERAS),
+    };
+}
+
+static uint32_t sampled_camera(const selection *chosen, size_t i, size_t count)
+{
+    return chosen->cameras[stratified_sample(i, count, chosen->count, 1)];
+}
+
+bool sample_cameras(selection *sample, const selection *chosen, size_t count, fcull_error *error)
+{
+    *sample = (selection){
+        .scene = chosen->scene, .cameras = allocate(count, sizeof(uint32_t)), .count = count};
+    if (!sample->cameras)
+        return fail_memory(error);
+    for (size_t i = 0; i < count; i++)
+        sample->cameras[i] = sampled_camera(chosen, i, count);
+    return true;
+}
+
 static bool sample_views(const selection *chosen, size_t count, fcull_view *views,
-                         uint32_t *cameras, fcull_error *error)
+                         fcull_error *error)
 {
     for (size_t i = 0; i < count; i++) {
-        const uint32_t camera = chosen->cameras[stratified_sample(i, count, chosen->count, 1)];
-        if (!fcull_camera_view(chosen->scene, camera, &views[i], error))
+        if (!fcull_camera_view(chosen->scene, sampled_camera(chosen, i, count), &views[i], error))
             return false;
-        if (cameras)
-            cameras[i] = camera;
     }
+    return true;
+}
+
+static bool convert_views(session *s, size_t culler)
+{
+    fcull_plugin_view *converted = allocate(s->timed.count, sizeof *converted);
+    if (!converted)
+        return fail_memory(s->error);
+    for (size_t i = 0; i < s->timed.count; i++)
+        fcull_plugin_convert_view(s->cullers[culler], &s->views[i], &converted[i]);
+    s->plugin_views[culler] = converted;
     return true;
 }
 
@@ -206,6 +276,8 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
     result->name = type->name;
     result->isa = "none";
     result->prunes = type->prunes;
+    result->is_plugin = fcull_plugin_describe(type);
+    result->threads = threads_for(s->options, type);
     result->verified = true;
     const bool reference = is_reference_result(result);
     result->cameras_timed = reference ? reference_cameras : s->timed.count;
@@ -215,8 +287,11 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
     timed_task building = {.culler = i, .is_build = true, .taken = &result->build, .weight = 1};
     if (!run_task(s, &building, 1))
         return false;
+    if (result->is_plugin && !convert_views(s, i))
+        return false;
     if (type->builds) {
-        if (building.run_ns >= LONG_RUN_NS)
+        /* A plug-in's first build is no sample, as it includes converting the objects. */
+        if (building.run_ns >= LONG_RUN_NS && !result->is_plugin)
             record_sample(s, &building);
         s->tasks[s->task_count++] = building;
     }
@@ -233,10 +308,8 @@ bool session_open(session *s, fcull_scene *scene, const selection *chosen,
                   const bench_options *options, bench_run *run, fcull_error *error)
 {
     const size_t objects = fcull_object_count(scene), count = options->type_count;
-    const size_t timed = cameras_to_time(objects, chosen->count, MAX_PASS_TESTS);
-    const size_t reference_cameras =
-        options->reference_cameras ? min_size(options->reference_cameras, timed)
-                                   : cameras_to_time(objects, timed, MAX_REFERENCE_PASS_TESTS);
+    const size_t timed = min_size(options->cameras.timed, chosen->count);
+    const size_t reference_cameras = min_size(options->cameras.reference, timed);
     *run = (bench_run){.objects = objects,
                        .cameras_timed = timed,
                        .results = allocate_zeroed(count, sizeof *run->results),
@@ -246,20 +319,20 @@ bool session_open(session *s, fcull_scene *scene, const selection *chosen,
         .scene = scene,
         .run = run,
         .cullers = allocate_zeroed(count, sizeof *s->cullers),
-        .timed = {.scene = chosen->scene,
-                  .cameras = allocate(timed, sizeof(uint32_t)),
-                  .count = timed},
         .views = allocate(timed, sizeof *s->views),
         .reference_views = allocate(reference_cameras, sizeof *s->views),
+        .plugin_views = allocate_zeroed(count, sizeof *s->plugin_views),
         .scratches = allocate_zeroed(options->threads, sizeof *s->scratches),
         .tasks = allocate(2 * count, sizeof *s->tasks),
+        .opened_ns = clock_ns(),
         .error = error,
     };
-    if (!run->results || !s->cullers || !s->timed.cameras || !s->views || !s->reference_views ||
+    if (!run->results || !s->cullers || !s->views || !s->reference_views || !s->plugin_views ||
         !s->scratches || !s->tasks)
         return fail_memory(error);
-    if (!sample_views(chosen, timed, s->views, s->timed.cameras, error) ||
-        !sample_views(chosen, reference_cameras, s->reference_views, NULL, error))
+    if (!sample_cameras(&s->timed, chosen, timed, error) ||
+        !sample_views(chosen, timed, s->views, error) ||
+        !sample_views(chosen, reference_cameras, s->reference_views, error))
         return false;
     for (size_t i = 0; i < options->threads; i++) {
         s->scratches[i] = fcull_scratch_create(scene, error);
@@ -279,6 +352,9 @@ void session_close(session *s)
         fcull_culler_free(s->cullers[i]);
     for (size_t i = 0; s->scratches && i < s->options->threads; i++)
         fcull_scratch_free(s->scratches[i]);
+    for (size_t i = 0; s->plugin_views && i < s->options->type_count; i++)
+        release(s->plugin_views[i]);
+    release(s->plugin_views);
     release(s->cullers);
     selection_free(&s->timed);
     release(s->views);

@@ -2,19 +2,34 @@
 #ifndef FCULL_TOOL_COMMANDS_BENCH_MEASURE_H
 #define FCULL_TOOL_COMMANDS_BENCH_MEASURE_H
 
+#include "tool/analysis/comparison.h"
 #include "tool/commands/bench/report.h"
 #include "tool/print/sinks.h"
 
+/* How many of the cameras to use for each purpose. A number past all that there are means all. */
 typedef struct {
-    const fcull_culler_type *types;
+    size_t timed;     /* and verified */
+    size_t reference; /* to time the reference on */
+    size_t counted;   /* for the totals */
+} camera_counts;
+
+typedef struct {
+    const fcull_culler_type *types; /* strategies, and then plug-ins */
     size_t type_count;
     const char *isa;
-    unsigned threads;         /* for what is timed */
-    unsigned other_threads;   /* for verifying and counting */
-    double round_ns;          /* how long to measure for */
-    size_t reference_cameras; /* how many to time the reference on; 0 to go by the scene's size */
+    unsigned threads;       /* for what is timed */
+    unsigned other_threads; /* for verifying and counting */
+    double round_ns;        /* how long to measure for */
+    camera_counts cameras;
+    const answer_rules *rules;
     fcull_progress progress;
 } bench_options;
+
+/* As many as suit the scene's size and the time. `counted` goes by the size alone. */
+camera_counts choose_camera_counts(size_t objects, double time_ns);
+
+/* How many threads a culler is timed on. */
+unsigned threads_for(const bench_options *options, const fcull_culler_type *type);
 
 /* The cullers of one run, and what timing them needs. Culler i gives run->results[i]. */
 typedef struct {
@@ -22,12 +37,14 @@ typedef struct {
     fcull_scene *scene;
     bench_run *run;
     fcull_culler **cullers;
-    selection timed;             /* an even sample of the cameras */
-    fcull_view *views;           /* of those cameras */
-    fcull_view *reference_views; /* a smaller sample, as the reference is so slow */
-    fcull_scratch **scratches;   /* for each thread */
+    selection timed;                  /* an even sample of the cameras */
+    fcull_view *views;                /* of those cameras */
+    fcull_view *reference_views;      /* a smaller sample, as the reference is so slow */
+    fcull_plugin_view **plugin_views; /* for each culler: `views` converted, if it is a plug-in */
+    fcull_scratch **scratches;        /* for each thread */
     struct timed_task *tasks;
     size_t task_count;
+    double opened_ns;   /* by the wall clock */
     fcull_error *error; /* where the functions that take a session report */
 } session;
 
@@ -40,18 +57,19 @@ void session_close(session *s);
 /* Adds a round of samples of every build and cull. */
 bool session_time(session *s);
 
-/* On one thread this is CPU time, which other processes do not add to. */
-double session_clock_ns(const session *s);
+/* Makes an even sample of `count` of the chosen cameras. Free it whatever this returns. */
+bool sample_cameras(selection *sample, const selection *chosen, size_t count, fcull_error *error);
 
 /* ---- count.c */
 
 /* Fills in the results' totals, over the timed cameras. */
 bool session_count_timed(session *s);
 
-/* Fills in the totals over the chosen cameras, which must be the scene's own, and verifies. */
+/* Fills in the totals for the chosen cameras, which must be the scene's own, and verifies. */
 bool session_count_and_verify(session *s, const selection *chosen);
 
-/* Marks as not verified each culler that differs from the reference on these cameras. */
+/* Marks as not verified each culler that fails against the reference on these cameras, and adds
+ * to its counts of wrong objects. */
 bool session_verify(session *s, const selection *cameras);
 
 /* ---- moving.c */

@@ -1,10 +1,10 @@
 /* What an engine pays each frame to keep a culler in step with moving objects. */
-#include "base/clock.h"
 #include "base/memory.h"
 #include "base/random.h"
 #include "geometry/world_bounds.h"
 #include "tool/analysis/statistics.h"
 #include "tool/commands/bench/measure.h"
+#include "tool/commands/bench/stopwatch.h"
 
 /* Objects with coordinates beyond this stay put, as moving them could overflow. */
 static const double MAX_MOVABLE = 1e100;
@@ -38,6 +38,19 @@ static bool move_object(fcull_scene *scene, size_t object, random_source *random
     return fcull_scene_set_bounds(scene, object, bounds, error);
 }
 
+static bool time_refit(session *s, size_t i, const uint32_t *moved, double *ns)
+{
+    const bench_result *result = &s->run->results[i];
+    const size_t count = s->run->objects_moving;
+    if (result->is_plugin && !fcull_plugin_convert_objects(s->cullers[i], moved, count, s->error))
+        return false;
+    const stopwatch watch = stopwatch_start(result->threads);
+    const bool ok = result->is_plugin ? fcull_plugin_refit(s->cullers[i], s->error)
+                                      : fcull_culler_refit(s->cullers[i], moved, count, s->error);
+    *ns = stopwatch_ns(&watch);
+    return ok;
+}
+
 /* `moved` has room for the frame's objects. */
 static bool run_frame(session *s, size_t frame, uint32_t *moved, random_source *random)
 {
@@ -50,13 +63,13 @@ static bool run_frame(session *s, size_t frame, uint32_t *moved, random_source *
     /* The cullers take turns to go first, since the first finds the objects in the cache. */
     for (size_t turn = 0; turn < run->count; turn++) {
         const size_t i = (turn + frame) % run->count;
-        const double begun = session_clock_ns(s);
-        if (!fcull_culler_refit(s->cullers[i], moved, run->objects_moving, s->error))
+        double ns;
+        if (!time_refit(s, i, moved, &ns))
             return false;
         /* Frame 0 is not counted: an index's first refit also works out where its objects are. */
         samples *taken = &run->results[i].refit;
         if (frame > 0 && s->options->types[i].builds)
-            taken->values[taken->count++] = session_clock_ns(s) - begun;
+            taken->values[taken->count++] = ns;
     }
     return true;
 }

@@ -17,30 +17,34 @@ static double or_none(size_t count)
     return count ? (double)count : (double)NAN;
 }
 
-static figures figures_of(const bench_report *report, const bench_run *run,
-                          const bench_result *result)
+/* For a count that only fcull's own strategies keep. */
+static double unless_plugin(const bench_result *result, size_t count)
+{
+    return result->is_plugin ? (double)NAN : (double)count;
+}
+
+static figures figures_of(const bench_run *run, const bench_result *result)
 {
     const bench_result *scalar = bench_result_of(run, REFERENCE);
     const bench_result *flat = result->prunes ? bench_result_of(run, FLAT) : NULL;
     const double cull_ns = samples_median(&result->cull);
     return (figures){{
-        {"threads", report->threads},
+        {"threads", result->threads},
         {"build_ns", samples_median(&result->build)},
         {"cull_ns_per_camera", cull_ns},
         {"cull_spread", samples_spread(&result->cull)},
         {"objects_per_second", rint((double)run->objects / cull_ns * 1e9)},
         {"speedup_over_scalar", scalar ? samples_median(&scalar->cull) / cull_ns : (double)NAN},
-        {"index_bytes", (double)result->index_bytes},
-        {"nodes_visited", (double)result->nodes_visited},
-        {"objects_tested", (double)result->objects_tested},
+        {"index_bytes", unless_plugin(result, result->index_bytes)},
+        {"nodes_visited", unless_plugin(result, result->nodes_visited)},
+        {"objects_tested", unless_plugin(result, result->objects_tested)},
         {"cameras_to_beat_scalar", or_none(bench_cameras_to_repay(result, scalar))},
         {"cameras_to_beat_simd", or_none(bench_cameras_to_repay(result, flat))},
         {"refit_ns", result->refit.count ? samples_median(&result->refit) : (double)NAN},
     }};
 }
 
-static void write_result(json_writer *json, const bench_report *report, const bench_run *run,
-                         const bench_result *result)
+static void write_result(json_writer *json, const bench_run *run, const bench_result *result)
 {
     json_break_line(json);
     json_begin_object(json, NULL);
@@ -48,7 +52,14 @@ static void write_result(json_writer *json, const bench_report *report, const be
     json_write_string(json, "isa", result->isa);
     json_write_count(json, "visible", result->visible);
     json_write_flag(json, "verified", result->verified);
-    const figures all = figures_of(report, run, result);
+    json_write_flag(json, "plugin", result->is_plugin);
+    if (run->cameras_verified) {
+        json_write_count(json, "dropped", result->dropped);
+        json_write_count(json, "beside_corner", result->beside_corner);
+        json_write_count(json, "forgiven", result->forgiven);
+        json_write_count(json, "extra", result->extra);
+    }
+    const figures all = figures_of(run, result);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         json_write_number(json, all.of[i].name, all.of[i].value);
     json_write_count(json, "cameras_timed", result->cameras_timed);
@@ -59,16 +70,18 @@ static void write_result(json_writer *json, const bench_report *report, const be
 }
 
 /* Writes the run's members into the object that is open. */
-static void write_run(json_writer *json, const bench_report *report, const bench_run *run)
+static void write_run(json_writer *json, const bench_run *run)
 {
     json_write_count(json, "objects", run->objects);
     json_write_count(json, "cameras", run->cameras);
     json_write_count(json, "cameras_timed", run->cameras_timed);
+    json_write_count(json, "cameras_counted", run->cameras_counted);
+    json_write_count(json, "cameras_verified", run->cameras_verified);
     json_write_count(json, "objects_moving", run->objects_moving);
     json_write_number(json, "visible_fraction", bench_visible_share(run));
     json_begin_list(json, "results");
     for (size_t i = 0; i < run->count; i++)
-        write_result(json, report, run, &run->results[i]);
+        write_result(json, run, &run->results[i]);
     json_end_list(json);
 }
 
@@ -79,7 +92,7 @@ static void write_sweep(json_writer *json, const bench_report *report)
     for (size_t i = 0; i < report->run_count; i++) {
         json_break_line(json);
         json_begin_object(json, NULL);
-        write_run(json, report, &report->runs[i]);
+        write_run(json, &report->runs[i]);
         json_end_object(json);
     }
     json_end_list(json);
@@ -107,8 +120,9 @@ void bench_print_json(FILE *out, const bench_report *report)
     json_write_count(&json, "cores", report->cores);
     json_end_object(&json);
     json_break_line(&json);
+    json_write_string(&json, "scene", report->scene_name);
     json_write_string(&json, "scene_digest", report->scene_digest);
-    write_run(&json, report, bench_whole_run(report));
+    write_run(&json, bench_whole_run(report));
     if (report->run_count > 1)
         write_sweep(&json, report);
     json_end_document(&json);
@@ -116,15 +130,15 @@ void bench_print_json(FILE *out, const bench_report *report)
 
 bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
 {
-    enum { COLUMNS_BEFORE = 6, COLUMNS_AFTER = 3 }; /* the figures */
+    enum { COLUMNS_BEFORE = 6, COLUMNS_AFTER = 5 }; /* the figures */
     char alignment[MAX_TABLE_COLUMNS + 1] = "";
     table rows = {.alignment =
                       memset(alignment, 'l', COLUMNS_BEFORE + FIGURE_COUNT + COLUMNS_AFTER)};
     table_header(&rows, "strategy|isa|objects|cameras|visible|verified");
-    const figures names = figures_of(report, report->runs, report->runs->results);
+    const figures names = figures_of(report->runs, report->runs->results);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         table_cell(&rows, "%s", names.of[i].name);
-    table_header(&rows, "cpu|compiler|scene_digest");
+    table_header(&rows, "cpu|compiler|scene_digest|dropped|extra");
     for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
         for (const bench_result *result = run->results; result < run->results + run->count;
              result++) {
@@ -134,13 +148,19 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
             table_cell(&rows, "%zu", run->cameras);
             table_cell(&rows, "%zu", result->visible);
             table_cell(&rows, "%s", result->verified ? "true" : "false");
-            const figures all = figures_of(report, run, result);
+            const figures all = figures_of(run, result);
             for (size_t i = 0; i < FIGURE_COUNT; i++)
                 table_cell(&rows, "%s",
                            isfinite(all.of[i].value) ? statistic_text(all.of[i].value).text : "");
             table_cell(&rows, "%s", report->cpu);
             table_cell(&rows, "%s", report->compiler);
             table_cell(&rows, "%s", report->scene_digest);
+            if (run->cameras_verified) {
+                table_cell(&rows, "%zu", result->dropped);
+                table_cell(&rows, "%zu", result->extra);
+            } else {
+                table_header(&rows, "|");
+            }
         }
     }
     return table_print(&rows, out, TABLE_CSV, &NO_COLOURS, error);

@@ -35,6 +35,19 @@ static void repaid_cell(table *rows, const bench_run *run, const bench_result *r
         table_cell(rows, "%s", cameras ? count_text(cameras).text : "never");
 }
 
+static void work_cells(table *rows, const bench_run *run, const bench_result *result)
+{
+    if (result->is_plugin) {
+        table_header(rows, "-|-|-");
+        return;
+    }
+    table_cell(rows, "%s", result->index_bytes ? size_text((double)result->index_bytes).text : "-");
+    table_cell(rows, "%s",
+               count_text((result->nodes_visited + run->cameras / 2) / run->cameras).text);
+    table_cell(rows, "%s",
+               count_text((result->objects_tested + run->cameras / 2) / run->cameras).text);
+}
+
 static void add_result_row(table *rows, const bench_run *run, const bench_result *result)
 {
     const bench_result *scalar = bench_result_of(run, REFERENCE);
@@ -43,14 +56,14 @@ static void add_result_row(table *rows, const bench_run *run, const bench_result
     duration_cell(rows, &result->build, 0);
     duration_cell(rows, &result->cull, 0);
     table_cell(rows, "±%.0f%%", 100 * samples_spread(&result->cull));
+    if (bench_has_plugins(run)) {
+        table_cell(rows, "%s", count_text(result->dropped).text);
+        table_cell(rows, "%s", count_text(result->extra).text);
+    }
     table_cell(rows, "%s %s", rounded_text(per_ns < 1 ? per_ns * 1000 : per_ns).text,
                per_ns < 1 ? "M" : "G");
     ratio_cell(rows, scalar ? samples_median(&scalar->cull) : 0, cull_ns);
-    table_cell(rows, "%s", result->index_bytes ? size_text((double)result->index_bytes).text : "-");
-    table_cell(rows, "%s",
-               count_text((result->nodes_visited + run->cameras / 2) / run->cameras).text);
-    table_cell(rows, "%s",
-               count_text((result->objects_tested + run->cameras / 2) / run->cameras).text);
+    work_cells(rows, run, result);
     repaid_cell(rows, run, result);
     table_cell(rows, "%s", result->verified ? "yes" : "NO");
 }
@@ -68,6 +81,14 @@ static bool print_table(const page *to, table *rows)
     return table_print(rows, to->out, to->style, to->colours, to->error);
 }
 
+static void write_text(const page *to, const char *text)
+{
+    if (to->style == TABLE_MARKDOWN)
+        write_escaped(to->out, escape_markdown, text_of(text));
+    else
+        fputs(text, to->out);
+}
+
 static void print_heading(const page *to, const bench_report *report)
 {
     const bench_run *run = bench_whole_run(report);
@@ -78,19 +99,41 @@ static void print_heading(const page *to, const bench_report *report)
     fprintf(to->out, ", %s%% visible; scene %s%s\n",
             rounded_text(100 * bench_visible_share(run)).text, report->scene_digest,
             to->style == TABLE_MARKDOWN ? "\\" : "");
-    if (to->style == TABLE_MARKDOWN)
-        write_escaped(to->out, escape_markdown, text_of(report->cpu));
-    else
-        fputs(report->cpu, to->out);
+    write_text(to, report->cpu);
     fprintf(to->out, ", %s, %u thread%s; %s; fcull " FCULL_VERSION "\n", report->isa,
             report->threads, plural(report->threads), report->compiler);
 }
 
-static bool print_results(const page *to, const bench_run *run)
+static void print_plugin_notes(const page *to, const bench_report *report)
 {
-    table rows = {.alignment = "lrrrrrrrrrl"};
-    table_header(&rows, "strategy|build|per camera|spread|objects/s|speed-up|index|nodes|tested|"
-                        "repaid|verified");
+    const bench_run *run = bench_whole_run(report);
+    fprintf(to->out,
+            "A plug-in's is against scalar. Dropped and extra are totals over %s camera%s%s.\n",
+            count_text(run->cameras_verified).text, plural(run->cameras_verified),
+            run->objects_moving ? ", before and after moving" : "");
+    for (const bench_result *result = run->results; result < run->results + run->count; result++) {
+        if (result->forgiven) {
+            fputs("Plug-in ", to->out);
+            write_text(to, result->name);
+            fprintf(to->out, " also has %s forgiven drop%s.\n", count_text(result->forgiven).text,
+                    plural(result->forgiven));
+        }
+        if (result->threads < report->threads) {
+            fputs("Plug-in ", to->out);
+            write_text(to, result->name);
+            fputs(" is not thread-safe, and was timed on one thread.\n", to->out);
+        }
+    }
+}
+
+static bool print_results(const page *to, const bench_report *report)
+{
+    const bench_run *run = bench_whole_run(report);
+    table rows = {.alignment = bench_has_plugins(run) ? "lrrrrrrrrrrrl" : "lrrrrrrrrrl"};
+    table_header(&rows, "strategy|build|per camera|spread");
+    if (bench_has_plugins(run))
+        table_header(&rows, "dropped|extra");
+    table_header(&rows, "objects/s|speed-up|index|nodes|tested|repaid|verified");
     for (size_t i = 0; i < run->count; i++)
         add_result_row(&rows, run, &run->results[i]);
     if (!print_table(to, &rows))
@@ -98,6 +141,8 @@ static bool print_results(const page *to, const bench_run *run)
     fputs("\nTimes are medians; nodes and tested are per camera. Repaid is how many cameras\n"
           "repay the build: a tree's against simd, and simd's against scalar.\n",
           to->out);
+    if (bench_has_plugins(run))
+        print_plugin_notes(to, report);
     return true;
 }
 
@@ -137,7 +182,7 @@ static bool print_sweep(const page *to, const bench_report *report)
 {
     const bench_run *whole = bench_whole_run(report);
     if (whole->count >= MAX_TABLE_COLUMNS)
-        return fail(to->error, "too many strategies for one table; use --format csv or json");
+        return fail(to->error, "too many cullers for one table; use --format csv or json");
     char alignment[MAX_TABLE_COLUMNS + 1] = "";
     table rows = {.alignment = memset(alignment, 'r', whole->count + 1)};
     table_cell(&rows, "objects");
@@ -165,7 +210,7 @@ bool bench_print_text(FILE *out, const bench_report *report, table_style style,
     const page to = {.out = out, .style = style, .colours = colours, .error = error};
     const bench_run *whole = bench_whole_run(report);
     print_heading(&to, report);
-    if (!print_results(&to, whole))
+    if (!print_results(&to, report))
         return false;
     if (whole->objects_moving && !print_moving(&to, whole))
         return false;

@@ -14,27 +14,39 @@
 typedef struct {
     const char *name, *isa;
     bool prunes;                /* as in its fcull_culler_type */
+    bool is_plugin;             /* it then has no index_bytes, nodes_visited or objects_tested */
+    unsigned threads;           /* that it was timed on */
     samples build, cull, refit; /* `cull` is per camera; the others are empty if nothing is built */
     size_t cameras_timed;
     size_t index_bytes;
     size_t visible, nodes_visited, objects_tested; /* totals over the run's cameras */
-    bool verified;
+    /* Totals over the cameras that were verified. They mean what they do in a judgement. */
+    size_t dropped, beside_corner, forgiven, extra;
+    bool verified; /* a strategy is exact, or a plug-in within what is allowed */
 } bench_result;
 
 /* The cullers, side by side on one scene. */
 typedef struct {
     size_t objects, cameras, cameras_timed, objects_moving;
+    size_t cameras_counted;  /* if these are not all, the totals are scaled up from them */
+    size_t cameras_verified; /* 0 for a subset of the sweep */
     unsigned rounds;
     bench_result *results; /* to release() */
     size_t count;
 } bench_run;
 
-enum { MAX_SWEEP_SIZES = 16, MACHINE_TEXT_SIZE = 128, DIGEST_TEXT_SIZE = 17 };
+enum {
+    MAX_SWEEP_SIZES = 16,
+    MACHINE_TEXT_SIZE = 128,
+    SCENE_NAME_SIZE = 256,
+    DIGEST_TEXT_SIZE = 17
+};
 
 typedef struct {
     char cpu[MACHINE_TEXT_SIZE], system[MACHINE_TEXT_SIZE];
     const char *compiler, *isa;
     unsigned cores, threads;
+    char scene_name[SCENE_NAME_SIZE];    /* its files, without their folders */
     char scene_digest[DIGEST_TEXT_SIZE]; /* of the bounds, rules and chosen cameras */
     bench_run runs[MAX_SWEEP_SIZES];     /* by size; the last is the whole scene */
     size_t run_count;
@@ -50,8 +62,14 @@ static inline bool is_reference_result(const bench_result *result)
     return strcmp(result->name, REFERENCE) == 0;
 }
 
-/* Fills in the machine and the scene's digest. */
-void bench_describe(bench_report *report, const selection *chosen);
+/* Fills in the machine, and the scene's name and digest. */
+void bench_describe(bench_report *report, const selection *chosen, const char *const *paths,
+                    size_t path_count);
+
+static inline bool bench_has_plugins(const bench_run *run)
+{
+    return run->results[run->count - 1].is_plugin; /* they come last */
+}
 
 /* NULL if that culler was not run. */
 const bench_result *bench_result_of(const bench_run *run, const char *name);
@@ -71,7 +89,7 @@ bool bench_print_text(FILE *out, const bench_report *report, table_style style,
 bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error);
 void bench_print_json(FILE *out, const bench_report *report);
 
-/* An SVG of time per camera against size. */
+/* An SVG of the times to cull and to build, against size. */
 void bench_draw_chart(FILE *out, const bench_report *report);
 
 #endif

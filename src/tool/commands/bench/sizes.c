@@ -43,9 +43,13 @@ bool bench_sweep(bench_report *report, const selection *chosen, const bench_opti
         fcull_scene *subset = random_subset(chosen->scene, sweep_size(step), error);
         if (!subset)
             return false;
+        /* Each size gets the cameras that its share of the time allows, or the whole scene's. */
+        bench_options sized = *options;
+        sized.cameras = choose_camera_counts(sweep_size(step), options->round_ns);
+        sized.cameras.timed = max_size(sized.cameras.timed, options->cameras.timed);
         session s;
         bench_run *run = &report->runs[report->run_count++];
-        const bool ok = session_open(&s, subset, chosen, options, run, error) &&
+        const bool ok = session_open(&s, subset, chosen, &sized, run, error) &&
                         session_count_timed(&s) && session_time(&s);
         session_close(&s);
         fcull_scene_free(subset);

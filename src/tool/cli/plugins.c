@@ -1,0 +1,105 @@
+#include "tool/cli/plugins.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/memory.h"
+
+const option_spec OPTION_PLUGIN = {.name = "plugin",
+                                   .value = "FILE.so",
+                                   .help = "also run your own culler; may be repeated",
+                                   .role = READS_FILE,
+                                   .repeats = true};
+const option_spec OPTION_PLUGIN_ALLOW_EXTRA = {.name = "allow-extra",
+                                               .help = "let it keep what fcull culls"};
+const option_spec OPTION_PLUGIN_MAX_EXTRA = {
+    .name = "max-extra",
+    .value = "PCT",
+    .help = "the same, up to this share of what a camera sees"};
+
+static bool read_rules(const invocation *call, answer_rules *rules)
+{
+    static const option_spec *const options[] = {PLUGIN_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (option_text(call, options[i]) && !option_text(call, &OPTION_PLUGIN))
+            return fail(call->error, "--%s needs --plugin", options[i]->name);
+    }
+    double percent = option_text(call, &OPTION_PLUGIN_ALLOW_EXTRA) ? HUGE_VAL : 0;
+    if (!option_number(call, &OPTION_PLUGIN_MAX_EXTRA, 0, HUGE_VAL, &percent))
+        return false;
+    rules->max_extra = percent / 100;
+    return read_drop_tolerances(call, &rules->tolerances);
+}
+
+/* Every strategy's name is taken, run or not, so that a baseline's names mean one thing. */
+static bool is_taken(const char *name, const plugin_list *plugins, const named_plugin *newcomer)
+{
+    for (size_t i = 0; OPTION_STRATEGY.choice(i); i++) {
+        if (strcmp(name, OPTION_STRATEGY.choice(i)) == 0)
+            return true;
+    }
+    for (const named_plugin *earlier = plugins->each; earlier < newcomer; earlier++) {
+        if (strcmp(name, earlier->name) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool add_plugin(plugin_list *plugins, const char *path, fcull_error *error)
+{
+    named_plugin *added = &plugins->each[plugins->count];
+    if (!fcull_plugin_load(&added->type, path, error))
+        return false;
+    plugins->count++;
+    const fcull_plugin *plugin = fcull_plugin_describe(&added->type);
+    for (const named_plugin *earlier = plugins->each; earlier < added; earlier++) {
+        if (fcull_plugin_describe(&earlier->type) == plugin) /* the two would share variables */
+            return fail(error, "plug-in %.300s is given twice", path);
+    }
+    snprintf(added->name, sizeof added->name, "%s", plugin->name);
+    for (unsigned repeat = 2; is_taken(added->name, plugins, added); repeat++)
+        snprintf(added->name, sizeof added->name, "%s~%u", plugin->name, repeat);
+    added->type.name = added->name;
+    return true;
+}
+
+bool plugins_load(plugin_list *plugins, const invocation *call)
+{
+    *plugins = (plugin_list){.each = allocate(call->given_count, sizeof *plugins->each)};
+    if (!plugins->each)
+        return fail_memory(call->error);
+    if (!read_rules(call, &plugins->rules))
+        return false;
+    for (size_t i = 0; i < call->given_count; i++) {
+        const given_option *given = &call->given[i];
+        if (given->option == &OPTION_PLUGIN && !add_plugin(plugins, given->value, call->error))
+            return false;
+    }
+    return true;
+}
+
+void plugins_free(plugin_list *plugins)
+{
+    for (size_t i = 0; i < plugins->count; i++)
+        fcull_plugin_unload(&plugins->each[i].type);
+    release(plugins->each);
+    *plugins = (plugin_list){0};
+}
+
+fcull_culler_type *job_cullers(const invocation *call, const scene_job *job,
+                               const plugin_list *plugins, size_t *count)
+{
+    fcull_culler_type *strategies = job_strategies(call, job, count);
+    if (!strategies)
+        return NULL;
+    fcull_culler_type *types = allocate(*count + plugins->count + 1, sizeof *types);
+    if (types) {
+        memcpy(types, strategies, *count * sizeof *types);
+        for (size_t i = 0; i < plugins->count; i++)
+            types[(*count)++] = plugins->each[i].type;
+    } else {
+        (void)fail_memory(call->error);
+    }
+    release(strategies);
+    return types;
+}
