@@ -28,6 +28,8 @@ use_installation() (
     fcull verify city.fcs | tail -n 1
     fcull bench city.fcs --time 0.05 >/dev/null
     fcull cull city.fcs | sort >expected
+    cc -O2 -shared -fPIC -I"$prefix/include" "$prefix/share/fcull/example_plugin.c" -o example.so
+    fcull verify city.fcs --plugin example.so | grep '^example .* same$'
 
     read -ra shared <<<"$(pkg-config --cflags --libs fcull)"
     read -ra static <<<"$(pkg-config --cflags --libs --static fcull | sed 's/-lfcull/-l:libfcull.a/')"

@@ -66,6 +66,11 @@ class FailingAllocations(ProgramTest):
     def test_bench(self):
         self.fail_each("bench", self.small(), "--time", 0.001, "--strategy", "bvh", "--moving", 50, repeatable=False)
 
+    def test_plugins(self):
+        given = (self.small(), "--strategy", "scalar", "--plugin", BUILD / "tests/probe.so")
+        self.fail_each("verify", *given, self.put("sky.json", {"always_visible": True}))
+        self.fail_each("bench", *given, "--time", 0.001, "--moving", 50, repeatable=False)
+
     def test_diff_and_check(self):
         self.put("r.json", {"camera": "slab", "visible": ["a~2"]})
         self.fail_each("diff", self.put("r.tsv", "slab\ta\n"), "r.json")

@@ -33,8 +33,8 @@ class Docs(ProgramTest):
 
     def shell(self, script, folder=None):
         done = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], cwd=folder or self.folder,
-                              env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}, text=True,
-                              stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
+                              env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}", "CPATH": f"{ROOT}/include"},
+                              stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
         self.assertEqual(done.returncode, 0, f"{script}\n{done.stdout[-500:]}{done.stderr}")
         return done.stdout
 
