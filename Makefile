@@ -101,9 +101,10 @@ demo: $(BUILD)/fcull
 	$< verify $(BUILD)/city.fcs
 	$< bench $(BUILD)/city.fcs
 
-# What fcull is set against gets the best code that Clang can make for this CPU.
-PEER_FLAGS := -O3 -march=native $(if $(filter x86_64-%,$(MACHINE)),-mprefer-vector-width=512) \
-	-ffp-contract=fast -DNDEBUG -Iinclude
+# What fcull is set against gets the best code that Clang can make for this CPU. The float32 kernel
+# keeps vectors on the stack, and is a tenth slower unless that is aligned.
+PEER_FLAGS := -O3 -march=native -ffp-contract=fast -DNDEBUG -Iinclude \
+	$(if $(filter x86_64-%,$(MACHINE)),-mprefer-vector-width=512 -mstackrealign)
 PEER_FLAGS_bullet := -isystem /usr/include/bullet -lBulletCollision -lLinearMath
 PEER_FLAGS_embree := -lembree3
 

@@ -39,7 +39,8 @@ def scene(kind: str, objects: int, shape: str = "boxes", cameras: int = 64, endi
 
 
 def bench(*arguments: object, strategies: str = "simd,bvh", peers: str = "") -> Results:
-    """Fails if a strategy is wrong, or a peer is by more than float32 explains."""
+    """Fails if a strategy is wrong, or a peer is by more than float32 explains. Each --time in this
+    script is long enough for `bench` to time every camera."""
     plugins = [word for peer in peers.split() for word in ("--plugin", BUILD / f"peers/{peer}.so")]
     report = json.loads(output(FCULL, "bench", "--format", "json", "--time", 3, "--strategy", strategies,
                                *plugins, *(PEER_ALLOWANCE if peers else []), *arguments))

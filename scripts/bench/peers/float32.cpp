@@ -70,13 +70,9 @@ size_t compact(const uint8_t *keep, size_t n, uint32_t *list)
     return count;
 }
 
-size_t cull(void *state, const fcull_plugin_view *view, uint32_t *visible)
+void test_boxes(const float *centers, const float *extents, size_t stride, size_t n,
+                const fcull_plugin_view *view, uint8_t *__restrict keep)
 {
-    Culler &own = *static_cast<Culler *>(state);
-    // Local copies, so that the compiler knows that writing the mask changes none of them.
-    const size_t n = own.mask.size(), stride = own.stride;
-    const float *centers = own.centers, *extents = own.extents;
-    uint8_t *__restrict keep = own.mask.data();
     float planes[6][4];
     std::memcpy(planes, view->planes, sizeof planes);
     for (size_t i = 0; i < n; i++) {
@@ -91,7 +87,13 @@ size_t cull(void *state, const fcull_plugin_view *view, uint32_t *visible)
         }
         keep[i] = uint8_t(inside);
     }
-    return compact(keep, n, visible);
+}
+
+size_t cull(void *state, const fcull_plugin_view *view, uint32_t *visible)
+{
+    Culler &own = *static_cast<Culler *>(state);
+    test_boxes(own.centers, own.extents, own.stride, own.mask.size(), view, own.mask.data());
+    return compact(own.mask.data(), own.mask.size(), visible);
 }
 
 void destroy(void *state)

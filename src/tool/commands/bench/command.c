@@ -71,11 +71,14 @@ static double time_for_one_size_ns(const scene_job *job, const benchmark *bench)
     return bench->seconds * 1e9 / (double)(subsets + 1);
 }
 
-/* The time to choose the whole scene's cameras by. In a sweep it has only a share of --time, but
- * its figures are the ones that count, so it keeps half of the cameras. */
-static double time_for_cameras_ns(const benchmark *bench)
+static camera_counts cameras_for_whole_scene(const scene_job *job, const benchmark *bench)
 {
-    return bench->seconds * 1e9 / (bench->sweeps ? 2 : 1);
+    /* However short the time is, a scene of moderate size is verified on all its cameras. */
+    enum { MIN_TESTS = 1 << 23 };
+    /* The largest sizes of a sweep use as many cameras, and need time for them too. */
+    const double time_ns = bench->seconds * 1e9 / (bench->sweeps ? 3 : 1);
+    const size_t tests = max_size(affordable_tests(&bench->options, time_ns), MIN_TESTS);
+    return choose_camera_counts(fcull_object_count(job->scene), tests);
 }
 
 static bool choose_cullers(const invocation *call, const scene_job *job, benchmark *bench)
@@ -103,10 +106,10 @@ static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
         .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
         .other_threads = job->threads,
         .round_ns = time_for_one_size_ns(job, bench),
-        .cameras = choose_camera_counts(fcull_object_count(job->scene), time_for_cameras_ns(bench)),
         .rules = &bench->plugins.rules,
         .progress = progress_line("measuring", NULL),
     };
+    bench->options.cameras = cameras_for_whole_scene(job, bench);
     bench->report.isa = job->isa;
     bench->report.threads = bench->options.threads;
     bench_describe(&bench->report, &job->cameras, call->operands, call->operand_count);

@@ -8,10 +8,10 @@
 #include "tool/analysis/statistics.h"
 #include "tool/commands/bench/stopwatch.h"
 
-/* A sample passes once or more over the timed cameras. These limit a pass, in tests of one object
- * against one camera, so that a large scene still gets enough samples. Between them it is in
- * proportion to the time, of which a plain loop's pass then takes about a quarter. */
-enum { MIN_PASS_TESTS = 1 << 23, MAX_PASS_TESTS = 1 << 26, NS_PER_PASS_TEST = 40 };
+/* A sample passes once or more over the timed cameras. A pass is limited, in tests of one object
+ * against one camera, so that a large scene still gets enough samples. Each test needs this much of
+ * the time, since the reference verifies it once, and a plug-in as slow may make it four times. */
+enum { NS_PER_PASS_TEST = 40, NS_PER_PASS_TEST_WITH_PLUGINS = 120, MAX_PASS_TESTS = 1 << 26 };
 enum { MIN_TIMED_CAMERAS = 8, MAX_TIMED_CAMERAS = 1024 };
 
 /* The reference is slow, and takes about as long for any camera. Its pass is this many times
@@ -26,8 +26,8 @@ enum { MAX_COUNTED_TESTS = 1 << 28, MAX_COUNTED_CAMERAS = 1 << 14 };
 enum { REFERENCE_WEIGHT = 3 };
 
 /* Other tasks leave the caches and the allocator cold. A run this long hardly notices that, and a
- * shorter one is warmed up first. */
-static const double LONG_RUN_NS = 2e7;
+ * shorter one is warmed up first. A tree's pass notices for longer, as it cannot be prefetched. */
+static const double LONG_RUN_NS = 2e7, LONG_PASS_NS = 8e7;
 
 /* One culler's build, or its pass over the cameras. */
 typedef struct timed_task {
@@ -148,7 +148,9 @@ static bool take_sample(session *s, timed_task *task, double sample_ns)
 {
     if (!run_task(s, task, 1))
         return false;
-    const bool is_long = task->run_ns >= LONG_RUN_NS;
+    const bool may_walk_a_tree =
+        !task->is_build && !is_reference_result(&s->run->results[task->culler]);
+    const bool is_long = task->run_ns >= (may_walk_a_tree ? LONG_PASS_NS : LONG_RUN_NS);
     if (!is_long && !run_task(s, task, (size_t)(sample_ns / task->run_ns) + 1))
         return false;
     record_sample(s, task);
@@ -216,9 +218,15 @@ static size_t cameras_within(size_t tests, size_t objects, size_t least, size_t 
     return min_size(max_size(tests / objects, least), most);
 }
 
-camera_counts choose_camera_counts(size_t objects, double time_ns)
+size_t affordable_tests(const bench_options *options, double time_ns)
 {
-    const size_t tests = (size_t)clamp(time_ns / NS_PER_PASS_TEST, MIN_PASS_TESTS, MAX_PASS_TESTS);
+    const bool has_plugins = fcull_plugin_describe(&options->types[options->type_count - 1]);
+    const double ns_per_test = has_plugins ? NS_PER_PASS_TEST_WITH_PLUGINS : NS_PER_PASS_TEST;
+    return (size_t)fmin(time_ns / ns_per_test, MAX_PASS_TESTS);
+}
+
+camera_counts choose_camera_counts(size_t objects, size_t tests)
+{
     const size_t timed = cameras_within(tests, objects, MIN_TIMED_CAMERAS, MAX_TIMED_CAMERAS);
     const size_t least_for_reference = (size_t)clamp((double)timed / REFERENCE_CAMERAS_DIVISOR,
                                                      MIN_REFERENCE_CAMERAS, MIN_TIMED_CAMERAS);

@@ -25,8 +25,12 @@ typedef struct {
     fcull_progress progress;
 } bench_options;
 
-/* As many as suit the scene's size and the time. `counted` goes by the size alone. */
-camera_counts choose_camera_counts(size_t objects, double time_ns);
+/* How many tests of one object against one camera a pass over the cameras may make, if verifying
+ * and timing are to fit the time. */
+size_t affordable_tests(const bench_options *options, double time_ns);
+
+/* As many cameras as make about that many tests. `counted` goes by the objects alone. */
+camera_counts choose_camera_counts(size_t objects, size_t tests);
 
 /* How many threads a culler is timed on. */
 unsigned threads_for(const bench_options *options, const fcull_culler_type *type);

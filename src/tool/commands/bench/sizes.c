@@ -45,7 +45,8 @@ bool bench_sweep(bench_report *report, const selection *chosen, const bench_opti
             return false;
         /* Each size gets the cameras that its share of the time allows, or the whole scene's. */
         bench_options sized = *options;
-        sized.cameras = choose_camera_counts(sweep_size(step), options->round_ns);
+        sized.cameras =
+            choose_camera_counts(sweep_size(step), affordable_tests(options, options->round_ns));
         sized.cameras.timed = max_size(sized.cameras.timed, options->cameras.timed);
         session s;
         bench_run *run = &report->runs[report->run_count++];
