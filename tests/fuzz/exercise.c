@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "io/plugin/convert.h"
+#include "scene/scene.h"
 #include "tool/analysis/comparison.h"
 
 /* Work past these is valid but slow, and would only starve the fuzzer. */
@@ -64,12 +66,37 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     free(bytes);
 }
 
+/* Whatever the scene, a plug-in must get boxes and planes that it can compute with. */
+static void convert_for_plugin(const fcull_scene *scene)
+{
+    converted_scene converted = {.table = &scene->objects};
+    require(convert_scene(&converted), "out of memory");
+    for (size_t i = 0; i < converted.given.count; i++) {
+        fcull_plugin_object object;
+        converted.given.get_object(&converted.given, i, &object);
+        for (int k = 0; k < 3; k++) {
+            const float size = converted.boxes[i].max[k] - converted.boxes[i].min[k];
+            require(isfinite(size) && size >= 0, "a plug-in's box is unusable");
+        }
+    }
+    converted_scene_free(&converted);
+    fcull_view view;
+    if (!fcull_camera_count(scene) || !fcull_camera_view(scene, 0, &view, NULL))
+        return;
+    fcull_plugin_view given;
+    convert_view(&view, (double[]){0, 1}, &given);
+    for (size_t p = 0; p < given.plane_count; p++)
+        require(isfinite(given.planes[p][3]), "a plug-in's plane is unusable");
+}
+
 void exercise_scene(const void *data, size_t size)
 {
     fcull_error error;
     fcull_scene *scene = fcull_scene_parse(data, size, "input", &OPTIONS, &error);
     if (scene && fcull_object_count(scene) <= MOST_OBJECTS &&
-        fcull_camera_count(scene) <= MOST_OBJECTS)
+        fcull_camera_count(scene) <= MOST_OBJECTS) {
         convert_and_compare(scene, size % 2, verify_strategies(scene));
+        convert_for_plugin(scene);
+    }
     fcull_scene_free(scene);
 }

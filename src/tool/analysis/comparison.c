@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "geometry/frustum.h"
 #include "tool/print/sinks.h"
 
 typedef struct {
@@ -105,9 +106,9 @@ static void take_plugin_answer(void *context, size_t view, const fcull_visible *
         tried->out_of_memory = true;
         return;
     }
-    const double max_extra = tried->job->rules->max_extra;
-    const bool extra_allowed =
-        max_extra == HUGE_VAL || (double)judged.extra.count <= max_extra * (double)expected->count;
+    const double percent = tried->job->rules.max_extra * (1 + ROUNDING_ALLOWANCE);
+    const bool extra_allowed = percent == HUGE_VAL || 100 * (double)judged.extra.count <=
+                                                          percent * (double)expected->count;
     contender *checked = tried->checked;
     add_totals(checked, found);
     checked->missing += judged.dropped.count;
@@ -170,7 +171,7 @@ static bool make_workers(comparison *state, unsigned count, const contender *con
         own->scratch = fcull_scratch_create(scene, error);
         own->totals = allocate(state->contender_count, sizeof *own->totals);
         if (!own->scratch || !own->totals ||
-            !judge_create(&own->judging, scene, state->job->rules->tolerances))
+            !judge_create(&own->judging, scene, state->job->rules.tolerances))
             return fail_memory(error);
         for (size_t i = 0; i < state->contender_count; i++)
             own->totals[i] = (contender){.culler = contenders[i].culler, .isa = contenders[i].isa};

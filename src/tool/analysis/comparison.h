@@ -10,7 +10,7 @@
 /* What a plug-in is allowed. A strategy must give the reference's very set. */
 typedef struct {
     drop_tolerances tolerances;
-    double max_extra; /* as a share of what the camera sees; HUGE_VAL for any number */
+    double max_extra; /* in percent of what the camera sees; HUGE_VAL for any number */
 } answer_rules;
 
 /* A culler to check, and its totals over all cameras. */
@@ -39,7 +39,7 @@ bool is_reference(const fcull_culler_type *type);
 typedef struct {
     const fcull_scene *scene; /* the cullers' */
     const selection *chosen;  /* the cameras, which may be those of another scene */
-    const answer_rules *rules;
+    answer_rules rules;
     FILE *differences; /* gets a line for each wrong id; may be NULL */
     unsigned threads;
     fcull_progress progress;

@@ -24,11 +24,9 @@ static bool read_rules(const invocation *call, answer_rules *rules)
         if (option_text(call, options[i]) && !option_text(call, &OPTION_PLUGIN))
             return fail(call->error, "--%s needs --plugin", options[i]->name);
     }
-    double percent = option_text(call, &OPTION_PLUGIN_ALLOW_EXTRA) ? HUGE_VAL : 0;
-    if (!option_number(call, &OPTION_PLUGIN_MAX_EXTRA, 0, HUGE_VAL, &percent))
-        return false;
-    rules->max_extra = percent / 100;
-    return read_drop_tolerances(call, &rules->tolerances);
+    rules->max_extra = option_text(call, &OPTION_PLUGIN_ALLOW_EXTRA) ? HUGE_VAL : 0;
+    return option_number(call, &OPTION_PLUGIN_MAX_EXTRA, 0, HUGE_VAL, &rules->max_extra) &&
+           read_drop_tolerances(call, &rules->tolerances);
 }
 
 /* Every strategy's name is taken, run or not, so that a baseline's names mean one thing. */

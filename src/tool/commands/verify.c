@@ -144,7 +144,7 @@ static outcome print_results(FILE *out, const lineup *all, const selection *chos
 }
 
 static outcome compare_lineup(invocation *call, const scene_job *job, const lineup *all,
-                              const answer_rules *rules)
+                              answer_rules rules)
 {
     FILE *out = call_output(call);
     if (!out)
@@ -168,7 +168,7 @@ static outcome verify(invocation *call, scene_job *job, void *settings)
     lineup all = {0};
     outcome result = TROUBLE;
     if (types && line_up(&all, types, count, call, job))
-        result = compare_lineup(call, job, &all, &plugins->rules);
+        result = compare_lineup(call, job, &all, plugins->rules);
     lineup_free(&all);
     release(types);
     return result;

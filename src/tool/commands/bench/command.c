@@ -106,7 +106,7 @@ static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
         .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
         .other_threads = job->threads,
         .round_ns = time_for_one_size_ns(job, bench),
-        .rules = &bench->plugins.rules,
+        .rules = bench->plugins.rules,
         .progress = progress_line("measuring", NULL),
     };
     bench->options.cameras = cameras_for_whole_scene(job, bench);

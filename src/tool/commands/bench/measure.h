@@ -21,7 +21,7 @@ typedef struct {
     unsigned other_threads; /* for verifying and counting */
     double round_ns;        /* how long to measure for */
     camera_counts cameras;
-    const answer_rules *rules;
+    answer_rules rules;
     fcull_progress progress;
 } bench_options;
 
