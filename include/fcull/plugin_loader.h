@@ -13,7 +13,8 @@ FCULL_BEGIN_DECLARATIONS
  * fails if the plug-in lists an object that it was not given. */
 bool fcull_plugin_load(fcull_culler_type *type, const char *path, fcull_error *error);
 
-/* Call it once the type's cullers are freed. It does nothing to a type that is not a plug-in. */
+/* Call it once the type's cullers are freed. It does nothing to a type that is not a plug-in.
+ * The code stays in memory, so load a rebuilt plug-in under another path. */
 void fcull_plugin_unload(const fcull_culler_type *type);
 
 /* NULL for a type that is not a plug-in. */

@@ -165,6 +165,9 @@ static void plain_test(const fcull_frustum *view)
     }
     const float eye[3] = {(float)view->eye[0], (float)view->eye[1], (float)view->eye[2]};
     const uint32_t layers = view->layers;
+#ifdef __clang__ /* which cannot tell that the columns are apart, and would not vectorise */
+#pragma clang loop vectorize(assume_safety)
+#endif
     for (int i = 0; i < SLOTS; i++) {
         const float x = plain.center[0][i], y = plain.center[1][i], z = plain.center[2][i];
         const float dx = x - eye[0], dy = y - eye[1], dz = z - eye[2];

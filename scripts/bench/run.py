@@ -143,7 +143,7 @@ def moving() -> Iterator[Row]:
 
 def engine_frame() -> Iterator[Row]:
     """scripts/bench/frame.c says what a frame is."""
-    yield ["frame", "visible", "float32 loop", "fcull", "fcull's slowest so far"]
+    yield ["frame", "visible", "float32 loop", "fcull", "fcull's slowest since the row before"]
     for found in json.loads(output(BUILD / "frame")):
         yield [f"{found['frame']:,}", f"{found['fcull_visible']:,}", duration(found["plain_ns"]),
                against(found["fcull_ns"], found["plain_ns"]), duration(found["slowest_ns"])]

@@ -60,7 +60,9 @@ static void it_follows_a_live_scene(void **state)
 
     fcull_culler_free(culler);
     fcull_scene_free(scene);
+    const fcull_plugin *plugin = fcull_plugin_describe(&type);
     fcull_plugin_unload(&type);
+    REQUIRE(plugin->version == FCULL_PLUGIN_VERSION); /* still mapped, for its threads' sake */
 }
 
 static void float_boxes_hold_the_double_ones(void **state)

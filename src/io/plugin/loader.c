@@ -243,7 +243,9 @@ static bool open_file(plugin_file *file, const char *path, fcull_error *error)
     /* dlopen would look for a name without a slash among the system's libraries. */
     char local[NAME_MAX + sizeof "./"];
     snprintf(local, sizeof local, "./%s", path);
-    file->library = dlopen(strchr(path, '/') ? path : local, RTLD_NOW | RTLD_LOCAL);
+    /* Its code is never unmapped, since threads that it has started may outlive its cullers. */
+    const int flags = RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE;
+    file->library = dlopen(strchr(path, '/') ? path : local, flags);
     if (!file->library)
         return fail(error, "cannot load a plug-in: %s", dlerror());
     file->plugin = dlsym(file->library, ENTRY_NAME);
