@@ -26,6 +26,7 @@
 #include "fcull/culler.h"
 #include "fcull/files.h"
 #include "fcull/frustum.h"
+#include "fcull/gltf.h"
 #include "fcull/index.h"
 #include "fcull/plugin_loader.h"
 #include "fcull/scene.h"

@@ -4,7 +4,9 @@
 
 #include "base/input.h"
 #include "scene/cameras.h"
+#include "scene/meshes.h"
 #include "scene/objects.h"
+#include "scene/provenance.h"
 
 /* The names of an object that took a removed one's number. The packed lists cannot change. */
 typedef struct {
@@ -15,7 +17,9 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
-    vec3 up;            /* of the first file that states it; zero if none does */
+    mesh_table meshes;
+    vec3 up; /* of the first file that states it; zero if none does */
+    scene_provenance provenance;
     input_file file; /* the file that the objects borrow from, if any */
 
     /* Set by scene_finish. */
