@@ -29,6 +29,7 @@
 #include "fcull/gltf.h"
 #include "fcull/index.h"
 #include "fcull/motion.h"
+#include "fcull/plugin_loader.h"
 #include "fcull/scene.h"
 #include "fcull/verdict.h"
 
