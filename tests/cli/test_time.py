@@ -275,6 +275,12 @@ class Frames(GltfTest):
         near_only = self.put("b.json", {"overrides": [{"match": "car", "max_distance": 10}]})
         self.assertEqual(self.ranges(self.file(model), near_only, "--fps", 2), ["cam\tcar\t0"])
 
+    def test_check_judges_a_drop_at_its_time(self):
+        name = self.file(with_escort(0))
+        engine = self.put("engine.tsv", "cam\tat10\ncam\tat-10\n")
+        self.assertIn("dropped", self.fcull("check", name, "--against", engine, status=1))
+        self.fcull("check", name, "--against", engine, "--tolerance", 2)
+
     def test_bad_options(self):
         name = self.file(dolly())
         for options, cause in ((["--frames", "0:1"], "--fps"), (["--shutter", 0], "--fps"), (["--fps", 0], "--fps"),

@@ -27,20 +27,52 @@ static bool shrink(fcull_frustum *frustum, drop_tolerances tolerances)
     return moved;
 }
 
-/* Counts the missing objects that the other culler may leave out, and lists the rest. */
-static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *found)
+/* From most excusable to least. */
+typedef enum { MISS_BESIDE_CORNER, MISS_FORGIVEN, MISS_DROPPED } miss_kind;
+
+/* For a view without parts. */
+static miss_kind kind_of_miss(const judge *own, uint32_t object, const fcull_view *view)
 {
+    placed_object placed;
+    place_object_during(&placed, own->scene, object, view);
+    if (placed.fields.always_visible)
+        return MISS_DROPPED;
+    if (overlap_of(&placed.bounds, &view->frustum).is_apart)
+        return MISS_BESIDE_CORNER;
     fcull_frustum shrunk;
-    frustum_copy(&shrunk, frustum);
-    const bool has_tolerance = shrink(&shrunk, own->tolerances);
+    frustum_copy(&shrunk, &view->frustum);
+    if (shrink(&shrunk, own->tolerances) && overlap_of(&placed.bounds, &shrunk).is_apart)
+        return MISS_FORGIVEN;
+    return MISS_DROPPED;
+}
+
+/* A flight is judged by its least excusable part. */
+static miss_kind worst_miss(const judge *own, uint32_t object, const fcull_view *view)
+{
+    if (!view->part_count)
+        return kind_of_miss(own, object, view);
+    miss_kind worst = MISS_BESIDE_CORNER;
+    for (size_t i = 0; i < view->part_count && worst != MISS_DROPPED; i++) {
+        fcull_view part;
+        fcull_view_part(view, i, &part);
+        if (!fcull_judge_view(own->scene, object, &part, NULL).visible)
+            continue;
+        const miss_kind kind = kind_of_miss(own, object, &part);
+        if (kind > worst)
+            worst = kind;
+    }
+    return worst;
+}
+
+/* Counts the missing objects that the other culler may leave out, and lists the rest. */
+static void judge_missing(judge *own, const fcull_view *view, judgement *found)
+{
     uint32_t *missing = own->difference.missing;
     for (size_t i = 0; i < own->difference.missing_count; i++) {
-        placed_object placed;
-        place_object(&placed, own->scene, missing[i]);
-        const bool may_be_culled = !placed.fields.always_visible;
-        if (may_be_culled && overlap_of(&placed.bounds, frustum).is_apart)
+        const miss_kind kind = worst_miss(own, missing[i], view);
+        if (kind == MISS_BESIDE_CORNER)
             found->beside_corner++;
-        else if (may_be_culled && has_tolerance && overlap_of(&placed.bounds, &shrunk).is_apart)
+        else if (kind == MISS_FORGIVEN)
             found->forgiven++;
         else
             missing[found->dropped.count++] = missing[i];
@@ -62,7 +94,7 @@ bool judge_answer(judge *own, const fcull_view *view, id_list expected, id_list 
     *found = (judgement){.dropped = {.ids = difference->missing},
                          .extra = {.ids = difference->extra, .count = difference->extra_count}};
     if (difference->missing_count)
-        judge_missing(own, &view->frustum, found);
+        judge_missing(own, view, found);
     return true;
 }
 
@@ -73,12 +105,14 @@ void judge_free(judge *own)
 
 mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view *view)
 {
-    const fcull_frustum *frustum = &view->frustum;
-    mismatch found = {.object = object, .verdict = fcull_judge(scene, object, frustum)};
+    fcull_view deciding;
+    mismatch found = {.object = object,
+                      .verdict = fcull_judge_view(scene, object, view, &deciding)};
+    const fcull_frustum *frustum = &deciding.frustum;
     fcull_verdict *verdict = &found.verdict;
     if (verdict->reason == FCULL_VISIBLE) {
         placed_object placed;
-        place_object(&placed, scene, object);
+        place_object_during(&placed, scene, object, &deciding);
         const overlap real = overlap_of(&placed.bounds, frustum);
         verdict->margin = greater(real.depth, 0); /* if less, it touches to within rounding */
         verdict->plane = real.plane;
