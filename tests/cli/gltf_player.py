@@ -128,14 +128,16 @@ class Player:
             points = self.read(attributes["POSITION"])
             weights = self.value(f"/nodes/{index}/weights", mesh.get("weights", [0] * len(targets)))
             for target, weight in zip(targets, weights):
-                points = [[p + weight * d for p, d in zip(*pair)] for pair in zip(points, self.read(target["POSITION"]))]
+                offsets = self.read(target["POSITION"])
+                points = [[p + weight * d for p, d in zip(*pair)] for pair in zip(points, offsets)]
             if "skin" not in node:
                 yield from (transform(self.world(index), point) for point in points)
                 continue
             skin = self.json["skins"][node["skin"]]
             joints = [compose(self.world(joint), from_matrix(bind))
                       for joint, bind in zip(skin["joints"], self.read(skin["inverseBindMatrices"]))]
-            for point, used, shares in zip(points, self.read(attributes["JOINTS_0"]), self.read(attributes["WEIGHTS_0"])):
+            influences = self.read(attributes["JOINTS_0"]), self.read(attributes["WEIGHTS_0"])
+            for point, used, shares in zip(points, *influences):
                 places = [transform(joints[joint], point) for joint in used]
                 yield [dot(shares, column) for column in zip(*places)]
 

@@ -194,7 +194,8 @@ class AgainstThePlayer(GltfTest):
         for options in ([], ["--fps", 12], ["--fps", 12, "--shutter", 0]):
             self.fcull("verify", name, *options)
             listed = self.fcull("cull", name, *options, "--threads", 1, "--strategy", "scalar")
-            self.assertEqual(listed, "".join(self.fcull("cull", name, *options, "--shard", f"{k}/3") for k in (1, 2, 3)))
+            shards = (self.fcull("cull", name, *options, "--shard", f"{k}/3") for k in (1, 2, 3))
+            self.assertEqual(listed, "".join(shards))
             self.fcull("check", name, *options, "--against", self.put("engine.tsv", listed))
             self.assertIn("<svg", self.fcull("plot", name, *options))
             visible = self.visible(name, *options)
@@ -229,7 +230,8 @@ class Frames(GltfTest):
 
     def test_ranges(self):
         name = self.file(with_escort(0))
-        self.assertEqual(self.ranges(name, "--fps", 2, "--shutter", 0), ["cam\tat-10\t0", "cam\tat10\t0-4", "cam\tat30\t4"])
+        self.assertEqual(self.ranges(name, "--fps", 2, "--shutter", 0),
+                         ["cam\tat-10\t0", "cam\tat10\t0-4", "cam\tat30\t4"])
         self.assertEqual(self.ranges(name, "--fps", 2, "--frames", "2:9"), ["cam\tat10\t2-4", "cam\tat30\t3-4"])
         self.assertIn("cam\tescort\t0-1,3", self.ranges(name, "--fps", 2, "--invert", "--camera", "cam/[013]"))
         cameras = [{**AHEAD, "name": n, "group": g} for n, g in (("a/9", "a"), ("b", "c"), ("a/8", "a"), ("d", "c"))]
@@ -284,7 +286,8 @@ class Frames(GltfTest):
     def test_bad_options(self):
         name = self.file(dolly())
         for options, cause in ((["--frames", "0:1"], "--fps"), (["--shutter", 0], "--fps"), (["--fps", 0], "--fps"),
-                               (["--fps", 1, "--shutter", 2], "--shutter"), (["--fps", 1, "--frames", "2:1"], "--frames"),
+                               (["--fps", 1, "--shutter", 2], "--shutter"),
+                               (["--fps", 1, "--frames", "2:1"], "--frames"),
                                (["--fps", 1, "--frames", "3:4"], "no frame 3"), (["--fps", 1e6], "limit"),
                                (["--fps", 1e300], "limit"), (["--overscan", -1], "--overscan")):
             self.assert_refused(["cull", name, *options], cause)
@@ -316,7 +319,8 @@ class Lenses(GltfTest):
                 now = {key: blend(path[0][key], path[1][key], share, False) for key in ("position", "target", "up")}
                 fov = (1 - share) * path[0]["fov_y_degrees"] + share * path[1]["fov_y_degrees"]
                 stills.append({"perspective": {**lens, "fov_y_degrees": fov}, **now})
-            scene = self.put("b.json", {"cameras": [{"name": "p", "perspective": lens, "path": path, "steps": 6}, *stills],
+            moving = {"name": "p", "perspective": lens, "path": path, "steps": 6}
+            scene = self.put("b.json", {"cameras": [moving, *stills],
                                         "objects": [ball(str(i), *near(rng, [0, 0, -15], 25), 0) for i in range(1500)]})
             self.fcull("convert", scene, "-o", "out.json")
             found = list(map(set, self.visible("out.json").values()))
