@@ -10,13 +10,13 @@
 
 enum {
     FIRST_POSES = 16,    /* looked at before any cell, so that early cells can be accepted too */
-    MAX_CELLS = 1 << 11, /* for one mover */
+    MAX_CELLS = 1 << 12, /* for one mover */
     MAX_DEPTH = 20,
     LOOKING_DEPTH = 7, /* below this, further poses seldom show anything new */
     /* The search is cut short, and the boxes are looser, once it has posed this many nodes and
-     * parts in all, plus so many for each key. That is a fraction of a second, plus a time linear
+     * parts in all, plus so many for each key. That is about a second, plus a time linear
      * in the file. */
-    BASE_WORK = 1 << 19,
+    BASE_WORK = 1 << 21,
     WORK_PER_KEY = 8,
 };
 

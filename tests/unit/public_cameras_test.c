@@ -83,7 +83,8 @@ static void callers_make_the_frusta_that_files_do(void **state)
         fcull_frustum_from_region(made, (double[]){0, 0, 0}, (double[]){4, 1, 9}, 7, &error));
     assert_camera_is(scene, 1, made, 0);
 
-    const fcull_waypoint points[] = {{{1, 2, 3}, {4, 1, -5}}, {{2, 2, 3}, {7, 1, -5}}};
+    const fcull_waypoint points[] = {{.position = {1, 2, 3}, .target = {4, 1, -5}},
+                                     {.position = {2, 2, 3}, .target = {7, 1, -5}}};
     const fcull_path path = {
         .waypoints = points, .waypoint_count = 2, .steps = 2, .forward = {0, 0, 1}};
     assert_true(fcull_frusta_from_path(made, &LENS, &path, &error));
