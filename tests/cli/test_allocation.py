@@ -70,6 +70,8 @@ class FailingAllocations(ProgramTest):
         self.put("r.json", {"camera": "slab", "visible": ["a~2"]})
         self.fail_each("diff", self.put("r.tsv", "slab\ta\n"), "r.json")
         self.fail_each("check", self.small(), "--against", "r.json", "--max-weight", 0, "--junit", os.devnull)
+        self.fail_each("check", "s.fcs", "--against", "r.json", "--known", "r.tsv", "--format", "json")
+        self.fail_each("plot", "s.fcs", "--against", "r.json", "--object", "a")
 
     def test_explain_plot_and_info(self):
         self.fail_each("explain", self.small(), "--object", "a")

@@ -27,6 +27,21 @@ class Explain(ProgramTest):
         self.assertAlmostEqual(found["margin"], 10 / root)
         self.assertAlmostEqual(found["distance"], math.hypot(2, 10))
 
+    def test_an_object_that_is_only_beside_a_corner(self):
+        boxes = [{"id": left, "min": [left, -1, -130], "max": [140, 1, -70]} for left in (102, 98)]
+        scene = self.scene([AHEAD, SLAB], *boxes)
+        self.assertEqual(self.visible(scene)["ahead"], ["102", "98"])
+        for name, beside, depth in ("102", True, -2), ("98", False, 2):
+            ahead, slab = self.explain(name, scene)["cameras"]
+            self.assertEqual((ahead["visible"], ahead["beside_corner"]), (True, beside))
+            self.assertAlmostEqual(ahead["depth"], depth / (1 + math.sqrt(2)))
+            self.assertEqual((slab["beside_corner"], slab["depth"]), (False, None))
+            for limit in 1, 2:
+                self.assertEqual("beside a corner" in self.fcull("explain", scene, "--object", name, "--limit", limit),
+                                 beside)
+        self.assertIn("its depth is -0.828427, between the right plane and the far plane",
+                      self.fcull("explain", scene, "--object=102"))
+
     def test_margins_are_in_world_units_and_include_padding(self):
         scaled = ball("scaled", 0, padding=0.5, transform={"translation": [10, 0, 0], "scale": [3, 1, 1]})
         found, = self.explain("scaled", self.scene([SLAB], scaled))["cameras"]

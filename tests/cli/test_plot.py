@@ -1,4 +1,5 @@
 """fcull plot: the SVG is read back, and its shapes are measured."""
+import math
 import re
 from xml.etree import ElementTree
 
@@ -65,6 +66,71 @@ class Plot(ProgramTest):
             self.assertEqual(high[0], low[0])
             self.assertLess(high[1][3], low[1][1])
             self.assertIn("↑ +" + up, words_of(picture))
+
+    def test_on_a_globe_up_is_away_from_the_centre(self):
+        for latitude, pitch in (0, 0), (20, -10), (50, -45), (-70, 5):
+            a, b = math.radians(latitude), math.radians(pitch)
+            up = [math.cos(a) * 0.6, math.cos(a) * 0.8, math.sin(a)]
+            north, east = [-math.sin(a) * 0.6, -math.sin(a) * 0.8, math.cos(a)], [-0.8, 0.6, 0]
+
+            def mix(of_up, of_north):
+                return [of_up * u + of_north * n for u, n in zip(up, north)]
+            world = [*east, 0, *mix(math.cos(b), -math.sin(b)), 0, *mix(-math.sin(b), -math.cos(b)), 0,
+                     *mix(6378137, 0), 1]
+            picture = self.plot(self.scene([{"world": world, "perspective": AHEAD["perspective"]}],
+                                           ball("low", *mix(6378127, 30)), ball("high", *mix(6378133, 30))))
+            low, high = extents_of(picture, "low"), extents_of(picture, "high")
+            self.assertEqual(high[0], low[0], latitude)
+            self.assertLess(high[1][3], low[1][1])
+
+    def town(self):
+        """Objects that are under a pixel wide when all that the camera sees is shown."""
+        grid = [ball(f"{x},{z}", x, 0, z, radius=0.05) for x in range(-100, 101, 10) for z in range(-90, 0, 10)]
+        return self.scene([AHEAD, SLAB], ball(awkward.MARKUP, 49.98, 0, -50, radius=0.05), ball("far", 0, 9, 900),
+                          {"id": "sky", "always_visible": True}, *grid)
+
+    def highlights(self, picture):
+        return {words: mark[0] for words, mark in marks_of(picture).items()
+                if mark[0] in ("named", "dropped", "extra")}
+
+    def assert_shown(self, picture, name, least_width):
+        for panel, (left, top, right, bottom) in enumerate(extents_of(picture, name)):
+            self.assertTrue(20 <= left - 392 * panel <= right - 392 * panel <= 392 and 92 <= top <= bottom <= 464)
+            self.assertGreaterEqual(right - left, least_width)
+
+    def test_a_named_object_is_marked_labelled_and_large_enough(self):
+        town = self.town()
+        picture = self.plot(town, "--camera=ahead", "--object", awkward.MARKUP, "--object", awkward.MARKUP)
+        self.assertEqual(self.highlights(picture),
+                         {f"{awkward.MARKUP}: 0.0641421 inside the right plane, for camera “ahead”": "named"})
+        self.assert_shown(picture, awkward.MARKUP, 60)
+        self.assertEqual(words_of(picture).count(awkward.MARKUP[:20]), 3)
+        for fit in "marked", "visible":
+            self.assert_shown(self.plot(town, "--camera=ahead", "--object=far", "--fit", fit), "far", 0)
+        self.assertIn("sky: always visible", words_of(self.plot(town, "--object=sky")))
+        self.assert_refused(["plot", town, "--object=skye"], 'did you mean "sky"')
+
+    def test_another_cullers_mistakes_are_marked(self):
+        town = self.town()
+        right = self.visible(town)
+
+        def against(ahead, *options):
+            result = [{"camera": "ahead", "visible": ahead}, {"camera": "slab", "visible": right["slab"]}]
+            return self.plot(town, "--against", self.put("result.json", result), *options)
+        wrong = [name for name in right["ahead"] if name != "50,-50"] + ["far"]
+        picture = against(wrong)
+        self.assertEqual(self.highlights(picture),
+                         {"dropped 50,-50: 0.05 inside the right plane, for camera “ahead”": "dropped",
+                          "extra far: 900 outside the near plane, for camera “ahead”": "extra"})
+        self.assert_shown(picture, "50,-50", 60)
+        for words in "Camera “ahead” sees", "1 dropped", "1 extra", "1 camera that the result is right about":
+            self.assertIn(words, words_of(picture))
+        for options, left in ((["--allow-extra"], ["dropped"]), (["--tolerance=0.06"], ["extra"]),
+                              (["--known", self.put("known", "ahead\t50,-50"), "--max-extra=5"], [])):
+            self.assertEqual(list(self.highlights(against(wrong, *options)).values()), left)
+        self.assertIn("0 dropped", words_of(against(right["ahead"])))
+        self.assert_refused(["plot", town, "--against=result.json", "-o", "result.json"], "result.json")
+        self.assert_refused(["plot", town, "--against", self.put("empty", "")], "empty")
 
     def test_ids_stay_text(self):
         picture = self.plot(self.scene([{**SLAB, "name": awkward.MARKUP}], ball(awkward.MARKUP, 0),

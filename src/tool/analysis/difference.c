@@ -28,6 +28,17 @@ bool difference_find(set_difference *difference, const uint32_t *expected, size_
     return true;
 }
 
+void difference_excuse(set_difference *difference, const uint32_t *excused, size_t count)
+{
+    bitset *unmatched = &difference->unmatched;
+    bitset_add_all(unmatched, difference->missing, difference->missing_count, NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (excused[i] < unmatched->size)
+            bitset_remove(unmatched, excused[i]);
+    }
+    difference->missing_count = bitset_drain(unmatched, difference->missing);
+}
+
 void difference_free(set_difference *difference)
 {
     release(difference->missing);

@@ -20,6 +20,9 @@ bool difference_create(set_difference *difference, size_t size);
 bool difference_find(set_difference *difference, const uint32_t *expected, size_t expected_count,
                      const uint32_t *found, size_t found_count);
 
+/* Takes numbers out of `missing`. They too may be any numbers. */
+void difference_excuse(set_difference *difference, const uint32_t *excused, size_t count);
+
 void difference_free(set_difference *difference);
 
 #endif

@@ -45,6 +45,7 @@ static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *f
         else
             missing[found->dropped.count++] = missing[i];
     }
+    own->difference.missing_count = found->dropped.count;
 }
 
 bool judge_create(judge *own, const fcull_scene *scene, drop_tolerances tolerances)
@@ -64,6 +65,16 @@ bool judge_answer(judge *own, const fcull_view *view, id_list expected, id_list 
     if (difference->missing_count)
         judge_missing(own, &view->frustum, found);
     return true;
+}
+
+void judge_excuse_known(judge *own, id_list known, judgement *found)
+{
+    if (!known.count)
+        return;
+    set_difference *difference = &own->difference;
+    difference_excuse(difference, known.ids, known.count);
+    found->known = found->dropped.count - difference->missing_count;
+    found->dropped.count = difference->missing_count;
 }
 
 void judge_free(judge *own)
@@ -88,6 +99,24 @@ mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view
     if (verdict->margin < HUGE_VAL)
         found.plane_depth = depth_of(frustum, &frustum->planes[verdict->plane]);
     return found;
+}
+
+clause mismatch_in_words(const mismatch *wrong, const fcull_frustum *frustum)
+{
+    const fcull_verdict *verdict = &wrong->verdict;
+    if (verdict->margin == HUGE_VAL && verdict->reason == FCULL_VISIBLE)
+        return (clause){"its bounds are endless"};
+    if (verdict->margin == HUGE_VAL)
+        return clause_of("%s", reason_in_brief(verdict->reason));
+    const short_text length = measure_text(fabs(verdict->margin));
+    const short_text plane = plane_phrase(frustum, verdict->plane);
+    if (!verdict->visible)
+        return clause_of("%s outside %s", length.text, plane.text);
+    if (verdict->margin >= wrong->plane_depth)
+        return clause_of("%s inside %s", length.text, plane.text);
+    /* The share is the number that --depth-tolerance is compared with. */
+    return clause_of("%s inside %s (%s of its depth)", length.text, plane.text,
+                     rounded_text(verdict->margin / wrong->plane_depth).text);
 }
 
 int mismatch_compare(const void *a, const void *b)

@@ -3,6 +3,7 @@
 #define FCULL_TOOL_ANALYSIS_JUDGEMENT_H
 
 #include "tool/analysis/difference.h"
+#include "tool/print/phrases.h"
 #include "tool/results/result.h"
 
 /* How far inside the frustum an object may reach, and still be dropped by the other culler. */
@@ -16,6 +17,7 @@ typedef struct {
     id_list dropped;      /* left out, though they really meet the frustum; ascending */
     size_t beside_corner; /* rightly left out: fcull keeps them, but they miss the frustum */
     size_t forgiven;      /* left out, and inside by less than the tolerances */
+    size_t known;         /* taken out of `dropped` by judge_excuse_known */
     id_list extra;        /* listed, though fcull culls them, or listed again; in the given order */
 } judgement;
 
@@ -34,6 +36,9 @@ bool judge_create(judge *own, const fcull_scene *scene, drop_tolerances toleranc
 bool judge_answer(judge *own, const fcull_view *view, id_list expected, id_list answer,
                   judgement *found);
 
+/* Takes the known drops out of the judge's latest judgement. They may be any numbers. */
+void judge_excuse_known(judge *own, id_list known, judgement *found);
+
 void judge_free(judge *own);
 
 /* How wrong the other culler is about one object. */
@@ -47,6 +52,9 @@ typedef struct {
 
 /* Measures an object that a judgement lists as dropped or extra. */
 mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view *view);
+
+/* A few words to follow the object's id, such as "0.5 inside the left plane". */
+clause mismatch_in_words(const mismatch *wrong, const fcull_frustum *frustum);
 
 /* For qsort: the farthest from being right first, and then in scene order. */
 int mismatch_compare(const void *a, const void *b);

@@ -3,8 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/error.h"
-
 short_text plane_phrase(const fcull_frustum *frustum, size_t plane)
 {
     char buffer[PLANE_NAME_SIZE];
@@ -42,9 +40,7 @@ const char *reason_in_brief(fcull_reason reason)
     return without_prefix(without_prefix(fcull_reason_text(reason), "it "), "is ");
 }
 
-static clause clause_of(const char *format, ...) PRINTF_LIKE(1);
-
-static clause clause_of(const char *format, ...)
+clause clause_of(const char *format, ...)
 {
     clause words;
     va_list arguments;

@@ -2,6 +2,7 @@
 #ifndef FCULL_TOOL_PRINT_PHRASES_H
 #define FCULL_TOOL_PRINT_PHRASES_H
 
+#include "base/error.h"
 #include "geometry/world_bounds.h"
 #include "text/numbers.h"
 
@@ -22,6 +23,8 @@ typedef struct {
 typedef struct {
     char text[200];
 } clause;
+
+clause clause_of(const char *format, ...) PRINTF_LIKE(1);
 
 /* A clause to follow "because", with the numbers that decided. */
 clause reason_in_full(fcull_verdict verdict, const fcull_object *object,

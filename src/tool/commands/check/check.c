@@ -16,6 +16,7 @@ typedef struct {
     alignas(CACHE_LINE) judge judge;
     mismatch *mismatches;
     size_t mismatch_capacity;
+    cause_tally drops, extras;
 
     bitset sorter;
     uint32_t *sorted; /* room for every object */
@@ -47,21 +48,27 @@ static void *copy_of(const void *items, size_t count, size_t size)
     return copy ? memcpy(copy, items, count * size) : NULL;
 }
 
+/* How many of a list's entries the report keeps. */
+static size_t kept_of(const checker *state, size_t count)
+{
+    const check_options *options = state->report->options;
+    return options->complete ? count : min_size(count, options->limit);
+}
+
 /* ---- Against another culler. These return false without memory. */
 
+/* Leaves all of them in the worker's `mismatches`, and the worst in the list. */
 static bool list_mismatches(const checker *state, const fcull_batch_result *result, id_list objects,
                             mismatch_list *list)
 {
     worker *own = &state->workers[result->worker];
-    if (!objects.count)
-        return true;
     if (!RESERVE(own->mismatches, own->mismatch_capacity, objects.count))
         return false;
     for (size_t i = 0; i < objects.count; i++)
         own->mismatches[i] = mismatch_of(state->scene, objects.ids[i], result->view);
     qsort(own->mismatches, objects.count, sizeof *own->mismatches, mismatch_compare);
     list->count = objects.count;
-    list->kept = min_size(objects.count, state->report->options->limit);
+    list->kept = kept_of(state, objects.count);
     list->worst = copy_of(own->mismatches, list->kept, sizeof *list->worst);
     return list->worst != NULL;
 }
@@ -69,22 +76,32 @@ static bool list_mismatches(const checker *state, const fcull_batch_result *resu
 static bool compare_lists(const checker *state, const fcull_batch_result *result,
                           camera_findings *found)
 {
-    const check_options *options = state->report->options;
-    const id_list ours = {.ids = result->visible.objects, .count = result->visible.count};
-    const id_list theirs =
-        result_list(options->against, state->report->chosen->cameras[result->number]);
+    const engine_result *engine = state->report->options->against;
+    const size_t camera = state->report->chosen->cameras[result->number];
+    const fcull_frustum *frustum = &result->view->frustum;
+    worker *own = &state->workers[result->worker];
     judgement judged;
-    if (!judge_answer(&state->workers[result->worker].judge, result->view, ours, theirs, &judged))
+    if (!engine_judge(engine, camera, result, &own->judge, &judged))
         return false;
-    found->beside_corner = judged.beside_corner;
-    found->forgiven = judged.forgiven;
-    if (!list_mismatches(state, result, judged.dropped, &found->dropped))
-        return false;
-    if (options->allow_extra) {
-        found->allowed_extra = judged.extra.count;
-        return true;
+    found->counts = (mistake_counts){.dropped = judged.dropped.count,
+                                     .known = judged.known,
+                                     .forgiven = judged.forgiven,
+                                     .beside_corner = judged.beside_corner,
+                                     .extra = judged.extra.count,
+                                     .no_longer_dropped =
+                                         result_list(&engine->known, camera).count - judged.known};
+    if (judged.dropped.count) {
+        if (!list_mismatches(state, result, judged.dropped, &found->dropped))
+            return false;
+        tally_drops(&own->drops, state->scene, frustum, own->mismatches, judged.dropped.count,
+                    result_list(&engine->kept, camera));
     }
-    return list_mismatches(state, result, judged.extra, &found->extra);
+    if (!engine_may_keep(engine, judged.extra.count, found->visible)) {
+        if (!list_mismatches(state, result, judged.extra, &found->extra))
+            return false;
+        tally_extras(&own->extras, frustum, own->mismatches, judged.extra.count);
+    }
+    return true;
 }
 
 /* ---- The assets of a camera that is over budget */
@@ -154,7 +171,7 @@ static bool list_assets(checker *state, worker *own, fcull_visible visible, came
         return fail_memory(error);
     asset_list *list = &found->assets;
     list->count = total_by_asset(state, own, visible);
-    list->kept = min_size(list->count, state->report->options->limit);
+    list->kept = kept_of(state, list->count);
     qsort(own->totals, list->count, sizeof *own->totals,
           found->too_heavy ? heavier_first : more_numerous_first);
     list->worst = copy_of(own->totals, list->kept, sizeof *list->worst);
@@ -165,6 +182,11 @@ static bool list_assets(checker *state, worker *own, fcull_visible visible, came
 
 /* ---- Budgets. A camera's weight is the sum in scene order, so that it is the same for every
  * strategy. But sorting a list costs more than finding it, so it is done only where it matters. */
+
+static bool needs_weights(const check_options *options)
+{
+    return check_has_budget(options) || options->complete;
+}
 
 /* Whole numbers add up without rounding while their sum is below 2^53. */
 static bool sums_are_exact(const fcull_scene *scene)
@@ -199,21 +221,21 @@ static bool check_budgets(checker *state, const fcull_batch_result *result, came
     const double allowed = options->max_weight * (1 + ROUNDING_ALLOWANCE); /* 0.1 + 0.2 fits 0.3 */
     found->too_many = visible.count > options->max_visible;
 
-    double weight = fcull_total_weight(state->scene, visible.objects, visible.count);
+    found->weight = fcull_total_weight(state->scene, visible.objects, visible.count);
     if (!state->sums_are_exact && !visible.sorted) {
         /* No weight is negative, so a sum of n is within n half-epsilons of the truth, in any
          * order. This allows for twice the difference between two orders. */
-        const double at_most = weight * (1 + 2 * (double)visible.count * DBL_EPSILON);
-        if (!found->too_many && at_most <= lesser(allowed, own->greatest_weight))
-            return true; /* it passes and is not the heaviest, so its weight is never printed */
+        const double at_most = found->weight * (1 + 2 * (double)visible.count * DBL_EPSILON);
+        const bool is_printed = options->complete || found->too_many;
+        if (!is_printed && at_most <= lesser(allowed, own->greatest_weight))
+            return true; /* it passes and is not the heaviest */
         visible = in_scene_order(own, visible);
-        weight = fcull_total_weight(state->scene, visible.objects, visible.count);
+        found->weight = fcull_total_weight(state->scene, visible.objects, visible.count);
     }
-    own->greatest_weight = greater(weight, own->greatest_weight);
-    found->too_heavy = weight > allowed;
+    own->greatest_weight = greater(found->weight, own->greatest_weight);
+    found->too_heavy = found->weight > allowed;
     if (!findings_over_budget(found))
         return true;
-    found->weight = weight;
     return list_assets(state, own, in_scene_order(own, visible), found, error);
 }
 
@@ -227,7 +249,7 @@ static bool check_camera(void *context, const fcull_batch_result *result, fcull_
     found->visible = result->visible.count;
     if (options->against && !compare_lists(state, result, found))
         return fail_memory(error);
-    if (check_has_budget(options))
+    if (needs_weights(options))
         return check_budgets(state, result, found, error);
     return true;
 }
@@ -236,9 +258,9 @@ static bool check_camera(void *context, const fcull_batch_result *result, fcull_
 static bool worker_create(worker *own, const fcull_scene *scene, const check_options *options)
 {
     const size_t objects = fcull_object_count(scene);
-    if (options->against && !judge_create(&own->judge, scene, options->tolerances))
+    if (options->against && !judge_create(&own->judge, scene, options->against->options.tolerances))
         return false;
-    if (!check_has_budget(options))
+    if (!needs_weights(options))
         return true;
     own->sorted = allocate(objects + BITSET_DRAIN_OVERRUN, sizeof *own->sorted);
     return own->sorted && bitset_create(&own->sorter, objects);
@@ -254,18 +276,90 @@ static void worker_free(worker *own)
     release(own->place_of_asset);
 }
 
+static void add_counts(mistake_counts *sum, const mistake_counts *part)
+{
+    sum->dropped += part->dropped;
+    sum->known += part->known;
+    sum->forgiven += part->forgiven;
+    sum->beside_corner += part->beside_corner;
+    sum->extra += part->extra;
+    sum->no_longer_dropped += part->no_longer_dropped;
+}
+
+static bool culls_nothing(const check_report *report, size_t camera)
+{
+    if (!report->cameras[camera].counts.extra)
+        return false;
+    const id_list kept =
+        result_list(&report->options->against->kept, report->chosen->cameras[camera]);
+    return kept.count == fcull_object_count(report->chosen->scene);
+}
+
 static void add_up_findings(const checker *state)
 {
     check_report *report = state->report;
+    const camera_findings *cameras = report->cameras;
+    for (size_t i = 0; i < report->chosen->count; i++) {
+        add_counts(&report->counts, &cameras[i].counts);
+        report->failed_cameras +=
+            findings_disagree(&cameras[i]) || findings_over_budget(&cameras[i]);
+        report->culling_nothing += culls_nothing(report, i);
+        if (cameras[i].visible > cameras[report->fullest].visible)
+            report->fullest = i;
+        if (cameras[i].weight > cameras[report->heaviest].weight)
+            report->heaviest = i;
+        if (extra_share(&cameras[i]) > extra_share(&cameras[report->loosest]))
+            report->loosest = i;
+    }
+    for (unsigned i = 0; i < state->worker_count; i++) {
+        tally_add(&report->drops, &state->workers[i].drops);
+        tally_add(&report->extras, &state->workers[i].extras);
+    }
+}
+
+static int worst_first(const void *a, const void *b)
+{
+    const failed_camera *first = a, *second = b;
+    if (first->badness != second->badness)
+        return compare_doubles(second->badness, first->badness);
+    if (first->tie_break != second->tie_break)
+        return compare_doubles(second->tie_break, first->tie_break);
+    return compare_sizes(first->camera, second->camera);
+}
+
+/* The badness is how many times over the camera fills a budget. */
+static failed_camera budget_failure(const check_report *report, size_t camera)
+{
+    const camera_findings *found = &report->cameras[camera];
+    const double visible = (double)found->visible;
+    const double by_count = found->too_many ? visible / (double)report->options->max_visible : 0;
+    const double by_weight = found->too_heavy ? found->weight / report->options->max_weight : 0;
+    return (failed_camera){.camera = camera,
+                           .badness = greater(by_count, by_weight),
+                           .tie_break = found->too_heavy ? found->weight : visible};
+}
+
+/* Returns false without memory. */
+static bool rank_failures(check_report *report)
+{
+    failure_list *disagreeing = &report->disagreeing, *over_budget = &report->over_budget;
+    disagreeing->worst = allocate(report->failed_cameras, sizeof *disagreeing->worst);
+    over_budget->worst = allocate(report->failed_cameras, sizeof *over_budget->worst);
+    if (!disagreeing->worst || !over_budget->worst)
+        return false;
     for (size_t i = 0; i < report->chosen->count; i++) {
         const camera_findings *found = &report->cameras[i];
-        report->disagreeing_cameras += findings_disagree(found);
-        report->cameras_over_budget += findings_over_budget(found);
-        report->failed_cameras += findings_disagree(found) || findings_over_budget(found);
+        if (findings_disagree(found))
+            disagreeing->worst[disagreeing->count++] =
+                (failed_camera){.camera = i,
+                                .badness = (double)found->dropped.count,
+                                .tie_break = (double)found->extra.count};
+        if (findings_over_budget(found))
+            over_budget->worst[over_budget->count++] = budget_failure(report, i);
     }
-    for (unsigned i = 0; i < state->worker_count; i++)
-        report->greatest_weight =
-            greater(state->workers[i].greatest_weight, report->greatest_weight);
+    qsort(disagreeing->worst, disagreeing->count, sizeof(failed_camera), worst_first);
+    qsort(over_budget->worst, over_budget->count, sizeof(failed_camera), worst_first);
+    return true;
 }
 
 static bool check_cameras(checker *state, const fcull_culler *culler, fcull_error *error)
@@ -288,11 +382,13 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
         if (!worker_create(&state->workers[i], state->scene, options))
             return fail_memory(error);
     }
-    if (check_has_budget(options))
+    if (needs_weights(options))
         state->sums_are_exact = sums_are_exact(state->scene);
     if (!fcull_batch_run(culler, &batch, error))
         return false;
     add_up_findings(state);
+    if (!rank_failures(report))
+        return fail_memory(error);
     return true;
 }
 
@@ -321,5 +417,7 @@ void check_report_free(check_report *report)
         release(report->cameras[i].assets.worst);
     }
     release(report->cameras);
+    release(report->disagreeing.worst);
+    release(report->over_budget.worst);
     *report = (check_report){0};
 }

@@ -2,18 +2,16 @@
 #ifndef FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 #define FCULL_TOOL_COMMANDS_CHECK_CHECK_H
 
-#include "tool/analysis/judgement.h"
-#include "tool/analysis/selection.h"
+#include "tool/analysis/engine_result.h"
+#include "tool/commands/check/causes.h"
 #include "tool/print/table.h"
-#include "tool/results/result.h"
 
 typedef struct {
-    const saved_result *against; /* from engine_result_load; NULL for no comparison */
-    bool allow_extra;
-    drop_tolerances tolerances;
-    size_t max_visible; /* SIZE_MAX for no budget */
-    double max_weight;  /* HUGE_VAL for no budget */
-    size_t limit;       /* on the entries kept in each list */
+    const engine_result *against; /* NULL for no comparison */
+    size_t max_visible;           /* SIZE_MAX for no budget */
+    double max_weight;            /* HUGE_VAL for no budget */
+    size_t limit;                 /* on the entries printed of each list */
+    bool complete;                /* keep every list whole, and weigh every camera exactly */
     unsigned threads;
     fcull_progress progress;
 } check_options;
@@ -41,17 +39,32 @@ typedef struct {
     size_t count, kept;
 } asset_list;
 
+/* The fields are those of a judgement. */
 typedef struct {
-    size_t visible, beside_corner, forgiven, allowed_extra;
-    mismatch_list dropped, extra;
+    size_t dropped, known, forgiven, beside_corner, extra;
+    size_t no_longer_dropped; /* of the known drops */
+} mistake_counts;
+
+typedef struct {
+    size_t visible;
+    mistake_counts counts;
+    mismatch_list dropped, extra; /* `extra` is empty if they are allowed */
     bool too_many, too_heavy;
-    double weight; /* these two are set only if the camera is over budget */
-    asset_list assets;
+    /* Set if there is a budget or the report is complete. It is exact in a complete report, and for
+     * a camera that is over budget or the heaviest. Otherwise it may be off by rounding. */
+    double weight;
+    asset_list assets; /* only if it is over budget */
 } camera_findings;
 
 static inline bool findings_disagree(const camera_findings *found)
 {
     return found->dropped.count || found->extra.count;
+}
+
+/* Extra objects for each visible one. It is infinite if there are some, and none is visible. */
+static inline double extra_share(const camera_findings *found)
+{
+    return found->counts.extra ? (double)found->counts.extra / (double)found->visible : 0;
 }
 
 static inline bool findings_over_budget(const camera_findings *found)
@@ -60,17 +73,29 @@ static inline bool findings_over_budget(const camera_findings *found)
 }
 
 typedef struct {
+    size_t camera; /* within the selection */
+    double badness, tie_break;
+} failed_camera;
+
+/* The cameras that fail one of the two tests, worst first. */
+typedef struct {
+    failed_camera *worst;
+    size_t count;
+} failure_list;
+
+typedef struct {
     const selection *chosen;
     const check_options *options;
     camera_findings *cameras; /* one for each of the selection's */
-    size_t failed_cameras, disagreeing_cameras, cameras_over_budget;
-    double greatest_weight; /* that any camera sees; set only if there is a budget */
+    failure_list disagreeing, over_budget;
+    size_t failed_cameras;
+    mistake_counts counts;     /* over all cameras */
+    cause_tally drops, extras; /* of the objects that fail a camera */
+    size_t culling_nothing;    /* cameras with extra objects, whose list is the whole scene */
+    /* The first camera that sees the most objects, that sees the most weight, and that has the
+     * greatest share of extra objects. */
+    size_t fullest, heaviest, loosest;
 } check_report;
-
-/* Reads another culler's result, numbering its cameras and objects as the scene does. Refuses one
- * that cannot be about the selected cameras. Free it whatever this returns. */
-bool engine_result_load(saved_result *result, const char *path, const selection *chosen,
-                        fcull_error *error);
 
 /* Checks every selected camera. The report is the same for every culler and number of threads. It
  * refers to the selection and the options; free it whatever this returns. */
@@ -79,6 +104,7 @@ bool check_run(check_report *report, const selection *chosen, const fcull_culler
 void check_report_free(check_report *report);
 
 void check_print(FILE *out, const check_report *report, const palette *colours);
+void check_write_json(FILE *out, const check_report *report); /* of a complete report */
 void check_write_junit(FILE *out, const check_report *report);
 
 #endif

@@ -1,15 +1,8 @@
-#include "base/memory.h"
+#include "tool/cli/against.h"
 #include "tool/cli/job.h"
-#include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/check/check.h"
 
-static const option_spec AGAINST = {.name = "against",
-                                    .value = "FILE",
-                                    .help = "another culler's result, to compare with",
-                                    .role = READS_FILE};
-static const option_spec ALLOW_EXTRA = {.name = "allow-extra",
-                                        .help = "let it keep what fcull culls"};
 static const option_spec MAX_VISIBLE = {
     .name = "max-visible", .value = "N", .help = "the most objects a camera may see"};
 static const option_spec MAX_WEIGHT = {
@@ -19,29 +12,24 @@ static const option_spec JUNIT = {.name = "junit",
                                   .help = "also write the findings as JUnit XML",
                                   .role = WRITES_FILE};
 
-static bool options_go_together(const invocation *call)
-{
-    static const option_spec *const for_comparing[] = {&ALLOW_EXTRA, &OPTION_TOLERANCE,
-                                                       &OPTION_DEPTH_TOLERANCE};
-    const char *against = option_text(call, &AGAINST);
-    if (!against && !option_text(call, &MAX_VISIBLE) && !option_text(call, &MAX_WEIGHT))
-        return fail(call->error, "nothing to check; give --against, --max-visible or --max-weight");
-    for (size_t i = 0; !against && i < COUNT_OF(for_comparing); i++) {
-        if (option_text(call, for_comparing[i]))
-            return fail(call->error, "--%s needs --against", for_comparing[i]->name);
-    }
-    return true;
-}
+typedef struct {
+    check_options check;
+    engine_options engine;
+} settings;
 
-static bool read_options(const invocation *call, check_options *options)
+static bool read_settings(const invocation *call, settings *given)
 {
-    *options = (check_options){.allow_extra = option_text(call, &ALLOW_EXTRA),
-                               .max_visible = SIZE_MAX,
-                               .max_weight = HUGE_VAL};
-    return read_drop_tolerances(call, &options->tolerances) &&
-           option_count(call, &MAX_VISIBLE, 0, SIZE_MAX, &options->max_visible) &&
-           option_number(call, &MAX_WEIGHT, 0, HUGE_VAL, &options->max_weight) &&
-           read_list_limit(call, &options->limit) && options_go_together(call);
+    report_form form;
+    if (!read_report_form(call, &form) || !read_against_options(call, &given->engine))
+        return false;
+    if (!given->engine.path && !option_text(call, &MAX_VISIBLE) && !option_text(call, &MAX_WEIGHT))
+        return fail(call->error, "nothing to check; give --against, --max-visible or --max-weight");
+    given->check = (check_options){.max_visible = SIZE_MAX,
+                                   .max_weight = HUGE_VAL,
+                                   .limit = form.limit,
+                                   .complete = form.json};
+    return option_count(call, &MAX_VISIBLE, 0, SIZE_MAX, &given->check.max_visible) &&
+           option_number(call, &MAX_WEIGHT, 0, HUGE_VAL, &given->check.max_weight);
 }
 
 static bool write_junit(const invocation *call, const check_report *report)
@@ -61,7 +49,10 @@ static outcome publish(invocation *call, const check_report *report)
     FILE *out = call_output(call);
     if (!out || !write_junit(call, report))
         return TROUBLE;
-    check_print(out, report, colours_for(out));
+    if (report->options->complete)
+        check_write_json(out, report);
+    else
+        check_print(out, report, colours_for(out));
     return report->failed_cameras ? DIFFERENCE : SUCCESS;
 }
 
@@ -76,45 +67,44 @@ static outcome check_and_publish(invocation *call, const scene_job *job,
     return result;
 }
 
-static outcome check(invocation *call, scene_job *job, void *settings)
+static outcome check(invocation *call, scene_job *job, void *context)
 {
-    check_options options = *(const check_options *)settings;
+    const settings *given = context;
+    check_options options = given->check;
     options.threads = job->threads;
     options.progress = progress_line("checking", NULL);
-    const char *path = option_text(call, &AGAINST);
-    if (!path)
+    if (!given->engine.path)
         return check_and_publish(call, job, &options);
-    saved_result against;
+    engine_result against;
     options.against = &against;
     outcome result = TROUBLE;
-    if (engine_result_load(&against, path, &job->cameras, call->error))
+    if (engine_result_load(&against, &given->engine, &job->cameras, call->error))
         result = check_and_publish(call, job, &options);
-    result_free(&against);
+    engine_result_free(&against);
     return result;
 }
 
 static outcome run(invocation *call)
 {
-    check_options options;
-    if (!read_options(call, &options))
+    settings given;
+    if (!read_settings(call, &given))
         return TROUBLE;
-    return with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_CULLER, check, &options);
+    return with_scene(call, NEED_CAMERAS | NEED_OBJECTS | NEED_CULLER, check, &given);
 }
 
 const command CHECK_COMMAND = {
     .name = "check",
     .operands = "SCENE...",
     .summary = "fail if another culler drops objects, or a budget is passed",
-    .description =
-        "Compares another culler's result (tsv, json or jsonl) with what each camera\n"
-        "sees, and holds the cameras to budgets. Lists dropped objects worst first, and\n"
-        "the heaviest assets of a camera over budget. Exits with 1 if a check fails.\n",
+    .description = "Compares another culler's result (tsv, json or jsonl) with what each camera\n"
+                   "sees, and holds the cameras to budgets. Sums up dropped objects by cause, and\n"
+                   "lists the worst cameras, objects and assets. Exits with 1 if a check fails.\n",
     .examples = "  fcull cull scenes/room.json --pad 1 -o engine.tsv\n"
-                "  fcull check scenes/room.json --against engine.tsv --allow-extra\n"
+                "  fcull check scenes/room.json --against engine.tsv --max-extra 50\n"
                 "  fcull check scenes/room.json --max-weight 5000 --junit report.xml\n",
-    .options = (const option_spec *const[]){&AGAINST, &ALLOW_EXTRA, &OPTION_TOLERANCE,
-                                            &OPTION_DEPTH_TOLERANCE, &MAX_VISIBLE, &MAX_WEIGHT,
-                                            &JUNIT, &OPTION_LIST_LIMIT, CAMERA_OPTIONS,
-                                            INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options =
+        (const option_spec *const[]){AGAINST_OPTIONS, &MAX_VISIBLE, &MAX_WEIGHT, &JUNIT,
+                                     &OPTION_REPORT_FORMAT, &OPTION_LIST_LIMIT, CAMERA_OPTIONS,
+                                     INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -1,3 +1,4 @@
+#include "tool/analysis/find_object.h"
 #include "tool/cli/job.h"
 #include "tool/cli/options.h"
 #include "tool/cli/terminal.h"

@@ -3,12 +3,10 @@
 #define FCULL_TOOL_COMMANDS_EXPLAIN_EXPLAIN_H
 
 #include "tool/analysis/containment.h"
+#include "tool/analysis/overlap.h"
 #include "tool/analysis/selection.h"
 #include "tool/print/phrases.h"
 #include "tool/print/table.h"
-
-/* Finds the object with an id. If there is none, the error suggests a similar id. */
-bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull_error *error);
 
 /* One camera's account of the object. */
 typedef struct {
@@ -18,6 +16,9 @@ typedef struct {
     containment contained;
     bool has_margins; /* the object has bounds, and the camera has planes */
     eye_distances distances;
+    /* Where the planes keep the object, how it really meets the frustum. If it is apart, it is only
+     * beside a corner. For any other object the depth is NaN. */
+    overlap real;
     /* For a culled object, the least --pad that keeps it, rounded up to six digits. It is infinite
      * if none does, and then `obstacle` is the rule that padding has no effect on. */
     double pad_to_keep;

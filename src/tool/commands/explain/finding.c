@@ -3,64 +3,10 @@
 
 #include "tool/commands/explain/explain.h"
 
-/* Longer ids are seldom typed by hand, and are slow to compare. */
-enum { MAX_SUGGESTED_LENGTH = 40 };
-
 /* The search for a padding multiplies it by the first until it is enough, and then halves the
  * interval until that is the second share of it, which is well past the six digits printed. */
 #define PAD_GROWTH 16
 #define PAD_PRECISION 1e-9
-
-/* The id that is most like the typed one; empty if none is near. */
-static fcull_text nearest_id(const fcull_scene *scene, const char *typed)
-{
-    suggestion search = {.typed = typed};
-    fcull_text nearest = {0};
-    char best[MAX_SUGGESTED_LENGTH + 1];
-    for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
-        const fcull_text id = fcull_object_id(scene, i);
-        if (id.length > MAX_SUGGESTED_LENGTH)
-            continue;
-        char word[sizeof best] = "";
-        memcpy(word, id.bytes, id.length);
-        suggestion_offer(&search, word);
-        if (search.best != word)
-            continue;
-        nearest = id;
-        if (search.distance == 1) /* none can be nearer */
-            break;
-        search.best = memcpy(best, word, sizeof best);
-    }
-    return nearest;
-}
-
-static bool refuse_id(const fcull_scene *scene, const char *id, fcull_error *error)
-{
-    const fcull_text typed = text_of(id);
-    const size_t count = fcull_object_count(scene);
-    for (size_t i = 0; i < count; i++) {
-        if (text_equal(fcull_object_asset(scene, i), typed))
-            return fail(error, "\"%.200s\" is an asset, not an id; its first object is \"%.*s\"",
-                        id, TEXT_BRIEF(fcull_object_id(scene, i)));
-    }
-    const fcull_text nearest = nearest_id(scene, id);
-    if (nearest.length)
-        return fail(error, "no object has the id \"%.200s\"; did you mean \"%.*s\"?", id,
-                    TEXT_BRIEF(nearest));
-    return fail(error, "no object has the id \"%.200s\", of %zu in the scene", id, count);
-}
-
-bool find_object(const fcull_scene *scene, const char *id, size_t *object, fcull_error *error)
-{
-    const fcull_text wanted = text_of(id);
-    for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
-        if (text_equal(fcull_object_id(scene, i), wanted)) {
-            *object = i;
-            return true;
-        }
-    }
-    return refuse_id(scene, id, error);
-}
 
 bool camera_keeps(const selection *chosen, size_t camera, size_t object)
 {
@@ -142,6 +88,9 @@ void finding_make(finding *found, const selection *chosen, size_t camera, size_t
     found->verdict = fcull_judge_object(&found->object.fields, &found->frustum);
     found->has_margins = has_bounds(&found->object) && found->frustum.plane_count > 0;
     found->distances = distances_from_eye(&found->object, &found->frustum);
+    found->real = (overlap){.depth = (double)NAN};
+    if (found->verdict.reason == FCULL_VISIBLE)
+        found->real = overlap_of(&found->object.bounds, &found->frustum);
     if (found->verdict.visible) {
         found->contained = containment_of_visible(&found->object, &found->frustum);
         found->pad_to_keep = 0;

@@ -32,6 +32,8 @@ static void write_finding(json_writer *json, fcull_text camera, const finding *f
                       found->has_margins ? plane_name(&found->frustum, found->verdict.plane, name)
                                          : NULL);
     json_write_number(json, "margin", found->verdict.margin);
+    json_write_number(json, "depth", found->real.depth);
+    json_write_flag(json, "beside_corner", found->real.is_apart);
     json_write_number(json, "distance", found->distances.center);
     json_write_number(json, "pad_to_keep", visible ? (double)NAN : found->pad_to_keep);
     json_write_string(json, "pad_cannot_undo",

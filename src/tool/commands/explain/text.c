@@ -94,6 +94,22 @@ static void print_remedy(FILE *out, const finding *found)
         fprintf(out, "  no padding would keep it, as %s\n", cause_of(found, found->obstacle).text);
 }
 
+static void print_corner(FILE *out, const finding *found)
+{
+    fprintf(out,
+            "  but it is only beside a corner, so a tighter test would cull it\n"
+            "  its depth is %s, between ",
+            measure_text(found->real.depth).text);
+    const char *separator = "";
+    for (size_t p = 0; p < found->frustum.plane_count; p++) {
+        if (found->real.planes >> p & 1) {
+            fprintf(out, "%s%s", separator, plane_phrase(&found->frustum, p).text);
+            separator = " and ";
+        }
+    }
+    fputc('\n', out);
+}
+
 static void print_camera(const explainer *about, size_t camera)
 {
     FILE *out = about->out;
@@ -108,6 +124,8 @@ static void print_camera(const explainer *about, size_t camera)
     fprintf(out, "  because %s\n", cause_of(&found, found.verdict).text);
     if (!visible)
         print_remedy(out, &found);
+    if (found.real.is_apart)
+        print_corner(out, &found);
     if (found.has_margins)
         print_margins(about, &found);
 }
@@ -116,7 +134,8 @@ static void print_camera(const explainer *about, size_t camera)
 typedef struct {
     size_t first, end;
     bool visible;
-    double pad_to_keep; /* for all of them */
+    size_t beside_corner; /* how many of them keep it only for that */
+    double pad_to_keep;   /* for all of them */
 } camera_run;
 
 static camera_run run_from(const explainer *about, size_t first)
@@ -128,6 +147,7 @@ static camera_run run_from(const explainer *about, size_t first)
         if (run.end > first && found.verdict.visible != run.visible)
             break;
         run.visible = found.verdict.visible;
+        run.beside_corner += found.real.is_apart;
         run.pad_to_keep = greater(found.pad_to_keep, run.pad_to_keep);
     }
     return run;
@@ -153,12 +173,13 @@ static void add_row(table *rows, const explainer *about, const camera_run *run)
     table_cell(rows, "%s", count_text(run->end - run->first).text);
     table_cell(rows, "%s", run->visible ? "visible" : "culled");
     table_cell(rows, "%s", pad_cell(run).text);
-    table_cell(rows, "%s", cause_of(&found, found.verdict).text);
+    table_cell(rows, "%s%s", cause_of(&found, found.verdict).text,
+               found.real.is_apart ? ", but it is only beside a corner" : "");
 }
 
 typedef struct {
     table rows; /* one for each run, up to the limit */
-    size_t runs, cameras_that_keep;
+    size_t runs, cameras_that_keep, beside_corner;
     double pad_to_keep; /* for every camera */
 } run_summary;
 
@@ -170,6 +191,7 @@ static run_summary summarise_runs(const explainer *about)
         const camera_run run = run_from(about, camera);
         if (run.visible)
             summary.cameras_that_keep += run.end - run.first;
+        summary.beside_corner += run.beside_corner;
         summary.pad_to_keep = greater(run.pad_to_keep, summary.pad_to_keep);
         if (summary.runs < about->limit)
             add_row(&summary.rows, about, &run);
@@ -186,6 +208,9 @@ static bool print_runs(const explainer *about, fcull_error *error)
     fprintf(out, "\nVisible to %s of %s cameras; the verdict flips %s time%s.\n",
             count_text(summary.cameras_that_keep).text, count_text(cameras).text,
             count_text(flips).text, plural(flips));
+    if (summary.beside_corner)
+        fprintf(out, "For %s of those it is only beside a corner, and does not meet the frustum.\n",
+                count_text(summary.beside_corner).text);
     if (!table_print(&summary.rows, out, TABLE_ALIGNED, about->colours, error))
         return false;
     if (summary.runs > about->limit)

@@ -37,12 +37,18 @@ void canvas_begin(const canvas *page)
 
 point pixel_of(int panel, point position)
 {
-
     const double x = panel_left(panel) +
                      (1 + clamp(position.x, -MAX_COORDINATE, MAX_COORDINATE)) * PIXELS_PER_UNIT;
     const double y =
         PANEL_TOP + (1 - clamp(position.y, -MAX_COORDINATE, MAX_COORDINATE)) * PIXELS_PER_UNIT;
     return (point){rint(x * 10) / 10, rint(y * 10) / 10};
+}
+
+point pixel_of_box(int panel, const aabb *box)
+{
+    const point low = seen_in(panel, box->min), high = seen_in(panel, box->max);
+    return pixel_of(panel, (point){(clamp(low.x, -1, 1) + clamp(high.x, -1, 1)) / 2,
+                                   (clamp(low.y, -1, 1) + clamp(high.y, -1, 1)) / 2});
 }
 
 void trace_line(const canvas *page, int panel, point from, point to)
@@ -73,6 +79,19 @@ void trace_bounds(const canvas *page, const world_bounds *bounds, double pixels)
         polygon shape;
         bounds_silhouette(&shape, &page->cube, panel, bounds, facets);
         trace_polygon(page, panel, &shape);
+    }
+}
+
+void trace_object(const canvas *page, const world_bounds *bounds, double pixels)
+{
+    if (pixels >= DOT_SIZE) {
+        trace_bounds(page, bounds, pixels);
+        return;
+    }
+    const aabb box = framed_box(&page->cube, bounds);
+    for (int panel = 0; panel < PANEL_COUNT; panel++) {
+        const point at = pixel_of_box(panel, &box);
+        fprintf(page->svg.out, "M%g %gz", at.x, at.y);
     }
 }
 

@@ -10,8 +10,12 @@ enum {
     PANEL_SIZE = 372,
     PAGE_MARGIN = 20,
     PANEL_TOP = 92,
+    LETTER_WIDTH = 7, /* fonts differ, so this allows for a wide one */
     PAGE_WIDTH = PANEL_COUNT * (PANEL_SIZE + PAGE_MARGIN) + PAGE_MARGIN,
 };
+
+/* In pixels. A smaller object is drawn as a dot. */
+#define DOT_SIZE 2.6
 
 #define PIXELS_PER_UNIT (PANEL_SIZE / 2.0)
 
@@ -40,11 +44,16 @@ void canvas_begin(const canvas *page);
 /* Where a point of a panel is on the page, to a tenth of a pixel. */
 point pixel_of(int panel, point position);
 
-/* These write path data. trace_bounds does so for both panels; `pixels` is the size of the bounds,
- * which sets how smooth their curves are. */
+/* Where the middle of a box in cube coordinates is on the page, as far as the panel shows the box.
+ */
+point pixel_of_box(int panel, const aabb *box);
+
+/* These write path data. The last two do so for both panels; `pixels` is the size of the bounds,
+ * which sets how smooth their curves are. trace_object makes small bounds a dot. */
 void trace_line(const canvas *page, int panel, point from, point to);
 void trace_polygon(const canvas *page, int panel, const polygon *shape);
 void trace_bounds(const canvas *page, const world_bounds *bounds, double pixels);
+void trace_object(const canvas *page, const world_bounds *bounds, double pixels);
 
 /* The longest side of a box in cube coordinates, as far as the panels show it. */
 double size_in_pixels(const aabb *box);

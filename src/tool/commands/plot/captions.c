@@ -1,15 +1,17 @@
 #include "tool/commands/plot/captions.h"
 
+#include "base/memory.h"
 #include "text/numbers.h"
 
 /* The first four are in pixels from the top of the page, or between lines. */
 enum {
     HEADING_LINE = 32,
-    LEGEND_LINE = 60,
+    LEGEND_LINE = 56,
     SCALE_LINE = PANEL_TOP + PANEL_SIZE + 24,
     LINE_HEIGHT = 19,
-    MAX_CAMERA_NAME_SHOWN = 32, /* bytes that fit the heading */
-    MAX_NOTES = 5,
+    MAX_NAME_SHOWN = 32, /* bytes that fit the heading */
+    MAX_NOTES = 8,
+    MAX_HIGHLIGHTS_IN_WORDS = 3,
 };
 
 typedef struct {
@@ -25,6 +27,15 @@ static note_list notes_of(const caption_facts *facts)
     const mark_set *objects = facts->objects;
     const size_t cameras = facts->chosen->count;
     note_list notes = {0};
+    if (facts->is_close_up)
+        ADD_NOTE(notes, "A close-up, with a slice of the frustum through the marked objects. "
+                        "--fit visible shows more.");
+    if (facts->highlights->cameras_left_out)
+        ADD_NOTE(notes, "Left out: %s camera%s that the result is right about.",
+                 count_text(facts->highlights->cameras_left_out).text,
+                 plural(facts->highlights->cameras_left_out));
+    if (facts->highlights->count > MAX_CALLOUTS)
+        ADD_NOTE(notes, "Only the worst %s objects are marked.", count_text(MAX_CALLOUTS).text);
     if (cameras > 1)
         ADD_NOTE(notes, "Inside means wholly inside some camera, and culled means culled by all.");
     if (cameras > MAX_OUTLINES)
@@ -47,9 +58,21 @@ static note_list notes_of(const caption_facts *facts)
     return notes;
 }
 
+/* The lines under the scale are the comparison's legend, the first highlights, and the notes. */
+static int line_at(int line)
+{
+    return SCALE_LINE + 4 + (line + 1) * LINE_HEIGHT;
+}
+
+static int highlight_lines(const highlight_list *highlights)
+{
+    return highlights->has_comparison + (int)min_size(highlights->count, MAX_HIGHLIGHTS_IN_WORDS);
+}
+
 int page_height(const caption_facts *facts)
 {
-    return SCALE_LINE + notes_of(facts).count * LINE_HEIGHT + PAGE_MARGIN;
+    const int lines = highlight_lines(facts->highlights) + notes_of(facts).count;
+    return SCALE_LINE + lines * LINE_HEIGHT + PAGE_MARGIN;
 }
 
 static void draw_heading(const canvas *page, const caption_facts *facts)
@@ -60,7 +83,7 @@ static void draw_heading(const canvas *page, const caption_facts *facts)
             PAGE_MARGIN, HEADING_LINE);
     if (cameras == 1) {
         fputs("Camera “", page->svg.out);
-        svg_write_name(&page->svg, selection_name(facts->chosen, 0), MAX_CAMERA_NAME_SHOWN);
+        svg_write_name(&page->svg, selection_name(facts->chosen, 0), MAX_NAME_SHOWN);
         fputs("” sees", page->svg.out);
     } else {
         fprintf(page->svg.out, "%s cameras together see", count_text(cameras).text);
@@ -75,21 +98,19 @@ static void draw_heading(const canvas *page, const caption_facts *facts)
 }
 
 /* Draws one entry of the legend, and returns where the next starts. */
-static int draw_key(const canvas *page, int x, ink colour, double fill, const char *count,
+static int draw_key(const canvas *page, int x, int y, ink colour, double fill, const char *count,
                     const char *words)
 {
-    /* In pixels. Fonts differ, so the width of a letter allows for a wide one. */
-    enum { SWATCH_WIDTH = 18, LETTER_WIDTH = 7, ENTRY_GAP = 24 };
+    enum { SWATCH_WIDTH = 18, ENTRY_GAP = 24 }; /* in pixels */
     svg_begin_group(&page->svg, colour, "");
     fprintf(page->svg.out,
             "<rect x=\"%d\" y=\"%d\" width=\"11\" height=\"11\" rx=\"2\" stroke=\"currentColor\" "
             "fill-opacity=\"%g\"/>",
-            x, LEGEND_LINE - 14, fill);
+            x, y - 10, fill);
     svg_end_group(&page->svg);
     svg_begin_group(&page->svg, INK_TEXT, "");
     const int start = x + SWATCH_WIDTH;
-    fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\">%s%s</text>", start, LEGEND_LINE - 4, count,
-            words);
+    fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\">%s%s</text>", start, y, count, words);
     svg_end_group(&page->svg);
     return start + LETTER_WIDTH * (int)(strlen(count) + strlen(words)) + ENTRY_GAP;
 }
@@ -99,11 +120,33 @@ static void draw_legend(const canvas *page, const caption_facts *facts)
     static const char *const words[CONTAINMENT_COUNT] = {" culled", " crossing a plane", " inside"};
     int x = PAGE_MARGIN;
     for (int contained = CONTAINMENT_COUNT - 1; contained >= 0; contained--)
-        x = draw_key(page, x, ink_of((containment)contained), 1,
+        x = draw_key(page, x, LEGEND_LINE, ink_of((containment)contained), 1,
                      count_text(facts->counts[contained]).text, words[contained]);
-    x = draw_key(page, x, INK_FRUSTUM, 0.06, "", "frustum");
+    x = draw_key(page, x, LEGEND_LINE, INK_FRUSTUM, 0.06, "", "frustum");
     if (facts->tree_name)
-        draw_key(page, x, INK_TREE, 0, facts->tree_name, " nodes");
+        draw_key(page, x, LEGEND_LINE, INK_TREE, 0, facts->tree_name, " nodes");
+}
+
+static void draw_highlight_lines(const canvas *page, const caption_facts *facts)
+{
+    const highlight_list *highlights = facts->highlights;
+    int line = 0;
+    if (highlights->has_comparison) {
+        const int y = line_at(line++);
+        const int x = draw_key(page, PAGE_MARGIN, y, INK_DROPPED, 1,
+                               count_text(highlights->of_kind[HIGHLIGHT_DROPPED]).text, " dropped");
+        draw_key(page, x, y, INK_EXTRA, 1, count_text(highlights->of_kind[HIGHLIGHT_EXTRA]).text,
+                 " extra");
+    }
+    for (size_t i = 0; line < highlight_lines(highlights); i++) {
+        svg_begin_group(&page->svg, highlight_ink(highlights->items[i].kind), "");
+        fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-size=\"12\">", PAGE_MARGIN,
+                line_at(line++));
+        highlight_write_words(&page->svg, &highlights->items[i], facts->chosen->scene,
+                              MAX_NAME_SHOWN);
+        fputs("</text>\n", page->svg.out);
+        svg_end_group(&page->svg);
+    }
 }
 
 /* "+x" for an axis of the world, else the direction's numbers. */
@@ -161,11 +204,12 @@ void captions_draw(const canvas *page, const caption_facts *facts)
 {
     draw_heading(page, facts);
     draw_legend(page, facts);
+    draw_highlight_lines(page, facts);
     svg_begin_group(&page->svg, INK_FAINT, "");
     draw_scale(page);
     const note_list notes = notes_of(facts);
     for (int i = 0; i < notes.count; i++)
         fprintf(page->svg.out, "<text x=\"%d\" y=\"%d\" font-size=\"12\">%s</text>\n", PAGE_MARGIN,
-                SCALE_LINE + 4 + (i + 1) * LINE_HEIGHT, notes.lines[i]);
+                line_at(highlight_lines(facts->highlights) + i), notes.lines[i]);
     svg_end_group(&page->svg);
 }

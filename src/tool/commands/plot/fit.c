@@ -11,6 +11,11 @@
 
 /* A camera's right counts as level if it rises by less than this sine: about one degree. */
 #define MAX_ROLL_SINE 0.02
+/* A direction is taken for the world's up only within this cosine of the cameras' own: 60 degrees.
+ */
+#define MIN_UP_COSINE 0.5
+/* An eye this far from the origin may be on a globe about it. In metres, the Moon is far larger. */
+#define MIN_GLOBE_RADIUS 1e5
 /* A camera within this sine of straight up or down, about three degrees, has no clear heading. */
 #define MIN_HEADING_SINE 0.05
 /* An up within this cosine of the x axis, about 25 degrees, is too near it to take x as ahead. */
@@ -25,6 +30,9 @@
  * size of what must be shown. That is then still large enough to read. */
 #define FRUSTA_ZOOM_OUT 2.5
 #define SCENE_ZOOM_OUT 2
+
+/* A close-up is used only if the usual picture would be this many times its size. */
+#define LEAST_ZOOM_IN 1.5
 
 /* Half the cube's side, as a share of the content's size. It leaves a border of 5% on each side. */
 #define HALF_WITH_BORDER 0.55
@@ -52,23 +60,50 @@ static vec3 world_axis(int axis)
     return unit;
 }
 
-/* Guesses the world's up from a camera. The camera's own up tilts as it looks up or down. But
- * cameras seldom roll, so the world's up is an axis at right angles to the camera's right. If two
- * axes are, it is the one nearer to the camera's up. */
-static vec3 up_of_camera(const fcull_camera_info *info, const implied_lens *lens)
+/* Whether most of the lenses have their right at right angles to a direction. */
+static bool are_level(const implied_lens *lenses, size_t count, vec3 direction)
 {
-    if (info->has_target)
-        return vec3_from(info->up);
-    const vec3 right = vec3_cross(lens->direction, lens->up);
-    int best = 1;
-    double most = 0;
+    size_t level = 0;
+    for (size_t i = 0; i < count; i++) {
+        const vec3 right = vec3_cross(lenses[i].direction, lenses[i].up);
+        level += fabs(vec3_dot(right, direction)) < MAX_ROLL_SINE;
+    }
+    return 2 * level > count;
+}
+
+/* Guesses the world's up. A camera's own up tilts as it looks up or down. But cameras seldom roll,
+ * so the world's up is near their own and at right angles to their right. On a globe it points away
+ * from the origin, and elsewhere it is an axis. If neither fits, this gives the cameras' mean up,
+ * which is NaN if none of them has one. */
+static vec3 up_of_cameras(const selection *chosen)
+{
+    implied_lens lenses[MAX_OUTLINES];
+    size_t count = 0;
+    vec3 ups = {{0, 0, 0}}, eyes = {{0, 0, 0}};
+    for (size_t i = 0; i < outline_count(chosen); i++) {
+        fcull_frustum frustum;
+        outlined_frustum(chosen, i, &frustum);
+        lenses[count] = lens_from_planes(&frustum);
+        if (lenses[count].kind == LENS_UNKNOWN)
+            continue;
+        ups = vec3_add(ups, lenses[count++].up);
+        if (frustum.has_eye)
+            eyes = vec3_add(eyes, vec3_from(frustum.eye));
+    }
+    const vec3 mean_up = vec3_unit(ups), outward = vec3_unit(eyes);
+    const bool may_be_on_globe = vec3_length(eyes) > MIN_GLOBE_RADIUS * (double)count;
+    if (may_be_on_globe && vec3_dot(outward, mean_up) > MIN_UP_COSINE &&
+        are_level(lenses, count, outward))
+        return outward;
+    vec3 best = mean_up;
+    double best_cosine = MIN_UP_COSINE;
     for (int axis = 0; axis < 3; axis++) {
-        if (fabs(right.v[axis]) < MAX_ROLL_SINE && fabs(lens->up.v[axis]) > most) {
-            most = fabs(lens->up.v[axis]);
-            best = axis;
+        if (fabs(mean_up.v[axis]) > best_cosine && are_level(lenses, count, world_axis(axis))) {
+            best = world_axis(axis);
+            best_cosine = fabs(mean_up.v[axis]);
         }
     }
-    return world_axis(best);
+    return best;
 }
 
 /* Chooses the cube's axes. A lone camera looks to the right, so that the side panel shows its
@@ -83,7 +118,7 @@ static affine choose_axes(const selection *chosen)
     const fcull_scene_info described = fcull_scene_describe(scene);
     vec3 up = vec3_from(described.up);
     if (vec3_max_abs(up) == 0)
-        up = up_of_camera(&info, &lens);
+        up = info.has_target ? vec3_from(info.up) : up_of_cameras(chosen);
     up = vec3_unit(up);
     if (!(fabs(vec3_length(up) - 1) < 1e-6)) /* it was zero, or overflowed */
         up = world_axis(1);
@@ -152,6 +187,11 @@ static vec3 world_center(const framing *upright, const aabb *box)
     return is_empty(box) ? upright->axes.origin : affine_point(&upright->axes, aabb_center(box));
 }
 
+static vec3 nearest_on_plane(const fcull_plane *plane, vec3 from)
+{
+    return vec3_sub(from, vec3_scale(vec3_from(plane->normal), plane_distance(plane, from)));
+}
+
 /* The point of a frustum that must be in the picture: its eye, or without one, the point on its
  * planes that is nearest to `near_to`. */
 static vec3 anchor_of(const fcull_frustum *frustum, vec3 near_to)
@@ -164,7 +204,7 @@ static vec3 anchor_of(const fcull_frustum *frustum, vec3 near_to)
         const double distance = plane_distance(&frustum->planes[p], near_to);
         if (fabs(distance) < least) {
             least = fabs(distance);
-            anchor = vec3_sub(near_to, vec3_scale(vec3_from(frustum->planes[p].normal), distance));
+            anchor = nearest_on_plane(&frustum->planes[p], near_to);
         }
     }
     return anchor;
@@ -193,7 +233,8 @@ static aabb closed_extent(const framing *upright, const fcull_frustum *frustum, 
 
 static bool must_show_scene(plot_fit fit, const object_extents *objects, const aabb *frusta)
 {
-    if (fit == FIT_VISIBLE) /* a camera that sees nothing is shown with what it misses */
+    if (fit == FIT_VISIBLE ||
+        fit == FIT_MARKED) /* a camera that sees nothing is shown with what it misses */
         return is_empty(&objects->visible);
     if (fit == FIT_FRUSTUM) /* an endless frustum has no size of its own */
         return is_empty(frusta);
@@ -231,15 +272,65 @@ static aabb choose_content(const framing *upright, const selection *chosen,
     return is_worth_showing(&everything, &content, SCENE_ZOOM_OUT) ? everything : content;
 }
 
-framing fit_framing(const selection *chosen, const uint8_t *containments, plot_fit fit)
+typedef struct {
+    aabb all;
+    double largest; /* the size of the largest */
+} highlight_extents;
+
+/* Measures the highlights of the most important kind, but no giants. Each reaches to the nearest
+ * point on the plane that decides it, so that the picture shows that plane. */
+static highlight_extents measure_highlights(const framing *upright, const fcull_scene *scene,
+                                            const highlight_list *highlights)
+{
+    highlight_extents extents = {.all = aabb_empty()};
+    if (!highlights->count)
+        return extents;
+    const size_t count = highlights->of_kind[highlights->items[0].kind];
+    const usual_range usual = usual_range_of(scene);
+    for (const highlight *item = highlights->items; item < highlights->items + count; item++) {
+        placed_object placed;
+        place_object(&placed, scene, item->measure.object);
+        if (!has_bounds(&placed))
+            continue;
+        const aabb world = bounds_world_box(&placed.bounds);
+        const outlier_kind kind = outlier_kind_of(&usual, &world);
+        if (kind == OUTLIER_GIANT || kind == OUTLIER_ENDLESS)
+            continue;
+        aabb box = aabb_empty();
+        include(&box, framed_box(upright, &placed.bounds));
+        if (item->measure.verdict.margin < HUGE_VAL) {
+            fcull_frustum frustum;
+            highlight_frustum(item, scene, &frustum);
+            const fcull_plane *plane = &frustum.planes[item->measure.verdict.plane];
+            include_point(&box, upright, nearest_on_plane(plane, bounds_center(&placed.bounds)));
+        }
+        include(&extents.all, box);
+        extents.largest = greater(size_of(&box), extents.largest);
+    }
+    return extents;
+}
+
+framing fit_framing(const selection *chosen, const uint8_t *containments,
+                    const highlight_list *highlights, plot_fit fit)
 {
     const framing upright = {.axes = choose_axes(chosen), .half = 1};
     const object_extents objects = measure_objects(&upright, chosen->scene, containments);
-    const aabb content = choose_content(&upright, chosen, &objects, fit);
+    const highlight_extents marked = measure_highlights(&upright, chosen->scene, highlights);
+    aabb content = choose_content(&upright, chosen, &objects, fit);
+    include(&content, marked.all);
+    const double close_half = size_of(&marked.all) / 2 + marked.largest; /* with some context */
+    const bool is_close_up =
+        fit == FIT_MARKED && close_half > 0 && 2 * close_half * LEAST_ZOOM_IN < size_of(&content);
+    if (is_close_up)
+        content =
+            aabb_around(aabb_center(&marked.all), (vec3){{close_half, close_half, close_half}});
     framing cube = {.axes = upright.axes, .half = HALF_WITH_BORDER * size_of(&content)};
     cube.axes.origin = world_center(&upright, &content);
     if (cube.half <= 1 / FARTHEST_FRAMED)
         cube.half = DEFAULT_HALF;
     cube.half = greater(cube.half, MIN_RELATIVE_HALF * vec3_max_abs(cube.axes.origin));
+    cube.is_close_up = is_close_up;
+    if (is_close_up)
+        cube.highlights_reach = vec3_scale(aabb_half(&marked.all), 1 / cube.half);
     return cube;
 }

@@ -2,10 +2,10 @@
 #ifndef FCULL_TOOL_COMMANDS_PLOT_FIT_H
 #define FCULL_TOOL_COMMANDS_PLOT_FIT_H
 
-#include "tool/analysis/selection.h"
 #include "tool/commands/plot/framing.h"
+#include "tool/commands/plot/highlights.h"
 
-typedef enum { FIT_VISIBLE, FIT_FRUSTUM, FIT_SCENE } plot_fit;
+typedef enum { FIT_MARKED, FIT_VISIBLE, FIT_FRUSTUM, FIT_SCENE } plot_fit;
 
 /* More outlines would hide the objects. Of more cameras, evenly spaced ones are outlined. */
 enum { MAX_OUTLINES = 24 };
@@ -13,7 +13,9 @@ enum { MAX_OUTLINES = 24 };
 size_t outline_count(const selection *chosen);
 void outlined_frustum(const selection *chosen, size_t outline, fcull_frustum *frustum);
 
-/* `containments` has an entry for each object. */
-framing fit_framing(const selection *chosen, const uint8_t *containments, plot_fit fit);
+/* `containments` has an entry for each object. Every fit holds the most important kind of
+ * highlight, and without any, FIT_MARKED is FIT_VISIBLE. */
+framing fit_framing(const selection *chosen, const uint8_t *containments,
+                    const highlight_list *highlights, plot_fit fit);
 
 #endif

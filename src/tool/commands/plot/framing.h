@@ -8,6 +8,10 @@
 typedef struct {
     affine axes; /* unit vectors in the world, with the cube's centre as their origin */
     double half; /* of its side, in world units */
+    /* In a close-up, how far the highlights reach from the centre along each axis, in cube
+     * coordinates. Frusta are cut to that, or else their outlines would cover the panels. */
+    bool is_close_up;
+    vec3 highlights_reach;
 } framing;
 
 /* AHEAD runs to the right in both panels. */

@@ -3,15 +3,11 @@
 #include "base/memory.h"
 #include "tool/analysis/statistics.h"
 
-/* In pixels: below the first an object is a dot, and from the second on it is a backdrop. */
-#define DOT_SIZE 2.6
+/* In pixels. From this size on an object is a backdrop. */
 #define BACKDROP_SIZE 100
 
 /* All backdrops together fill with at most this opacity, so as not to drown what lies on them. */
 #define BACKDROP_OPACITY 0.14
-
-/* In bytes. A longer id would not fit a tooltip. */
-enum { MAX_ID_SHOWN = 160 };
 
 /* In place of a size in whole pixels, for an object that is not in the picture. */
 enum { NOT_DRAWN = -1 };
@@ -101,18 +97,7 @@ static void draw_mark(const canvas *page, const object_mark *mark, const fcull_s
     placed_object placed;
     place_object(&placed, scene, mark->object);
     fputs("<path d=\"", page->svg.out);
-    if (mark->pixels >= DOT_SIZE) {
-        trace_bounds(page, &placed.bounds, mark->pixels);
-    } else {
-        const aabb box = framed_box(&page->cube, &placed.bounds);
-        for (int panel = 0; panel < PANEL_COUNT; panel++) {
-            const point low = seen_in(panel, box.min), high = seen_in(panel, box.max);
-            const point at =
-                pixel_of(panel, (point){(clamp(low.x, -1, 1) + clamp(high.x, -1, 1)) / 2,
-                                        (clamp(low.y, -1, 1) + clamp(high.y, -1, 1)) / 2});
-            fprintf(page->svg.out, "M%g %gz", at.x, at.y);
-        }
-    }
+    trace_object(page, &placed.bounds, mark->pixels);
     fputs("\"><title>", page->svg.out);
     svg_write_name(&page->svg, fcull_object_id(scene, mark->object), MAX_ID_SHOWN);
     fputs("</title></path>\n", page->svg.out);
@@ -137,7 +122,6 @@ static void draw_sizes(const canvas *page, const mark_set *set, const fcull_scen
 
 void marks_draw(const canvas *page, const mark_set *set, const fcull_scene *scene)
 {
-
     size_t backdrops = 0;
     while (backdrops < set->count && set->marks[backdrops].pixels >= BACKDROP_SIZE)
         backdrops++;

@@ -7,6 +7,9 @@
 /* More shapes would make the file slow to open, and could not be told apart. */
 enum { MAX_MARKS = 3000 };
 
+/* In bytes. A longer id would not fit a tooltip. */
+enum { MAX_ID_SHOWN = 160 };
+
 typedef struct {
     uint32_t object;
     containment contained;

@@ -94,9 +94,11 @@ static void draw_edges(const canvas *page, int panel, const wireframe *wires)
 /* The more frusta there are, the fainter each is, and only a lone one shows its inner edges. */
 static void draw_frustum(const canvas *page, int panel, const fcull_frustum *frustum, size_t count)
 {
-
     vec3 box_half = {{PAST_THE_PANEL, PAST_THE_PANEL, PAST_THE_PANEL}};
-    box_half.v[depth_axis(panel)] = OUTLINE_DEPTH;
+    const int depth = depth_axis(panel);
+    box_half.v[depth] = OUTLINE_DEPTH;
+    if (page->cube.is_close_up)
+        box_half.v[depth] = greater(page->cube.highlights_reach.v[depth], 1 / PIXELS_PER_UNIT);
     wireframe wires;
     polygon shape;
     wireframe_of(&wires, &page->cube, frustum, box_half);
@@ -138,6 +140,7 @@ static void draw(const canvas *page, const fcull_index *index, const caption_fac
         tree_draw(page, index, &facts->tree);
     svg_end_group(&page->svg);
     draw_frusta(page, facts->chosen);
+    callouts_draw(page, facts->highlights, facts->chosen->scene);
     captions_draw(page, facts);
     svg_end(&page->svg);
 }
@@ -151,10 +154,13 @@ static bool plot_using(FILE *out, const selection *chosen, const fcull_culler *c
         return fail_memory(error);
     if (!classify_objects(containments, chosen, culler, options->threads, error))
         return false;
-    const framing cube = fit_framing(chosen, containments, options->fit);
+    const framing cube = fit_framing(chosen, containments, options->highlights, options->fit);
     if (!marks_gather(marks, &cube, chosen->scene, containments))
         return fail_memory(error);
-    caption_facts facts = {.chosen = chosen, .objects = marks};
+    caption_facts facts = {.chosen = chosen,
+                           .objects = marks,
+                           .highlights = options->highlights,
+                           .is_close_up = cube.is_close_up};
     for (size_t i = 0, count = fcull_object_count(chosen->scene); i < count; i++)
         facts.counts[containments[i]]++;
     const fcull_index *index = fcull_culler_describe(culler).index;

@@ -9,6 +9,7 @@ typedef struct {
     svg_theme theme;
     plot_fit fit;
     bool show_tree; /* the nodes of the culler's index */
+    const highlight_list *highlights;
     unsigned threads;
 } plot_options;
 

@@ -1,6 +1,8 @@
 /* Matches another culler's result to the scene, so that a broken exporter cannot pass. */
+#include "tool/analysis/engine_result.h"
+
+#include "geometry/frustum.h"
 #include "tool/analysis/partition.h"
-#include "tool/commands/check/check.h"
 
 /* Gives the scene's camera names and ids the numbers that they have in the scene. A name that the
  * scene lacks will then get a number past those. */
@@ -60,24 +62,48 @@ static bool result_fits(const saved_result *result, const result_names *names,
     return true;
 }
 
-static bool load_with_names(saved_result *result, result_names *names, const char *path,
-                            const selection *chosen, fcull_error *error)
+static bool load_with_names(engine_result *engine, result_names *names, const selection *chosen,
+                            fcull_error *error)
 {
     if (!number_scene_names(names, chosen->scene, error))
         return false;
-    if (!result_load(result, names, path, error))
+    if (!result_load(&engine->kept, names, engine->options.path, error))
         return false;
-    if (!result_fits(result, names, chosen, error))
-        return fail_within(error, "%s", result->source);
+    if (!result_fits(&engine->kept, names, chosen, error))
+        return fail_within(error, "%s", engine->kept.source);
+    if (!engine->options.known_path)
+        return true;
+    return result_load(&engine->known, names, engine->options.known_path, error);
+}
+
+bool engine_result_load(engine_result *engine, const engine_options *options,
+                        const selection *chosen, fcull_error *error)
+{
+    result_names names = {0};
+    *engine = (engine_result){.options = *options};
+    const bool ok = load_with_names(engine, &names, chosen, error);
+    result_names_free(&names);
+    return ok;
+}
+
+void engine_result_free(engine_result *engine)
+{
+    result_free(&engine->kept);
+    result_free(&engine->known);
+}
+
+bool engine_judge(const engine_result *engine, size_t camera, const fcull_batch_result *expected,
+                  judge *own, judgement *found)
+{
+    const id_list visible = {.ids = expected->visible.objects, .count = expected->visible.count};
+    if (!judge_answer(own, expected->view, visible, result_list(&engine->kept, camera), found))
+        return false;
+    judge_excuse_known(own, result_list(&engine->known, camera), found);
     return true;
 }
 
-bool engine_result_load(saved_result *result, const char *path, const selection *chosen,
-                        fcull_error *error)
+bool engine_may_keep(const engine_result *engine, size_t extra, size_t visible)
 {
-    result_names names = {0};
-    *result = (saved_result){0};
-    const bool ok = load_with_names(result, &names, path, chosen, error);
-    result_names_free(&names);
-    return ok;
+    const double percent = engine->options.max_extra * (1 + ROUNDING_ALLOWANCE);
+    return percent == HUGE_VAL || 100 * (double)extra <= percent * (double)visible;
 }
