@@ -122,7 +122,8 @@ class Plot(ProgramTest):
         self.assertEqual(self.highlights(picture),
                          {"dropped 50,-50: 0.05 inside the right plane, for camera “ahead”": "dropped",
                           "extra far: 900 outside the near plane, for camera “ahead”": "extra"})
-        self.assert_shown(picture, "50,-50", 60)
+        self.assert_shown(picture, "far", 0)
+        self.assert_shown(against(wrong, "--allow-extra"), "50,-50", 60)
         for words in "Camera “ahead” sees", "1 dropped", "1 extra", "1 camera that the result is right about":
             self.assertIn(words, words_of(picture))
         for options, left in ((["--allow-extra"], ["dropped"]), (["--tolerance=0.06"], ["extra"]),

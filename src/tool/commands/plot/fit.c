@@ -33,6 +33,7 @@
 
 /* A close-up is used only if the usual picture would be this many times its size. */
 #define LEAST_ZOOM_IN 1.5
+enum { FEW_EXTRAS = 10 };
 
 /* Half the cube's side, as a share of the content's size. It leaves a border of 5% on each side. */
 #define HALF_WITH_BORDER 0.55
@@ -272,20 +273,32 @@ static aabb choose_content(const framing *upright, const selection *chosen,
     return is_worth_showing(&everything, &content, SCENE_ZOOM_OUT) ? everything : content;
 }
 
+/* How many of the highlights the picture must hold. Named objects decide alone. Extra objects give
+ * way to drops if they are many, as they are from any culler with loose bounds. */
+static size_t framed_count(const highlight_list *highlights)
+{
+    const size_t *of_kind = highlights->of_kind;
+    if (of_kind[HIGHLIGHT_NAMED])
+        return of_kind[HIGHLIGHT_NAMED];
+    if (of_kind[HIGHLIGHT_DROPPED] && of_kind[HIGHLIGHT_EXTRA] > FEW_EXTRAS)
+        return of_kind[HIGHLIGHT_DROPPED];
+    return highlights->count;
+}
+
 typedef struct {
     aabb all;
     double largest; /* the size of the largest */
 } highlight_extents;
 
-/* Measures the highlights of the most important kind, but no giants. Each reaches to the nearest
+/* Measures those highlights, but no giants. Each reaches to the nearest
  * point on the plane that decides it, so that the picture shows that plane. */
 static highlight_extents measure_highlights(const framing *upright, const fcull_scene *scene,
                                             const highlight_list *highlights)
 {
     highlight_extents extents = {.all = aabb_empty()};
-    if (!highlights->count)
+    const size_t count = framed_count(highlights);
+    if (!count)
         return extents;
-    const size_t count = highlights->of_kind[highlights->items[0].kind];
     const usual_range usual = usual_range_of(scene);
     for (const highlight *item = highlights->items; item < highlights->items + count; item++) {
         placed_object placed;
