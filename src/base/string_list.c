@@ -1,5 +1,6 @@
 #include "base/string_list.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -74,6 +75,51 @@ uint32_t string_set_find(const string_set *set, fcull_text text)
     if (!set->slot_count)
         return STRING_ABSENT;
     return find_slot(set, text, (uint32_t)text_hash(text))->number_plus_one - 1;
+}
+
+enum { FIND_BLOCK = 64 };
+
+/* The number of the first string that has a hash, which is nearly always the one sought. */
+static uint32_t number_by_hash(const string_set *set, uint32_t hash)
+{
+    for (size_t at = hash;; at++) {
+        const struct string_slot *slot = &set->slots[at & (set->slot_count - 1)];
+        if (!slot->number_plus_one || slot->hash == hash)
+            return slot->number_plus_one - 1;
+    }
+}
+
+/* A look-up reads a slot, then an offset, then bytes. Each loop prefetches for the next. */
+static void find_block(const string_set *set, const string_list *list, size_t first, size_t count,
+                       uint32_t *numbers)
+{
+    uint32_t hashes[FIND_BLOCK];
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = (uint32_t)text_hash(string_at(list, first + i));
+        __builtin_prefetch(&set->slots[hashes[i] & (set->slot_count - 1)]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        numbers[i] = number_by_hash(set, hashes[i]);
+        if (numbers[i] != STRING_ABSENT)
+            __builtin_prefetch(&set->list.offsets[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (numbers[i] != STRING_ABSENT)
+            __builtin_prefetch(string_at(&set->list, numbers[i]).bytes);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const fcull_text text = string_at(list, first + i);
+        if (numbers[i] != STRING_ABSENT && !text_equal(text, string_at(&set->list, numbers[i])))
+            numbers[i] = find_slot(set, text, hashes[i])->number_plus_one - 1;
+    }
+}
+
+void string_set_find_all(const string_set *set, const string_list *list, size_t begin, size_t end,
+                         uint32_t *numbers)
+{
+    assert(set->slot_count);
+    for (size_t first = begin; first < end; first += FIND_BLOCK)
+        find_block(set, list, first, min_size(end - first, FIND_BLOCK), numbers + first);
 }
 
 void string_set_prefetch(const string_set *set, fcull_text text)

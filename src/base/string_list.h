@@ -36,6 +36,12 @@ typedef struct {
 
 uint32_t string_set_find(const string_set *set, fcull_text text);
 
+/* Finds the strings of a list from `begin` up to `end`, and puts string i's number in numbers[i].
+ * In a large set that is several times as quick as finding each, since the cache misses overlap.
+ * The set must have slots. */
+void string_set_find_all(const string_set *set, const string_list *list, size_t begin, size_t end,
+                         uint32_t *numbers);
+
 /* Gives the string's number, adding it if it is new. */
 bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error);
 

@@ -77,9 +77,9 @@ static bool load_with_names(engine_result *engine, result_names *names, const se
 }
 
 bool engine_result_load(engine_result *engine, const engine_options *options,
-                        const selection *chosen, fcull_error *error)
+                        const selection *chosen, unsigned threads, fcull_error *error)
 {
-    result_names names = {0};
+    result_names names = {.threads = threads};
     *engine = (engine_result){.options = *options};
     const bool ok = load_with_names(engine, &names, chosen, error);
     result_names_free(&names);

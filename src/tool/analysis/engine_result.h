@@ -21,7 +21,7 @@ typedef struct {
 /* Refuses a result that cannot be about the selected cameras. The known drops may name cameras and
  * objects that have left the scene. Free the result whatever this returns. */
 bool engine_result_load(engine_result *engine, const engine_options *options,
-                        const selection *chosen, fcull_error *error);
+                        const selection *chosen, unsigned threads, fcull_error *error);
 void engine_result_free(engine_result *engine);
 
 /* Judges the engine's list for one of the scene's cameras, against what a batch found for it.

@@ -11,16 +11,22 @@ typedef struct {
     result_names *names;
     uint32_t *cameras, *ids;
     size_t count, camera_capacity, id_capacity;
+    /* The ids of the last pairs, which have no numbers yet. Looking ids up is most of the cost of
+     * reading a result, and it is far quicker in batches. */
+    string_list waiting;
 } pair_list;
 
-/* Numbers a name, refusing one that no scene could have. `what` is for the message. */
-bool number_name(string_set *names, fcull_text name, const char *what, uint32_t *number,
-                 fcull_error *error);
+/* Refuses a name that no scene could have. `what` is for the message. */
+bool check_name(fcull_text name, const char *what, fcull_error *error);
 
-bool pairs_add(pair_list *pairs, uint32_t camera, uint32_t id, fcull_error *error);
+/* `id` is a checked name, or empty for STRING_ABSENT. It is copied. */
+bool pairs_add(pair_list *pairs, uint32_t camera, fcull_text id, fcull_error *error);
+
+/* Numbers the ids that are waiting. Call it before reading `ids`. */
+bool pairs_number_ids(pair_list *pairs, fcull_error *error);
 
 /* Fills in the result's list for each camera, without repeats. */
-bool pairs_group(const pair_list *pairs, saved_result *result, fcull_error *error);
+bool pairs_group(pair_list *pairs, saved_result *result, fcull_error *error);
 
 void pairs_free(pair_list *pairs);
 

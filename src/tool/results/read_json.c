@@ -45,15 +45,41 @@ static uint64_t *mark_of(name_marks *marks, uint32_t name)
     return &marks->of[name];
 }
 
-static bool read_name(json_cursor *cursor, string_set *names, const char *what, uint32_t *number)
+/* Reads the record's camera, or else one of its ids. */
+static bool read_name(result_reader *reader, record *entry, bool is_camera)
 {
-    const char *at = cursor->at;
-    json_id id;
-    if (!json_read_id(cursor, what, &id))
+    json_cursor *cursor = &reader->cursor;
+    pair_list *pairs = reader->pairs;
+    const char *at = cursor->at, *what = is_camera ? "the camera" : "an id";
+    json_id name;
+    if (!json_read_id(cursor, what, &name))
         return false;
-    const bool ok = number_name(names, id.text, what, number, cursor->error);
-    json_id_free(&id);
+    bool ok = check_name(name.text, what, cursor->error);
+    if (ok && is_camera)
+        ok = string_set_intern(&pairs->names->cameras, name.text, &entry->camera, cursor->error);
+    else if (ok) /* The camera may come later in the record, so finish_record fills it in. */
+        ok = pairs_add(pairs, 0, name.text, cursor->error);
+    json_id_free(&name);
     return ok || json_locate(cursor, at);
+}
+
+static bool count_distinct_ids(result_reader *reader, record *entry)
+{
+    pair_list *pairs = reader->pairs;
+    if (!pairs_number_ids(pairs, reader->cursor.error))
+        return false;
+    const uint64_t this_record = ++reader->record_count;
+    for (size_t i = pairs->count - entry->listed; i < pairs->count; i++) {
+        uint64_t *last_record = mark_of(&reader->last_record, pairs->ids[i]);
+        if (!last_record)
+            return fail_memory(reader->cursor.error);
+        if (*last_record != this_record) {
+            *last_record = this_record;
+            entry->distinct++;
+            entry->fingerprint += random_bits(&(random_source){pairs->ids[i]});
+        }
+    }
+    return true;
 }
 
 static bool read_visible(result_reader *reader, record *entry)
@@ -61,24 +87,13 @@ static bool read_visible(result_reader *reader, record *entry)
     json_cursor *cursor = &reader->cursor;
     if (json_peek(cursor) != '[')
         return json_fail(cursor, cursor->at, "visible must be a list of ids");
-    const uint64_t this_record = ++reader->record_count;
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
-        uint32_t id = 0;
-        if (!read_name(cursor, &reader->pairs->names->ids, "an id", &id))
+        if (!read_name(reader, entry, false))
             return false;
-        uint64_t *last_record = mark_of(&reader->last_record, id);
-        /* The camera may come later in the record, so finish_record fills it in. */
-        if (!last_record || !pairs_add(reader->pairs, 0, id, cursor->error))
-            return fail_memory(cursor->error);
-        if (*last_record != this_record) {
-            *last_record = this_record;
-            entry->distinct++;
-            entry->fingerprint += random_bits(&(random_source){id});
-        }
     }
     entry->listed = loop.count;
-    return !loop.failed;
+    return !loop.failed && count_distinct_ids(reader, entry);
 }
 
 static bool read_count(json_cursor *cursor, record *entry)
@@ -122,7 +137,7 @@ static bool finish_record(result_reader *reader, const record *entry)
     *earlier = fingerprint;
     for (size_t i = entry->first_pair; i < pairs->count; i++)
         pairs->cameras[i] = entry->camera;
-    return pairs_add(pairs, entry->camera, STRING_ABSENT, cursor->error);
+    return pairs_add(pairs, entry->camera, text_of(""), cursor->error);
 }
 
 static bool read_records(result_reader *reader);
@@ -160,7 +175,7 @@ static bool read_member(result_reader *reader, size_t key, record *entry)
         return json_fail(cursor, cursor->at, "visible belongs in a record inside results");
     switch (key) {
     case CAMERA:
-        return read_name(cursor, &reader->pairs->names->cameras, "the camera", &entry->camera);
+        return read_name(reader, entry, true);
     case VISIBLE:
         return read_visible(reader, entry);
     case COUNT:

@@ -177,14 +177,13 @@ static bool add_row(pair_list *pairs, const row *found, fcull_error *error)
     /* Most lines have the camera of the line before, which saves a look-up. */
     if (!pairs->count ||
         !text_equal(found->cells[CAMERA], string_at(&names->cameras.list, camera))) {
-        if (!number_name(&names->cameras, found->cells[CAMERA], "the camera", &camera, error))
+        if (!check_name(found->cells[CAMERA], "the camera", error) ||
+            !string_set_intern(&names->cameras, found->cells[CAMERA], &camera, error))
             return false;
     }
-    uint32_t id = STRING_ABSENT;
-    if (found->cells[ID].length &&
-        !number_name(&names->ids, found->cells[ID], "the id", &id, error))
+    if (found->cells[ID].length && !check_name(found->cells[ID], "the id", error))
         return false;
-    return pairs_add(pairs, camera, id, error);
+    return pairs_add(pairs, camera, found->cells[ID], error);
 }
 
 /* Reads the cells of a line, whose text may then lie in the reader until its next use. */

@@ -78,7 +78,7 @@ static outcome check(invocation *call, scene_job *job, void *context)
     engine_result against;
     options.against = &against;
     outcome result = TROUBLE;
-    if (engine_result_load(&against, &given->engine, &job->cameras, call->error))
+    if (engine_result_load(&against, &given->engine, &job->cameras, job->threads, call->error))
         result = check_and_publish(call, job, &options);
     engine_result_free(&against);
     return result;

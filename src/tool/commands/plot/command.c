@@ -54,7 +54,7 @@ static bool gather_mistakes(highlight_list *highlights, scene_job *job,
                             const engine_options *options, fcull_error *error)
 {
     engine_result engine;
-    bool ok = engine_result_load(&engine, options, &job->cameras, error);
+    bool ok = engine_result_load(&engine, options, &job->cameras, job->threads, error);
     if (ok)
         ok = highlight_mistakes(highlights, &job->cameras, job->culler, &engine, error);
     engine_result_free(&engine);
