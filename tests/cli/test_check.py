@@ -105,7 +105,8 @@ class Against(CheckTest):
     def test_tolerance_is_strict_and_in_world_units(self):
         scaled = {"min": [0, 0, 0], "max": [1, 1, 1], "transform": {"translation": [4.75, 0, 0], "scale": 8}}
         tighter_box = ball("a", 6, radius=9, half_extents=[1.25, 1, 1])
-        for inside_by_a_quarter in ball("a", 5.75), ball("a", 7, padding=1.25), scaled, tighter_box:
+        wall = {"min": [4.75, -1e30, -1e30], "max": [9, 1e30, 1e30]}
+        for inside_by_a_quarter in ball("a", 5.75), ball("a", 7, padding=1.25), scaled, tighter_box, wall:
             self.check([inside_by_a_quarter], {"slab": []}, "--tolerance=0.25", status=1)
             self.assertIn("1 forgiven", self.check([inside_by_a_quarter], {"slab": []}, "--tolerance=0.26"))
 
@@ -172,6 +173,20 @@ class Against(CheckTest):
         self.check(objects, "ahead\ta", "--allow-extra", cameras=cameras, status=1)
         self.check(objects, {"slab": ["a"]}, "--camera=slab", cameras=cameras)
         self.check(objects, {"slab": ["a"], "ahead": ["a", "unknown"]}, "--shard=2/2", cameras=cameras)
+
+
+class LargeResults(CheckTest):
+    def test_ids_are_found_across_batches(self):
+        self.fcull("gen", "uniform", "--objects", 70000, "--cameras", 0, "-o", "many.fcs")
+        scene = ["many.fcs", self.put("all.json", {"cameras": [{"name": n, "planes": [[1, 0, 0, 1e9]]} for n in "ab"]})]
+        for form in "tsv", "jsonl":
+            self.fcull("cull", *scene, "--format", form, "-o", form)
+            self.fcull("check", *scene, "--against", form, "--threads=3")
+        self.fcull("diff", "tsv", "jsonl")
+        lines = (self.folder / "tsv").read_text().splitlines(keepends=True)
+        lost = lines.pop(65536).split()[1]
+        self.assertIn(f"1 dropped of 70,000 visible\n  dropped {lost}:",
+                      self.fcull("check", *scene, "--against", self.put("tsv", "".join(lines)), status=1))
 
 
 class Corners(CheckTest):

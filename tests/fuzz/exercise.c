@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 #include "tool/analysis/comparison.h"
+#include "tool/analysis/containment.h"
+#include "tool/analysis/overlap.h"
 
 /* Work past these is valid but slow, and would only starve the fuzzer. */
 enum { MOST_OBJECTS = 5000, MOST_CAMERAS = 16 };
@@ -35,6 +37,26 @@ static size_t verify_strategy(const selection *cameras, const char *name)
     return contenders[0].visible;
 }
 
+/* `check` must never excuse a drop of an object whose centre is inside the frustum. */
+static void verify_overlaps(const selection *cameras)
+{
+    enum { MOST_TRIED = 64 };
+    fcull_frustum frustum;
+    selection_frustum(cameras, 0, &frustum);
+    for (size_t i = 0; i < min_size(fcull_object_count(cameras->scene), MOST_TRIED); i++) {
+        placed_object placed;
+        place_object(&placed, cameras->scene, i);
+        if (!overlap_of(&placed.bounds, &frustum).is_apart)
+            continue;
+        if (placed.bounds.box && placed.bounds.sphere) /* they have two centres */
+            continue;
+        bool is_inside = true;
+        for (size_t p = 0; p < frustum.plane_count; p++)
+            is_inside &= plane_distance(&frustum.planes[p], bounds_center(&placed.bounds)) > 0;
+        require(!is_inside, "an object inside a frustum is apart from it");
+    }
+}
+
 static size_t verify_strategies(const fcull_scene *scene)
 {
     static const char *const names[] = {"simd", "octree", "bvh", "grid", "quadtree"};
@@ -44,6 +66,8 @@ static size_t verify_strategies(const fcull_scene *scene)
     size_t visible = 0;
     for (size_t i = 0; usable && i < COUNT_OF(names); i++)
         visible = verify_strategy(&cameras, names[i]);
+    if (usable && cameras.count)
+        verify_overlaps(&cameras);
     selection_free(&cameras);
     return visible;
 }

@@ -27,6 +27,18 @@ static bool shrink(fcull_frustum *frustum, drop_tolerances tolerances)
     return moved;
 }
 
+static bool is_forgiven(const world_bounds *bounds, const fcull_frustum *frustum,
+                        const fcull_frustum *shrunk)
+{
+    /* One plane decides most cases, and needs no room for rounding, which endless bounds lack. */
+    for (size_t p = 0; p < shrunk->plane_count; p++) {
+        const bool has_moved = shrunk->planes[p].offset < frustum->planes[p].offset;
+        if (has_moved && bounds_margin(bounds, &shrunk->planes[p]) < 0)
+            return true;
+    }
+    return overlap_of(bounds, shrunk).is_apart;
+}
+
 /* Counts the missing objects that the other culler may leave out, and lists the rest. */
 static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *found)
 {
@@ -40,7 +52,7 @@ static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *f
         const bool may_be_culled = !placed.fields.always_visible;
         if (may_be_culled && overlap_of(&placed.bounds, frustum).is_apart)
             found->beside_corner++;
-        else if (may_be_culled && has_tolerance && overlap_of(&placed.bounds, &shrunk).is_apart)
+        else if (may_be_culled && has_tolerance && is_forgiven(&placed.bounds, frustum, &shrunk))
             found->forgiven++;
         else
             missing[found->dropped.count++] = missing[i];
