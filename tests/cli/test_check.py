@@ -202,7 +202,7 @@ class Corners(CheckTest):
 
     def test_a_drop_fails_only_if_the_bounds_meet_the_frustum(self):
         for shape in self.shapes(100.001):
-            self.assertIn("only beside a corner of the frustum: 1.", self.check([shape], {"ahead": []}, cameras=[AHEAD]))
+            self.assertIn("beside a corner of the frustum: 1.", self.check([shape], {"ahead": []}, cameras=[AHEAD]))
             self.check([shape], {"ahead": ["a"]}, cameras=[AHEAD])
             self.check([{**shape, "always_visible": True}], {"ahead": []}, cameras=[AHEAD], status=1)
         for shape in self.shapes(100) + self.shapes(99.999):

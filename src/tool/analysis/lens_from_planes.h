@@ -8,13 +8,13 @@ typedef enum { LENS_UNKNOWN, LENS_PERSPECTIVE, LENS_ORTHOGRAPHIC } lens_kind;
 
 /* In world units and degrees. A number that the planes do not give is NaN. */
 typedef struct {
-    lens_kind kind; /* unknown unless each of the four sides is one plane */
+    lens_kind kind;         /* unknown unless each of the four sides is one plane */
+    bool depth_is_backward; /* the apex is inside the near plane, or outside the far one */
     vec3 direction, up;
     double fov_x, fov_y;  /* if perspective */
     double width, height; /* if orthographic */
     double aspect;
-    double near, far;       /* along `direction` from the apex, else the eye; far may be infinite */
-    bool depth_is_backward; /* the apex is inside the near plane, or outside the far one */
+    double near, far; /* along `direction` from the apex, else the eye; far may be infinite */
 } implied_lens;
 
 /* Works out the lens. The apex is the point where the sides of a perspective frustum meet. */

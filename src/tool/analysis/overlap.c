@@ -192,7 +192,7 @@ static void search(overlap *found, const world_bounds *shape, const fcull_frustu
     simplex program;
     start_at_center(&program, frustum, center, size);
     for (int step = 0; step < MAX_STEPS; step++) {
-        double weights[FCULL_MAX_PLANES], column[MAX_ROWS] = {0};
+        double weights[FCULL_MAX_PLANES] = {0}, column[MAX_ROWS] = {0};
         plane_weights(&program, weights);
         const fcull_plane mean = mean_plane(frustum, weights);
         const vec3 offset = farthest_offset(shape, vec3_from(mean.normal));

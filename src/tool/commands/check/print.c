@@ -208,10 +208,11 @@ void check_print(FILE *out, const check_report *report, const palette *colours)
     print_summary(out, "Extra", report->extras, hints_for_extras(&report->extras), colours);
     print_failures(out, report, &AGAINST, &report->disagreeing, colours);
     print_failures(out, report, &BUDGET, &report->over_budget, colours);
-    if (report->options->against)
+    if (report->options->against) {
         print_mistake_counts(out, report);
-    if (report->counts.extra)
-        print_looseness(out, report);
+        if (report->counts.extra)
+            print_looseness(out, report);
+    }
     if (check_has_budget(report->options) && cameras) /* a shard may have none */
         print_greatest_loads(out, report);
     if (failed)
