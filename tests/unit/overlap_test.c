@@ -93,7 +93,9 @@ static overlap overlap_of_shape(const shape *body, const fcull_frustum *frustum)
                                  .sphere = body->is_ball ? &ball : NULL,
                                  .transform = &body->frame,
                                  .padding = body->padding};
-    return overlap_of(&bounds, frustum);
+    const overlap found = overlap_of(&bounds, frustum);
+    REQUIRE(bounds_are_apart(&bounds, frustum) == found.is_apart);
+    return found;
 }
 
 /* Upright or sheared, and now and then flat, a line or a point. */

@@ -36,7 +36,7 @@ static bool is_forgiven(const world_bounds *bounds, const fcull_frustum *frustum
         if (has_moved && bounds_margin(bounds, &shrunk->planes[p]) < 0)
             return true;
     }
-    return overlap_of(bounds, shrunk).is_apart;
+    return bounds_are_apart(bounds, shrunk);
 }
 
 /* Counts the missing objects that the other culler may leave out, and lists the rest. */
@@ -49,8 +49,8 @@ static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *f
     for (size_t i = 0; i < own->difference.missing_count; i++) {
         placed_object placed;
         place_object(&placed, own->scene, missing[i]);
-        const bool may_be_culled = !placed.fields.always_visible;
-        if (may_be_culled && overlap_of(&placed.bounds, frustum).is_apart)
+        const bool may_be_culled = has_bounds(&placed) && !placed.fields.always_visible;
+        if (may_be_culled && bounds_are_apart(&placed.bounds, frustum))
             found->beside_corner++;
         else if (may_be_culled && has_tolerance && is_forgiven(&placed.bounds, frustum, &shrunk))
             found->forgiven++;

@@ -151,6 +151,14 @@ static fcull_plane mean_plane(const fcull_frustum *frustum, const double *weight
     return mean;
 }
 
+static double least_distance(const fcull_frustum *frustum, vec3 point)
+{
+    double least = HUGE_VAL;
+    for (size_t p = 0; p < frustum->plane_count; p++)
+        least = lesser(least, plane_distance(&frustum->planes[p], point));
+    return least;
+}
+
 static void name_planes(overlap *found, const double *weights, size_t planes)
 {
     found->plane = 0;
@@ -203,6 +211,10 @@ static void search(overlap *found, const world_bounds *shape, const fcull_frustu
         }
         if (margin < -(allowance + mean.tolerance))
             found->is_apart = true;
+
+        /* Most searches end at once: the farthest point is no nearer to any other plane. */
+        if (step == 0 && least_distance(frustum, vec3_add(center, offset)) >= margin)
+            return;
 
         const size_t cheapest = cheapest_row(&program);
         if (program.inverse[program.gain_row][cheapest] < -NEGLIGIBLE) {
@@ -267,4 +279,13 @@ overlap overlap_of(const world_bounds *bounds, const fcull_frustum *frustum)
         search(&found, &shape, frustum);
     }
     return found;
+}
+
+bool bounds_are_apart(const world_bounds *bounds, const fcull_frustum *frustum)
+{
+    bool centers_inside = least_distance(frustum, bounds_center(bounds)) >= 0;
+    if (bounds->box && bounds->sphere)
+        centers_inside &=
+            least_distance(frustum, bounds_point(bounds, bounds->sphere->center)) >= 0;
+    return !centers_inside && overlap_of(bounds, frustum).is_apart;
 }

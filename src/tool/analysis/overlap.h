@@ -19,4 +19,7 @@ typedef struct {
  * depth errs upward, and the bounds are not apart. The frustum's rules play no part. */
 overlap overlap_of(const world_bounds *bounds, const fcull_frustum *frustum);
 
+/* The same as `is_apart`, but quicker for most objects. */
+bool bounds_are_apart(const world_bounds *bounds, const fcull_frustum *frustum);
+
 #endif

@@ -166,18 +166,45 @@ static unsigned suspect_roles(const evidence *known, const placed_object *droppe
 
 /* Of several suspects, takes the one that explains most of the camera's drops. The role of the
  * nearest plane starts ahead, which decides where there are few drops. */
-static int likeliest_role(unsigned suspects, const size_t *explained, fcull_plane_role nearest)
+static int likeliest_role(unsigned suspects, const size_t *explained, int nearest)
 {
     int best = 0;
     size_t best_score = 0;
     for (int role = 0; role < PLANE_ROLE_COUNT; role++) {
-        const size_t score = explained[role] + (role == (int)nearest ? ENOUGH : 0);
+        const size_t score = explained[role] + (role == nearest ? ENOUGH : 0);
         if (suspects >> role & 1 && score > best_score) {
             best = role;
             best_score = score;
         }
     }
     return best;
+}
+
+enum { ROLE_SETS = 1 << PLANE_ROLE_COUNT };
+
+/* A camera's drops, counted by their set of suspect roles, and by their nearest plane's role. */
+typedef struct {
+    uint32_t of[ROLE_SETS][PLANE_ROLE_COUNT];
+} suspect_counts;
+
+static void tally_suspects(cause_tally *tally, const suspect_counts *counts)
+{
+    size_t explained[PLANE_ROLE_COUNT] = {0}, at_role[PLANE_ROLE_COUNT] = {0};
+    for (unsigned suspects = 1; suspects < ROLE_SETS; suspects++) {
+        size_t drops = 0;
+        for (int nearest = 0; nearest < PLANE_ROLE_COUNT; nearest++)
+            drops += counts->of[suspects][nearest];
+        for (int role = 0; role < PLANE_ROLE_COUNT; role++)
+            explained[role] += suspects >> role & 1 ? drops : 0;
+    }
+    for (unsigned suspects = 1; suspects < ROLE_SETS; suspects++) {
+        for (int nearest = 0; nearest < PLANE_ROLE_COUNT; nearest++) {
+            const size_t drops = counts->of[suspects][nearest];
+            if (drops)
+                at_role[likeliest_role(suspects, explained, nearest)] += drops;
+        }
+    }
+    tally_planes(tally, at_role);
 }
 
 static cause cause_without_plane(const evidence *known, const placed_object *dropped, bool crosses)
@@ -200,27 +227,19 @@ void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_frust
         tally->of_cause[CAUSE_WHOLE_VIEW] += count;
         return;
     }
-    placed_object placed;
-    size_t explained[PLANE_ROLE_COUNT] = {0}, at_role[PLANE_ROLE_COUNT] = {0};
+    suspect_counts counts = {0};
     for (size_t i = 0; i < count; i++) {
-        place_object(&placed, scene, drops[i].object);
-        const unsigned suspects = suspect_roles(&known, &placed);
-        for (int role = 0; role < PLANE_ROLE_COUNT; role++)
-            explained[role] += suspects >> role & 1;
-    }
-    for (size_t i = 0; i < count; i++) {
+        placed_object placed;
         place_object(&placed, scene, drops[i].object);
         const unsigned suspects = suspect_roles(&known, &placed);
         const bool crosses = containment_of_visible(&placed, frustum) == CONTAINMENT_CROSSING;
         tally->crossing += crosses;
-        if (suspects) {
-            const fcull_plane_role nearest = frustum->planes[drops[i].verdict.plane].role;
-            at_role[likeliest_role(suspects, explained, nearest)]++;
-        } else {
+        if (suspects)
+            counts.of[suspects][frustum->planes[drops[i].verdict.plane].role]++;
+        else
             tally->of_cause[cause_without_plane(&known, &placed, crosses)]++;
-        }
     }
-    tally_planes(tally, at_role);
+    tally_suspects(tally, &counts);
 }
 
 void tally_add(cause_tally *sum, const cause_tally *part)
