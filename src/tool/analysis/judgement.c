@@ -117,7 +117,8 @@ clause mismatch_in_words(const mismatch *wrong, const fcull_frustum *frustum)
 {
     const fcull_verdict *verdict = &wrong->verdict;
     if (verdict->margin == HUGE_VAL && verdict->reason == FCULL_VISIBLE)
-        return (clause){"its bounds are endless"};
+        return clause_of(frustum->plane_count ? "its bounds are endless"
+                                              : "the camera has no planes");
     if (verdict->margin == HUGE_VAL)
         return clause_of("%s", reason_in_brief(verdict->reason));
     const short_text length = measure_text(fabs(verdict->margin));

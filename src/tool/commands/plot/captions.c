@@ -10,7 +10,7 @@ enum {
     SCALE_LINE = PANEL_TOP + PANEL_SIZE + 24,
     LINE_HEIGHT = 19,
     MAX_NAME_SHOWN = 32, /* bytes that fit the heading */
-    MAX_NOTES = 8,
+    MAX_NOTES = 9,
     MAX_HIGHLIGHTS_IN_WORDS = 3,
 };
 
@@ -34,6 +34,8 @@ static note_list notes_of(const caption_facts *facts)
         ADD_NOTE(notes, "Left out: %s camera%s that the result is right about.",
                  count_text(facts->highlights->cameras_left_out).text,
                  plural(facts->highlights->cameras_left_out));
+    if (facts->highlights->count && cameras > 1 && !facts->is_close_up)
+        ADD_NOTE(notes, "For a closer look, choose one camera with --camera, or one --object.");
     if (facts->highlights->count > MAX_CALLOUTS)
         ADD_NOTE(notes, "Only the worst %s objects are marked.", count_text(MAX_CALLOUTS).text);
     if (cameras > 1)
