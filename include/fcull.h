@@ -28,6 +28,7 @@
 #include "fcull/frustum.h"
 #include "fcull/gltf.h"
 #include "fcull/index.h"
+#include "fcull/plugin_loader.h"
 #include "fcull/scene.h"
 #include "fcull/verdict.h"
 

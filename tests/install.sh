@@ -28,6 +28,8 @@ use_installation() (
     fcull verify city.fcs | tail -n 1
     fcull bench city.fcs --time 0.05 >/dev/null
     fcull cull city.fcs | sort >expected
+    cc -O2 -shared -fPIC -I"$prefix/include" "$prefix/share/fcull/example_plugin.c" -o example.so
+    fcull verify city.fcs --plugin example.so | grep '^example .* same$'
 
     read -ra shared <<<"$(pkg-config --cflags --libs fcull)"
     read -ra static <<<"$(pkg-config --cflags --libs --static fcull | sed 's/-lfcull/-l:libfcull.a/')"
@@ -53,7 +55,7 @@ use_installation() (
 
     # Each library exports the functions of its headers, and nothing else.
     functions_in "$prefix"/include/fcull/*.h >fcull.names
-    functions_in "$prefix"/include/fcull/files.h | comm -23 fcull.names - >fcull-core.names
+    functions_in "$prefix"/include/fcull/{files,plugin_loader}.h | comm -23 fcull.names - >fcull-core.names
     for library in fcull fcull-core; do
         nm -D --defined-only -j "$prefix/lib/lib$library.so" | sort | diff - $library.names
         nm -g --defined-only -j "$prefix/lib/lib$library.a" | grep . | grep -v : | sort | diff - $library.names
