@@ -47,7 +47,7 @@ typedef struct {
     /* fcull's verdict. For a visible object, the margin and plane are its overlap's depth and plane
      * (see overlap.h), and the margin is at least 0. It is HUGE_VAL unless the planes decided. */
     fcull_verdict verdict;
-    double plane_depth; /* from the eye to the verdict's plane, if that is near or far; else 0 */
+    double plane_depth;    /* from the eye to the verdict's plane, if that is near or far; else 0 */
     fcull_plane_role role; /* of that plane, which for a flight is a plane of one of its parts */
 } mismatch;
 

@@ -64,8 +64,7 @@ static void tally_planes(cause_tally *tally, const size_t *at)
                         one_sided(at[FCULL_PLANE_BOTTOM], at[FCULL_PLANE_TOP]);
 }
 
-void tally_extras(cause_tally *tally, const mismatch *extras,
-                  size_t count)
+void tally_extras(cause_tally *tally, const mismatch *extras, size_t count)
 {
     size_t at_role[PLANE_ROLE_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {

@@ -33,7 +33,7 @@ static void print_mismatches(const printer *to, const mismatch_list *list, const
     selection_view(chosen, to->camera, &view);
     const size_t shown = min_size(list->count, to->report->options->limit);
     for (size_t i = 0; i < shown; i++) {
- fcull_judge_view(chosen->scene, list->worst[i].object, &view, &deciding);
+        fcull_judge_view(chosen->scene, list->worst[i].object, &view, &deciding);
         fprintf(to->out, "  %s ", kind);
         print_name(to, fcull_object_id(chosen->scene, list->worst[i].object));
         fprintf(to->out, ": %s\n", mismatch_in_words(&list->worst[i], &deciding.frustum).text);
