@@ -177,7 +177,8 @@ static ALWAYS_INLINE void prefetch_lanes(const fcull_index *index, const uint32_
 /* Bounds are worked out for LANES objects at a time. */
 static void update_objects(fcull_index *index, const uint32_t *changed, size_t count)
 {
-    enum { GROUP = 4, CACHED_BLOCKS = 1024 };
+    enum { CACHED_BLOCKS = 1024 };
+    const object_table objects = *index->objects; /* a copy, which no store can change */
     for (size_t first = 0; first < count; first += LANES) {
         const uint32_t *list = changed + first;
         const size_t lanes = min_size(count - first, LANES);
@@ -188,10 +189,10 @@ static void update_objects(fcull_index *index, const uint32_t *changed, size_t c
         bounds_columns columns;
         const uint32_t filterable = filter_bounds_of_list(index->objects, list, lanes, &columns);
         for (size_t lane = 0; lane < lanes; lane++) {
-            if (prefetches && lane % GROUP == 0) {
-                objects_prefetch(index->objects, list + lane + ADDRESS_AHEAD, GROUP);
-                prefetch_cells(index->addresses, sizeof *index->addresses,
-                               list + lane + ADDRESS_AHEAD, GROUP);
+            /* One object at a time, since a CPU drops prefetches that come in a burst. */
+            if (prefetches) {
+                objects_prefetch(&objects, list + lane + ADDRESS_AHEAD, 1);
+                __builtin_prefetch(&index->addresses[list[lane + ADDRESS_AHEAD]]);
             }
             if (prefetches_lanes)
                 prefetch_lanes(index, list + lane);

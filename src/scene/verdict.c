@@ -208,7 +208,7 @@ static ALWAYS_INLINE size_t keep_listed(const object_table *table, const uint32_
                                         size_t count, const fcull_frustum *frustum,
                                         uint32_t *visible)
 {
-    enum { RUN = 4, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
+    enum { RUN = 2, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
     const object_table objects = *table; /* which the stores below then cannot change */
     plane_columns planes;
     put_in_columns(frustum, &planes);
