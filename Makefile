@@ -1,7 +1,7 @@
 # make            build/fcull and the libraries (V=1 shows the commands)
 # make deps       install what is missing (Debian, Ubuntu); elsewhere, name it
 # make demo       cull, verify and time a generated city
-# make test       make lint       make fuzz       make bench
+# make test       make lint       make fuzz       make bench       make bench-gpu
 # make install    make uninstall  make dist       (PREFIX, DESTDIR, CC, CFLAGS and LDFLAGS apply)
 
 BUILD ?= build
@@ -12,6 +12,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
 CFLAGS ?= -O3 -g
+GLSLANG ?= glslangValidator
 OBJCOPY ?= objcopy
 PYTHON ?= python3
 
@@ -45,15 +46,26 @@ ISAS := portable $(if $(filter x86_64-%,$(MACHINE)),sse2 avx2 avx512) \
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
+# The gpu strategy is built if Vulkan's headers and glslang are there, or `deps` is bringing them.
+VULKAN := $(if $(filter deps,$(MAKECMDGOALS)),yes,$(shell \
+	CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CFLAGS)' GLSLANG='$(GLSLANG)' scripts/deps.sh vulkan))
+SHADER_SOURCES := $(addprefix src/cull/,gpu/cull.comp gpu/filters.glsl gpu/layout.h kernel/error_bounds.h)
+ifeq ($(VULKAN),yes)
+SHADER := $(BUILD)/src/cull/gpu/cull.comp.spv
+LEFT_OUT := src/cull/gpu/absent.c
+else
+LEFT_OUT := src/cull/gpu/vulkan/% tests/faults/vulkan.c
+endif
+
 KERNEL := src/cull/kernel/kernel.c
-objects_of = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNEL),$(sort $(shell find $1 -name '*.c'))))
+objects_of = $(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNEL) $(LEFT_OUT),$(sort $(shell find $1 -name '*.c'))))
 CORE_OBJECTS := $(call objects_of,src/base src/geometry src/camera src/scene src/cull) \
-	$(ISAS:%=$(BUILD)/kernel-%.o)
+	$(ISAS:%=$(BUILD)/kernel-%.o) $(SHADER:%=%.o)
 LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects_of,src/text src/io)
 TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))
 PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 
-.PHONY: all deps demo bench install uninstall dist clean
+.PHONY: all deps demo bench bench-gpu install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -63,7 +75,7 @@ deps:
 	@CC='$(CC)' scripts/deps.sh install
 
 # Every object depends on this record of the flags, which is rewritten when they change.
-FLAGS := $(strip $(COMPILE) $(LINK) $(LIBS) $(foreach isa,$(ISAS),$(FLAGS_$(isa))))
+FLAGS := $(strip $(COMPILE) $(LINK) $(LIBS) $(VULKAN) $(foreach isa,$(ISAS),$(FLAGS_$(isa))))
 ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
 .PHONY: $(BUILD)/flags
 endif
@@ -78,6 +90,17 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 
 $(ISAS:%=$(BUILD)/kernel-%.o): $(BUILD)/kernel-%.o: $(KERNEL) $(BUILD)/flags
 	$(call step,CC) $(COMPILE) -DKERNEL_$* $(FLAGS_$*) -c $< -o $@
+
+$(BUILD)/%.spv: % $(SHADER_SOURCES) $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(call step,GLSL) $(GLSLANG) --quiet --target-env vulkan1.0 -Isrc/cull/gpu -Isrc/cull/kernel $< -o $@
+
+# The shader NAME.comp becomes the array NAME_comp, and its size in bytes, NAME_comp_size.
+$(BUILD)/%.spv.o: $(BUILD)/%.spv
+	$(Q){ name=$(subst .,_,$(notdir $*)); printf '#include <%s>\n' stddef.h stdint.h; \
+		echo "const uint32_t $$name[] = {"; od -An -v -tx4 $< | sed 's/ \(........\)/0x\1,/g'; \
+		echo "}; const size_t $${name}_size = sizeof $$name;"; } >$<.c
+	$(call step,CC) $(COMPILE) -c $<.c -o $@
 
 $(BUILD)/fcull: $(PROGRAM_OBJECTS)
 	$(call step,LINK) $(LINK) $^ $(LIBS) -o $@
@@ -104,6 +127,13 @@ bench: $(BUILD)/fcull $(BUILD)/libfcull.a
 	@CC='$(CC)' scripts/deps.sh bench
 	$(PYTHON) scripts/bench/run.py $(BUILD)
 
+# It uses the library's private Vulkan layer, to run both shaders in the same way.
+$(BUILD)/bench-gpu: $(BUILD)/scripts/bench/gpu.o $(BUILD)/scripts/bench/plain.comp.spv.o $(LIBRARY_OBJECTS)
+	$(call step,LINK) $(LINK) $^ $(LIBS) -o $@
+
+bench-gpu: $(BUILD)/fcull $(BUILD)/bench-gpu
+	$(PYTHON) -B scripts/bench/gpu.py $(BUILD)
+
 BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull
 ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
 # Each is SOURCE:DESTINATION.
@@ -111,6 +141,8 @@ INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file
 	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
 	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(foreach file,$(SHADER_SOURCES),$(file):$(DATADIR)/fcull/shader/$(notdir $(file))) \
+	$(SHADER:%=%:$(DATADIR)/fcull/shader/cull.spv) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
 
 $(BUILD)/completion.%: $(BUILD)/fcull

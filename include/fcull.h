@@ -26,6 +26,7 @@
 #include "fcull/culler.h"
 #include "fcull/files.h"
 #include "fcull/frustum.h"
+#include "fcull/gpu.h"
 #include "fcull/index.h"
 #include "fcull/scene.h"
 #include "fcull/verdict.h"

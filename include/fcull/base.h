@@ -35,6 +35,7 @@ typedef enum {
     FCULL_BAD_INPUT, /* a file, number or name that makes no sense, or is past a limit */
     FCULL_IO,        /* the system refused to read or write */
     FCULL_NO_MEMORY,
+    FCULL_DEVICE_FAILED, /* there is no GPU to use, or it stopped working */
 } fcull_status;
 
 typedef struct {

@@ -37,6 +37,10 @@ struct fcull_culler_type {
     /* As fcull_index_refit. If it is NULL, the culler is created afresh instead. */
     bool (*refit)(void *state, const uint32_t *changed, size_t count, fcull_error *error);
     void (*destroy)(void *state);
+
+    /* It works on another processor. So it is used only when named, and CPU time misses its cost.
+     */
+    bool on_device;
 };
 
 /* The library's own cullers. The first is `scalar`, the reference. */

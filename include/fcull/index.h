@@ -11,10 +11,11 @@ typedef struct fcull_index fcull_index;
 
 /* All zeros are the defaults, and so is a NULL pointer to the options. */
 typedef struct {
-    const char *strategy; /* auto, scalar, simd, octree, bvh, grid or quadtree */
+    const char *strategy; /* auto, scalar, simd, octree, bvh, grid, quadtree; for a culler, gpu */
     const char *isa;      /* auto, avx512, avx2, sse2, neon or portable */
     size_t queries;       /* how many are expected, for `auto` to weigh the build; 0 means many */
     unsigned threads;     /* for the build; 0 means 1 */
+    const char *device;   /* for gpu: its number from 0, or part of its name; NULL for the best */
 } fcull_index_options;
 
 /* The scene must outlive the index. */

@@ -1,5 +1,6 @@
-/* The culler interface, and indexes as one kind of culler. */
+/* The culler interface, and the library's own cullers: an index of each strategy, and the GPU. */
 #include "base/error.h"
+#include "cull/gpu/gpu_culler.h"
 #include "cull/index.h"
 #include "scene/scene.h"
 
@@ -52,13 +53,22 @@ static bool is_index(const fcull_culler *culler)
     return culler->type.create == index_create;
 }
 
+/* ---- The table of strategies: the indexes, then the GPU */
+
+static bool names_gpu(const fcull_index_options *options)
+{
+    return options && is_gpu_strategy(options->strategy);
+}
+
 size_t fcull_strategy_count(void)
 {
-    return STRATEGY_COUNT;
+    return STRATEGY_COUNT + 1;
 }
 
 fcull_culler_type fcull_strategy(size_t i)
 {
+    if (i == STRATEGY_COUNT)
+        return GPU_CULLER;
     fcull_culler_type type = AUTO_INDEX;
     type.name = STRATEGIES[i].name;
     type.builds = STRATEGIES[i].kind != STRATEGY_REFERENCE;
@@ -69,6 +79,10 @@ fcull_culler_type fcull_strategy(size_t i)
 bool fcull_strategy_find(const fcull_scene *scene, const fcull_index_options *options,
                          size_t *found, fcull_error *error)
 {
+    if (names_gpu(options)) {
+        *found = STRATEGY_COUNT;
+        return true;
+    }
     const strategy *chosen =
         strategy_choose(&scene->objects, options ? options : &(fcull_index_options){0}, error);
     if (chosen)
@@ -81,6 +95,8 @@ bool fcull_strategy_find(const fcull_scene *scene, const fcull_index_options *op
 fcull_culler *fcull_culler_create(const fcull_culler_type *type, const fcull_scene *scene,
                                   const fcull_index_options *options, fcull_error *error)
 {
+    if (!type && names_gpu(options))
+        type = &GPU_CULLER;
     fcull_culler *culler = allocate(1, sizeof *culler);
     if (!culler) {
         (void)fail_memory(error);
@@ -140,4 +156,9 @@ fcull_culler_info fcull_culler_describe(const fcull_culler *culler)
         info.type = fcull_strategy((size_t)(index->strategy - STRATEGIES));
     }
     return info;
+}
+
+bool fcull_gpu_describe(const fcull_culler *culler, fcull_gpu_info *info)
+{
+    return culler->type.create == GPU_CULLER.create && gpu_culler_describe(culler->state, info);
 }

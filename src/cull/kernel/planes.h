@@ -18,14 +18,12 @@
 #ifndef FCULL_CULL_KERNEL_PLANES_H
 #define FCULL_CULL_KERNEL_PLANES_H
 
+#include "cull/kernel/error_bounds.h"
 #include "cull/kernel/lanes.h"
 
 enum {
     COLUMN_BYTES = LANES * sizeof(int16_t),
     MAX_BLOCKS_AT_ONCE = 4,
-    BIAS = 5,
-    SURELY_IN = BIAS + 3,
-    OFFSET_LIMIT = 17000, /* more than the three products can outweigh, and no overflow */
 };
 
 _Static_assert(STEP_LIMIT / 2 + 16 < OFFSET_LIMIT && STEP_LIMIT / 2 + 16 + OFFSET_LIMIT < GAP_LIMIT,

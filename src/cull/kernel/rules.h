@@ -2,6 +2,7 @@
 #ifndef FCULL_CULL_KERNEL_RULES_H
 #define FCULL_CULL_KERNEL_RULES_H
 
+#include "cull/kernel/error_bounds.h"
 #include "cull/kernel/lanes.h"
 #include "cull/segment/filter_bounds.h"
 
@@ -27,8 +28,8 @@ INLINE bool ball_in_node(const fcull_frustum *frustum, const node *space, node_b
         return false;
     const double scale = space->steps_per_unit, radius = frustum->max_distance * scale;
     const double size = vec3_max_abs(eye) * scale + radius;
-    const double error =
-        3 + 0x1p-20 * size + 2 * ROUNDING_ALLOWANCE * vec3_max_abs(vec3_from(frustum->eye)) * scale;
+    const double error = BALL_ERROR_STEPS + (double)BALL_ERROR * size +
+                         2 * ROUNDING_ALLOWANCE * vec3_max_abs(vec3_from(frustum->eye)) * scale;
     *ball =
         (node_ball){.outer_square = INFINITY, .inner_square = -1}; /* leaves every lane unsure */
     if (size + error < 0x1p60) {
@@ -77,9 +78,7 @@ typedef struct {
  *   - floats get d wrong by up to 2^-22 (d + |eye|);
  *   - the verdict allows up to 2^-16 of the limit (see is_filterable), and where that
  *     matters the limit is about d plus the eye's radius.
- * This share of d, and of the radius, covers both. rule_query_from adds the share of |eye|. */
-#define DISTANCE_ERROR 0x1p-14F
-
+ * DISTANCE_ERROR of d, and of the radius, covers both. This adds the share of |eye|. */
 INLINE rule_query rule_query_from(const rule_columns *rules, const fcull_frustum *frustum)
 {
     /* These limits leave every lane unsure, for an eye too far out for floats. */

@@ -16,12 +16,24 @@ const strategy STRATEGIES[] = {
 
 const size_t STRATEGY_COUNT = COUNT_OF(STRATEGIES);
 
+bool is_gpu_strategy(const char *name)
+{
+    return name && strcasecmp(name, GPU_STRATEGY) == 0;
+}
+
 const strategy *strategy_choose(const object_table *objects, const fcull_index_options *options,
                                 fcull_error *error)
 {
     if (means_auto(options->strategy))
         return strategy_for(objects, options->queries);
-    const int chosen = CHOOSE("strategy", options->strategy, STRATEGIES, error);
+    const char *names[COUNT_OF(STRATEGIES) + 1] = {[COUNT_OF(STRATEGIES)] = GPU_STRATEGY};
+    for (size_t i = 0; i < STRATEGY_COUNT; i++)
+        names[i] = STRATEGIES[i].name;
+    const int chosen = CHOOSE("strategy", options->strategy, names, error);
+    if (chosen == (int)STRATEGY_COUNT) {
+        (void)fail(error, "the gpu strategy is not an index; use fcull_culler_create");
+        return NULL;
+    }
     return chosen < 0 ? NULL : &STRATEGIES[chosen];
 }
 

@@ -21,6 +21,10 @@ typedef struct {
 extern const strategy STRATEGIES[];
 extern const size_t STRATEGY_COUNT;
 
+/* The one strategy that is not an index, and so not in the table. */
+#define GPU_STRATEGY "gpu"
+bool is_gpu_strategy(const char *name);
+
 /* The one that the options name. For "auto", the one expected to finish first, build included.
  * NULL, with an error that lists the names, if there is none. */
 const strategy *strategy_choose(const object_table *objects, const fcull_index_options *options,

@@ -1,4 +1,6 @@
-/* The batch runs the reference. Its visit asks every contender about the same view. */
+/* The batch runs the reference, and its visit asks every contender about the same view. But a
+ * contender that takes many views at once must be tried that way. It then leads: the batch runs it,
+ * and the visit asks the reference and the others. */
 #include "tool/analysis/comparison.h"
 
 #include "base/memory.h"
@@ -14,6 +16,8 @@ typedef struct {
 
 typedef struct {
     const comparison_job *job;
+    const fcull_culler *reference;
+    const fcull_culler *leader; /* the one that the batch runs */
     size_t contender_count;
     comparer *workers;
     unsigned worker_count;
@@ -105,25 +109,51 @@ static bool try_contender(trial *tried, fcull_scratch *scratch, fcull_error *err
                                    .scratch = scratch,
                                    .deliver = take_answer,
                                    .context = tried};
-    if (!fcull_scratch_set_isa(scratch, checked->isa, error) ||
-        !fcull_culler_query(checked->culler, &request, error))
-        return false;
-    return tried->out_of_memory ? fail_memory(error) : true;
+    return fcull_scratch_set_isa(scratch, checked->isa, error) &&
+           fcull_culler_query(checked->culler, &request, error);
 }
 
-static bool compare_view(void *context, const fcull_batch_result *reference, fcull_error *error)
+/* The leader's result for one view. */
+typedef struct {
+    const comparison *state;
+    const fcull_batch_result *result;
+} lead;
+
+static bool compare_answers(void *context, const fcull_batch_result *expected, fcull_error *error)
 {
-    const comparison *state = context;
-    comparer *own = &state->workers[reference->worker];
+    const lead *led = context;
+    const comparison *state = led->state;
+    fcull_batch_result reference = *led->result;
+    reference.visible = expected->visible;
+    comparer *own = &state->workers[reference.worker];
     for (size_t i = 0; i < state->contender_count; i++) {
         trial tried = {.job = state->job,
-                       .reference = reference,
+                       .reference = &reference,
                        .difference = &own->difference,
                        .checked = &own->totals[i]};
-        if (!try_contender(&tried, own->scratch, error))
+        if (tried.checked->culler == state->leader)
+            take_answer(&tried, 0, &led->result->visible);
+        else if (!try_contender(&tried, own->scratch, error))
             return false;
+        if (tried.out_of_memory)
+            return fail_memory(error);
     }
     return true;
+}
+
+static bool compare_view(void *context, const fcull_batch_result *result, fcull_error *error)
+{
+    const comparison *state = context;
+    lead led = {.state = state, .result = result};
+    if (state->leader == state->reference)
+        return compare_answers(&led, result, error);
+    /* A batch of one view lets the reference use the threads that the leader leaves idle. */
+    const fcull_batch one = {.count = 1,
+                             .views = result->view,
+                             .threads = state->job->threads / state->worker_count,
+                             .visit = compare_answers,
+                             .context = &led};
+    return fcull_batch_run(state->reference, &one, error);
 }
 
 static bool make_workers(comparison *state, unsigned count, const contender *contenders,
@@ -177,7 +207,12 @@ bool compare_with_reference(const comparison_job *job, contender *contenders, si
     fcull_culler *reference = fcull_culler_create(&type, job->scene, NULL, error);
     if (!reference)
         return false;
-    comparison state = {.job = job, .contender_count = count};
+    comparison state = {
+        .job = job, .reference = reference, .leader = reference, .contender_count = count};
+    for (size_t i = 0; i < count; i++) {
+        if (fcull_culler_describe(contenders[i].culler).type.views_at_once > 1)
+            state.leader = contenders[i].culler;
+    }
     const fcull_batch batch = {.count = job->chosen->count,
                                .cameras = job->chosen->cameras,
                                .camera_scene = job->chosen->scene,
@@ -187,8 +222,8 @@ bool compare_with_reference(const comparison_job *job, contender *contenders, si
                                .writer = stream_writer(job->differences),
                                .progress = job->progress};
     const bool compared =
-        make_workers(&state, fcull_batch_workers(reference, &batch), contenders, error) &&
-        fcull_batch_run(reference, &batch, error);
+        make_workers(&state, fcull_batch_workers(state.leader, &batch), contenders, error) &&
+        fcull_batch_run(state.leader, &batch, error);
     if (compared)
         collect_totals(&state, contenders);
     free_workers(&state);

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "tool/cli/file_guard.h"
 #include "tool/cli/terminal.h"
+#include "tool/print/phrases.h"
 
 static const char *strategy_choice(size_t i)
 {
@@ -49,6 +50,8 @@ const option_spec OPTION_STRATEGIES = {.name = "strategy",
                                        .value = "LIST",
                                        .help = "only these, separated by commas",
                                        .choice = strategy_choice};
+const option_spec OPTION_DEVICE = {
+    .name = "device", .value = "NAME", .help = "for gpu: a device's number, or part of its name"};
 const option_spec OPTION_ISA = {
     .name = "isa", .value = "NAME", .help = "instruction set", .choice = isa_choice};
 
@@ -181,15 +184,33 @@ static fcull_index_options index_options(const scene_job *job, const char *strat
     return (fcull_index_options){.strategy = strategy,
                                  .isa = job->isa,
                                  .queries = max_size(job->cameras.count, 1),
-                                 .threads = job->threads};
+                                 .threads = job->threads,
+                                 .device = job->device};
+}
+
+/* --device is refused where it would have no effect. */
+static bool check_device(const scene_job *job, bool is_used, fcull_error *error)
+{
+    return is_used || !job->device || fail(error, "--device needs --strategy gpu");
+}
+
+void announce_device(const fcull_culler *culler)
+{
+    fcull_gpu_info info;
+    if (fcull_gpu_describe(culler, &info))
+        fprintf(stderr, "fcull: culling on %s%s\n", info.device, device_remark(&info));
 }
 
 static bool prepare(invocation *call, unsigned needs, scene_job *job)
 {
     /* Options are checked first, so that a typing mistake does not cost a whole load. */
-    size_t shard_count, strategy;
+    size_t shard_count, strategy = 0;
     if (!read_shard(call, &job->shard, &shard_count) ||
         !option_choice(call, &OPTION_STRATEGY, &strategy))
+        return false;
+    job->device = option_text(call, &OPTION_DEVICE);
+    const bool on_device = strategy > 0 && fcull_strategy(strategy - 1).on_device;
+    if (needs & NEED_CULLER && !check_device(job, on_device, call->error))
         return false;
     job->isa = fcull_isa_find(option_text(call, &OPTION_ISA), call->error);
     if (!job->isa || !load(call, job))
@@ -206,6 +227,8 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
         return true;
     const fcull_index_options options = index_options(job, option_text(call, &OPTION_STRATEGY));
     job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
+    if (job->culler)
+        announce_device(job->culler);
     return job->culler;
 }
 
@@ -258,9 +281,14 @@ fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, 
         return NULL;
     }
     *count = 0;
+    bool on_device = false;
     for (size_t i = 0; i < fcull_strategy_count(); i++) {
-        if (!list || types[i].name)
+        on_device |= types[i].on_device;
+        if (list ? types[i].name != NULL : !fcull_strategy(i).on_device)
             types[(*count)++] = fcull_strategy(i);
     }
-    return types;
+    if (check_device(job, on_device, call->error))
+        return types;
+    release(types);
+    return NULL;
 }

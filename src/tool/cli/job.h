@@ -7,19 +7,20 @@
 
 extern const option_spec OPTION_DEPTH_RANGE, OPTION_ASPECT, OPTION_PAD, OPTION_LIGHTS, OPTION_ROOT,
     OPTION_STRICT, OPTION_THREADS, OPTION_CAMERA, OPTION_SHARD, OPTION_STRATEGY, OPTION_STRATEGIES,
-    OPTION_ISA;
+    OPTION_ISA, OPTION_DEVICE;
 
 #define SCENE_OPTIONS                                                                              \
     &OPTION_DEPTH_RANGE, &OPTION_ASPECT, &OPTION_PAD, &OPTION_LIGHTS, &OPTION_ROOT,                \
         &OPTION_STRICT, &OPTION_THREADS
 #define CAMERA_OPTIONS &OPTION_CAMERA, &OPTION_SHARD
-#define INDEX_OPTIONS &OPTION_STRATEGY, &OPTION_ISA
+#define INDEX_OPTIONS &OPTION_STRATEGY, &OPTION_ISA, &OPTION_DEVICE
 
 typedef struct {
     fcull_scene *scene;
     selection cameras;    /* with NEED_CAMERAS */
     fcull_culler *culler; /* with NEED_CULLER */
     const char *isa;      /* the one that --isa names, else the fastest */
+    const char *device;   /* what --device says; may be NULL */
     unsigned threads;
     size_t shard; /* from 1 */
 } scene_job;
@@ -35,7 +36,10 @@ outcome with_scene(invocation *call, unsigned needs,
                    outcome (*work)(invocation *call, scene_job *job, void *settings),
                    void *settings);
 
-/* The strategies that OPTION_STRATEGIES names, in the library's order; all of them by default.
+/* Says on standard error which device a GPU's culler uses. Of any other it says nothing. */
+void announce_device(const fcull_culler *culler);
+
+/* The strategies that OPTION_STRATEGIES names, in the library's order; by default the CPU's.
  * Returns an array to release(), which has room for them all, or NULL with the error set. */
 fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, size_t *count);
 

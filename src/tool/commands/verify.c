@@ -37,12 +37,13 @@ static void enter(lineup *all, const fcull_culler *culler, const char *only_isa)
 static bool add_culler(lineup *all, const fcull_culler_type *type, const invocation *call,
                        const scene_job *job)
 {
-    const fcull_index_options options = {.isa = option_text(call, &OPTION_ISA),
-                                         .threads = job->threads};
+    const fcull_index_options options = {
+        .isa = option_text(call, &OPTION_ISA), .threads = job->threads, .device = job->device};
     fcull_culler *culler = fcull_culler_create(type, job->scene, &options, call->error);
     if (!culler)
         return false;
     all->cullers[all->culler_count++] = culler;
+    announce_device(culler);
     enter(all, culler, options.isa);
     return true;
 }
@@ -164,7 +165,7 @@ const command VERIFY_COMMAND = {
         "CAMERA, STRATEGY/ISA, missing or extra, and ID for each, and exits with 1.\n",
     .examples = "  fcull verify scenes/room.json\n"
                 "  fcull verify scenes/room.json --strategy simd,bvh --isa portable\n",
-    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, CAMERA_OPTIONS,
-                                            SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&OPTION_STRATEGIES, &OPTION_ISA, &OPTION_DEVICE,
+                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -27,4 +27,10 @@ typedef struct {
 clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
                       const fcull_frustum *frustum, eye_distances distances);
 
+/* What follows a device's name. */
+static inline const char *device_remark(const fcull_gpu_info *info)
+{
+    return info->is_software ? ", a software device" : "";
+}
+
 #endif

@@ -92,6 +92,7 @@ static bool plan(const invocation *call, const scene_job *job, benchmark *bench)
         .types = bench->types,
         .type_count = bench->type_count,
         .isa = job->isa,
+        .device = job->device,
         .threads = option_text(call, &OPTION_THREADS) ? job->threads : 1,
         .other_threads = job->threads,
         .round_ns = time_for_one_size_ns(job, bench),
@@ -140,6 +141,8 @@ static bool measure(const invocation *call, scene_job *job, benchmark *bench)
 {
     bench_report *report = &bench->report;
     bench_options options = bench->options;
+    if (!bench_gpu(report, &job->cameras, &options, call->error))
+        return false;
     if (bench->sweeps && !bench_sweep(report, &job->cameras, &options, call->error))
         return false;
     if (bench->moving_percent > 0)
@@ -259,8 +262,9 @@ const command BENCH_COMMAND = {
                 "  fcull bench city.fcs --time 0.5 --moving 1\n"
                 "  fcull bench city.fcs --time 0.5 --chart sweep.svg --format markdown\n"
                 "  fcull bench city.fcs --time 0.5 --format json -o baseline.json\n",
-    .options = (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
-                                            &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA,
-                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options =
+        (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
+                                     &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA, &OPTION_DEVICE,
+                                     CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

@@ -34,12 +34,16 @@ typedef struct timed_task {
 
 double session_clock_ns(const session *s)
 {
-    return s->options->threads > 1 ? clock_ns() : cpu_clock_ns();
+    bool needs_wall_time = s->options->threads > 1;
+    for (size_t i = 0; i < s->options->type_count; i++)
+        needs_wall_time |= s->options->types[i].on_device;
+    return needs_wall_time ? clock_ns() : cpu_clock_ns();
 }
 
 static bool build(session *s, size_t i)
 {
-    const fcull_index_options options = {.isa = s->options->isa, .threads = s->options->threads};
+    const fcull_index_options options = {
+        .isa = s->options->isa, .threads = s->options->threads, .device = s->options->device};
     fcull_culler_free(s->cullers[i]);
     s->cullers[i] = fcull_culler_create(&s->options->types[i], s->scene, &options, s->error);
     return s->cullers[i];
@@ -226,6 +230,9 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
         result->isa = info.isa;
         result->index_bytes = info.bytes;
     }
+    fcull_gpu_info gpu;
+    if (fcull_gpu_describe(s->cullers[i], &gpu))
+        result->index_bytes = gpu.bytes;
     return true;
 }
 

@@ -8,7 +8,7 @@
 typedef struct {
     const fcull_culler_type *types;
     size_t type_count;
-    const char *isa;
+    const char *isa, *device;
     unsigned threads;         /* for what is timed */
     unsigned other_threads;   /* for verifying and counting */
     double round_ns;          /* how long to measure for */
@@ -40,7 +40,7 @@ void session_close(session *s);
 /* Adds a round of samples of every build and cull. */
 bool session_time(session *s);
 
-/* On one thread this is CPU time, which other processes do not add to. */
+/* On one thread and with no GPU this is CPU time, which other processes do not add to. */
 double session_clock_ns(const session *s);
 
 /* ---- count.c */
@@ -53,6 +53,13 @@ bool session_count_and_verify(session *s, const selection *chosen);
 
 /* Marks as not verified each culler that differs from the reference on these cameras. */
 bool session_verify(session *s, const selection *cameras);
+
+/* ---- gpu.c */
+
+/* Fills in report->gpu, if the GPU is among the options' cullers. Call it before anything else uses
+ * the GPU, as only a process's first start-up is a true one. */
+bool bench_gpu(bench_report *report, const selection *chosen, const bench_options *options,
+               fcull_error *error);
 
 /* ---- moving.c */
 

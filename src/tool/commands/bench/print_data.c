@@ -94,6 +94,25 @@ static void write_sweep(json_writer *json, const bench_report *report)
     json_end_object(json);
 }
 
+static void write_gpu(json_writer *json, const gpu_figures *gpu)
+{
+    json_break_line(json);
+    json_begin_object(json, "gpu");
+    json_write_string(json, "device", gpu->device);
+    json_write_flag(json, "software", gpu->spent.is_software);
+    json_write_number(json, "startup_ns", gpu->spent.startup_ns);
+    json_write_number(json, "build_ns", gpu->spent.build_ns);
+    json_write_number(json, "upload_ns", gpu->spent.upload_ns);
+    json_write_number(json, "device_ns_per_camera", gpu->spent.device_ns);
+    json_write_number(json, "judge_ns_per_camera", gpu->spent.judge_ns);
+    json_write_number(json, "readback_ns_per_camera", gpu->spent.readback_ns);
+    json_write_count(json, "unsure_per_camera", gpu->spent.unsure);
+    json_write_number(json, "sorted_ns_per_camera", gpu->sorted_ns);
+    json_write_number(json, "bvh_sorted_ns_per_camera", gpu->rival_sorted_ns);
+    json_write_number(json, "cameras_to_beat_bvh", or_none(bench_cameras_to_repay_gpu(gpu)));
+    json_end_object(json);
+}
+
 void bench_print_json(FILE *out, const bench_report *report)
 {
     json_writer json = {.out = out, .numbers = JSON_STATISTICS};
@@ -109,6 +128,8 @@ void bench_print_json(FILE *out, const bench_report *report)
     json_break_line(&json);
     json_write_string(&json, "scene_digest", report->scene_digest);
     write_run(&json, report, bench_whole_run(report));
+    if (report->gpu.device[0])
+        write_gpu(&json, &report->gpu);
     if (report->run_count > 1)
         write_sweep(&json, report);
     json_end_document(&json);

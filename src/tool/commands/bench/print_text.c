@@ -1,6 +1,7 @@
 /* The report for people: aligned tables, or Markdown. */
 #include "text/escape.h"
 #include "tool/commands/bench/report.h"
+#include "tool/print/phrases.h"
 
 static void duration_cell(table *rows, const samples *taken, double extra_ns)
 {
@@ -117,6 +118,42 @@ static bool print_moving(const page *to, const bench_run *run)
     return print_table(to, &rows);
 }
 
+static void add_gpu_row(table *rows, const char *title, double ns, const char *when)
+{
+    table_cell(rows, "%s", title);
+    table_cell(rows, "%s", isnan(ns) ? "-" : duration_text(ns).text);
+    table_cell(rows, "%s", when);
+}
+
+static bool print_gpu(const page *to, const gpu_figures *gpu)
+{
+    fputs("\nThe gpu is ", to->out);
+    if (to->style == TABLE_MARKDOWN)
+        write_escaped(to->out, escape_markdown, text_of(gpu->device));
+    else
+        fputs(gpu->device, to->out);
+    fprintf(to->out, "%s.\n", device_remark(&gpu->spent));
+    table rows = {.alignment = "lrl"};
+    table_header(&rows, "stage|time|paid");
+    add_gpu_row(&rows, "start-up", gpu->spent.startup_ns, "once");
+    add_gpu_row(&rows, "build", gpu->spent.build_ns, "once");
+    add_gpu_row(&rows, "upload", gpu->spent.upload_ns, "once");
+    add_gpu_row(&rows, "device time", gpu->spent.device_ns, "per camera");
+    add_gpu_row(&rows, "judging the unsure", gpu->spent.judge_ns, "per camera");
+    add_gpu_row(&rows, "read-back", gpu->spent.readback_ns, "per camera");
+    add_gpu_row(&rows, "in all, to a sorted list", gpu->sorted_ns, "per camera");
+    add_gpu_row(&rows, "bvh, to a sorted list", gpu->rival_sorted_ns, "per camera");
+    if (!print_table(to, &rows))
+        return false;
+    const size_t cameras = bench_cameras_to_repay_gpu(gpu);
+    if (cameras)
+        fprintf(to->out, "\nAgainst bvh, start-up and upload are repaid after %s camera%s.\n",
+                count_text(cameras).text, plural(cameras));
+    else
+        fputs("\nAgainst bvh, start-up and upload are never repaid.\n", to->out);
+    return true;
+}
+
 static void print_overtaking(const page *to, const bench_report *report)
 {
     const bench_run *whole = bench_whole_run(report);
@@ -166,6 +203,8 @@ bool bench_print_text(FILE *out, const bench_report *report, table_style style,
     const bench_run *whole = bench_whole_run(report);
     print_heading(&to, report);
     if (!print_results(&to, whole))
+        return false;
+    if (report->gpu.device[0] && !print_gpu(&to, &report->gpu))
         return false;
     if (whole->objects_moving && !print_moving(&to, whole))
         return false;

@@ -17,15 +17,24 @@ double bench_visible_share(const bench_run *run)
     return (double)run->results[0].visible / (double)run->cameras / (double)run->objects;
 }
 
+static size_t cameras_to_repay(double spent_once, double saved_each)
+{
+    return saved_each > 0 ? (size_t)clamp(ceil(spent_once / saved_each), 1, 1e15) : 0;
+}
+
 size_t bench_cameras_to_repay(const bench_result *result, const bench_result *rival)
 {
     if (!rival)
         return 0;
-    const double saved = samples_median(&rival->cull) - samples_median(&result->cull);
-    if (saved <= 0)
-        return 0;
-    const double spent = samples_median(&result->build) - samples_median(&rival->build);
-    return (size_t)clamp(ceil(spent / saved), 1, 1e15);
+    return cameras_to_repay(samples_median(&result->build) - samples_median(&rival->build),
+                            samples_median(&rival->cull) - samples_median(&result->cull));
+}
+
+size_t bench_cameras_to_repay_gpu(const gpu_figures *gpu)
+{
+    const double setting_up = gpu->spent.startup_ns + gpu->spent.build_ns + gpu->spent.upload_ns;
+    return cameras_to_repay(setting_up - gpu->rival_build_ns,
+                            gpu->rival_sorted_ns - gpu->sorted_ns);
 }
 
 size_t bench_overtakes_simd_at(const bench_report *report, const char *name)

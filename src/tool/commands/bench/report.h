@@ -29,6 +29,16 @@ typedef struct {
     size_t count;
 } bench_run;
 
+enum { DEVICE_NAME_SIZE = 256 };
+
+/* Where the GPU's time goes, beside the CPU's BVH on the same job: a sorted list on the host. */
+typedef struct {
+    char device[DEVICE_NAME_SIZE];     /* empty if the GPU was not run */
+    fcull_gpu_info spent;              /* its times for views are per camera, and so is `unsure` */
+    double sorted_ns, rival_sorted_ns; /* wall time per camera */
+    double rival_build_ns;
+} gpu_figures;
+
 enum { MAX_SWEEP_SIZES = 16, MACHINE_TEXT_SIZE = 128, DIGEST_TEXT_SIZE = 17 };
 
 typedef struct {
@@ -38,6 +48,7 @@ typedef struct {
     char scene_digest[DIGEST_TEXT_SIZE]; /* of the bounds, rules and chosen cameras */
     bench_run runs[MAX_SWEEP_SIZES];     /* by size; the last is the whole scene */
     size_t run_count;
+    gpu_figures gpu;
 } bench_report;
 
 static inline const bench_run *bench_whole_run(const bench_report *report)
@@ -62,6 +73,9 @@ double bench_visible_share(const bench_run *run);
 /* How many cameras it takes for `result`, build included, to beat `rival`. It is 0 if no number
  * does, or `rival` is NULL. */
 size_t bench_cameras_to_repay(const bench_result *result, const bench_result *rival);
+
+/* How many cameras it takes for the GPU, with all its setting up, to beat the BVH; 0 if never. */
+size_t bench_cameras_to_repay_gpu(const gpu_figures *gpu);
 
 /* The smallest size from which a culler is faster than flat SIMD at every size; else 0. */
 size_t bench_overtakes_simd_at(const bench_report *report, const char *name);

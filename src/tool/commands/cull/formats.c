@@ -160,6 +160,16 @@ static void write_u32(fcull_output *text, const listing_record *record)
     write_words(text, record->members, record->count);
 }
 
+static void write_indirect(fcull_output *text, const listing_record *record)
+{
+    draw_list *draws = record->draws;
+    draw_list_fill(draws, record->members, record->count);
+    write_words(text, (const uint32_t[]){(uint32_t)draws->count, (uint32_t)record->count}, 2);
+    write_words(text, draws->commands, draws->count * COMMAND_WORDS);
+    write_words(text, draws->assets, draws->count);
+    write_words(text, draws->instances, record->count);
+}
+
 const listing_format LISTING_FORMATS[] = {
     {.name = "tsv",
      .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_HAS_PLAIN_LINES,
@@ -185,5 +195,9 @@ const listing_format LISTING_FORMATS[] = {
     {.name = "u32",
      .traits = FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_NUMBERS_OBJECTS,
      .write_record = write_u32},
+    {.name = "indirect",
+     .traits =
+         FORMAT_LISTS_MEMBERS | FORMAT_CONCATENATES | FORMAT_NUMBERS_OBJECTS | FORMAT_HAS_DRAWS,
+     .write_record = write_indirect},
     {.name = NULL},
 };

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/string_list.h"
+#include "tool/commands/cull/draw_list.h"
 
 /* What one camera, or one group of cameras, sees. */
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     uint64_t digest;          /* if the format has digests */
     const string_list *names; /* of the members: ids or assets */
     char line_end;
+    draw_list *draws; /* the worker's, if the format has draws */
 } listing_record;
 
 enum {
@@ -24,6 +26,7 @@ enum {
     FORMAT_HAS_PLAIN_LINES = 8,  /* which may end in NUL instead */
     FORMAT_CONCATENATES = 16,    /* so it can be sharded */
     FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
+    FORMAT_HAS_DRAWS = 64,
 };
 
 typedef struct {

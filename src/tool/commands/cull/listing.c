@@ -25,6 +25,7 @@ typedef struct {
     size_t *group_starts;
     member_space *spaces;
     unsigned space_count;
+    draw_lists draws; /* empty unless the format has draws */
 } listing;
 
 static bool remaps_members(const listing *job)
@@ -60,6 +61,8 @@ static bool write_record(void *context, const fcull_batch_result *result, fcull_
         for (size_t i = 0; i < record.count; i++)
             record.digest += job->hashes[record.members[i]];
     }
+    if (job->draws.lists)
+        record.draws = &job->draws.lists[result->worker];
     job->options->format->write_record(result->output, &record);
     return true;
 }
@@ -117,6 +120,9 @@ static bool plan_names(listing *job, fcull_error *error)
 
 static bool make_spaces(listing *job, unsigned workers, fcull_error *error)
 {
+    if (job->options->format->traits & FORMAT_HAS_DRAWS &&
+        !draw_lists_create(&job->draws, job->chosen->scene, workers, error))
+        return false;
     if (!remaps_members(job))
         return true;
     job->spaces = allocate_zeroed(workers, sizeof *job->spaces);
@@ -139,6 +145,7 @@ static void listing_free(listing *job)
         bitset_free(&job->spaces[i].set);
     }
     release(job->spaces);
+    draw_lists_free(&job->draws);
     release(job->hashes);
     release(job->grouped_cameras);
     release(job->group_starts);

@@ -20,7 +20,7 @@ static const char *tree_choice(size_t i)
 {
     size_t passed = 0;
     for (size_t s = 0; s < fcull_strategy_count(); s++) {
-        if (!fcull_strategy(s).prunes)
+        if (!fcull_strategy(s).prunes || fcull_strategy(s).on_device)
             continue;
         if (passed == i)
             return fcull_strategy(s).name;
