@@ -10,6 +10,9 @@ ROOT = pathlib.Path(__file__).resolve().parents[2]
 BUILD = pathlib.Path(os.environ.get("FCULL_BUILD", ROOT / "build"))
 FCULL = BUILD / "fcull"
 SANITIZED = b"__asan_init" in FCULL.read_bytes()
+HAS_VULKAN = os.environ.get("FCULL_VULKAN") != "no"
+# LeakSanitizer would blame the driver's globals once it is unloaded, so there it stays loaded.
+GPU_ENVIRONMENT = os.environ | ({"LD_PRELOAD": "libvulkan_lvp.so"} if SANITIZED else {})
 
 # A camera at the origin that looks down -Z, and one that keeps -5 <= x <= 5.
 AHEAD = {"name": "ahead", "position": [0, 0, 0], "target": [0, 0, -1],
