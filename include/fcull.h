@@ -13,7 +13,7 @@
  * `free` functions accept NULL. An object or camera number out of range is a programming error.
  *
  * Threads. Threads may share a scene, an index and a culler while none is being changed; each
- * needs its own scratch. A stack of 64 KiB is enough for any call.
+ * needs its own scratch. A stack of 64 KiB is enough for any call but a GPU driver's.
  *
  * Files. Load one scene at a time, because cJSON writes a global variable on every parse, and keep
  * LC_NUMERIC at "C" while reading or writing one. */

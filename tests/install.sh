@@ -58,6 +58,9 @@ use_installation() (
         nm -D --defined-only -j "$prefix/lib/lib$library.so" | sort | diff - $library.names
         nm -g --defined-only -j "$prefix/lib/lib$library.a" | grep . | grep -v : | sort | diff - $library.names
     done
+    # The shader is there, and its installed source is complete.
+    glslangValidator --quiet --target-env vulkan1.0 "$prefix/share/fcull/shader/cull.comp" -o cull.spv
+    cmp cull.spv "$prefix/share/fcull/shader/cull.spv"
     mandoc -Tlint "$prefix"/share/man/man*/*
     zsh -n "$prefix/share/zsh/site-functions/_fcull"
     shellcheck -s bash "$prefix/share/bash-completion/completions/fcull"

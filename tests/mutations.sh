@@ -28,10 +28,10 @@ mutate() {
     printf '%s\n' "$original" >"$file"
 }
 
-mutate strategies cull/kernel/planes.h 'BIAS = 5' 'BIAS = 2'
-mutate strategies cull/kernel/planes.h 'SURELY_IN = BIAS + 3' 'SURELY_IN = BIAS'
-mutate strategies cull/kernel/rules.h 'DISTANCE_ERROR 0x1p-14F' 'DISTANCE_ERROR 0.0F'
-mutate strategies cull/kernel/rules.h '3 + 0x1p-20 * size' '0x1p-20 * size'
+mutate strategies cull/kernel/error_bounds.h 'BIAS 5' 'BIAS 2'
+mutate strategies cull/kernel/error_bounds.h '(BIAS + 3)' 'BIAS'
+mutate strategies cull/kernel/error_bounds.h '(1.0F / 16384)' '0.0F'
+mutate strategies cull/kernel/error_bounds.h 'BALL_ERROR_STEPS 3' 'BALL_ERROR_STEPS 0'
 mutate strategies cull/segment/filter_bounds.c 'BALL_REACH 0.577' 'BALL_REACH 0.7'
 mutate strategies cull/segment/filter_bounds.c 'filterable = sphere_is_within &' 'filterable ='
 mutate strategies cull/segment/node_space.h '16 * ROUNDING_ALLOWANCE *' '0 *'

@@ -2,8 +2,9 @@
 import concurrent.futures
 import os
 import re
+import unittest
 
-from harness import AHEAD, BUILD, ROOT, SANITIZED, SLAB, ProgramTest, ball
+from harness import AHEAD, BUILD, GPU_ENVIRONMENT, HAS_VULKAN, ROOT, SANITIZED, SLAB, ProgramTest, ball
 
 FIXTURES = ROOT / "tests/fixtures"
 PATH = {"name": "walk", "steps": 2, "perspective": AHEAD["perspective"],
@@ -18,8 +19,9 @@ class FailingAllocations(ProgramTest):
     def attempt(self, arguments, number):
         folder = self.folder / str(number)
         folder.mkdir(exist_ok=True)
+        environment = GPU_ENVIRONMENT if "gpu" in arguments else os.environ
         done = self.run_fcull(*arguments, "-o", folder / "out.fcs", status=None, program=BUILD / "tests/fcull-faulty",
-                              env=os.environ | {"FCULL_FAIL_ALLOCATION": str(number)})
+                              env=environment | {"FCULL_FAIL_ALLOCATION": str(number)})
         message = done.stderr.decode()
         counts = re.search(r"\[allocations (\d+), leaked 0\]\n$", message)
         self.assertTrue(counts, (number, done.returncode, message))
@@ -58,6 +60,13 @@ class FailingAllocations(ProgramTest):
     def test_cull_and_gen(self):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)
+
+    def test_indirect_draws(self):
+        self.fail_each("cull", self.small(), "--format", "indirect")
+
+    @unittest.skipUnless(HAS_VULKAN, "built without Vulkan")
+    def test_gpu(self):
+        self.fail_each("verify", self.small(), self.put("sky.json", {"always_visible": True}), "--strategy", "gpu")
 
     def test_every_builder(self):
         self.fcull("gen", "giants", "--objects", 1500, "--cameras", 0, "-o", "g.fcs")

@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 
-from harness import BUILD, ROOT, ProgramTest
+from harness import BUILD, GPU_ENVIRONMENT, HAS_VULKAN, ROOT, ProgramTest
 
 
 def from_roff(text):
@@ -32,8 +32,9 @@ class Docs(ProgramTest):
         return [line.split()[0] for line in listed.splitlines()]
 
     def shell(self, script, folder=None):
+        environment = GPU_ENVIRONMENT if "gpu" in script else os.environ
         done = subprocess.run(["bash", "-e", "-o", "pipefail", "-c", script], cwd=folder or self.folder,
-                              env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"}, text=True,
+                              env=environment | {"PATH": f"{BUILD}:{os.environ['PATH']}"}, text=True,
                               stdin=subprocess.DEVNULL, capture_output=True, errors="replace")
         self.assertEqual(done.returncode, 0, f"{script}\n{done.stdout[-500:]}{done.stderr}")
         return done.stdout
@@ -45,6 +46,8 @@ class Docs(ProgramTest):
             shutil.copytree(ROOT / "scenes", folder / "scenes")
             for block in blocks:
                 if "parallel " in block and not shutil.which("parallel"):
+                    continue
+                if "--strategy gpu" in block and not HAS_VULKAN:
                     continue
                 output = self.shell(expecting_a_difference(block), folder)
                 if shown and shown[block]:

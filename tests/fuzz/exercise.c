@@ -35,6 +35,21 @@ static size_t verify_strategy(const selection *cameras, const char *name)
     return contenders[0].visible;
 }
 
+/* A device is too slow to open for every input, but packing for one needs none. */
+static void pack_for_gpu(const selection *cameras)
+{
+    fcull_gpu_plan *plan = fcull_gpu_plan_create(cameras->scene, NULL, NULL);
+    require(plan, "no plan for the GPU");
+    void *packed = allocate_bytes(fcull_gpu_plan_describe(plan).view_size);
+    for (size_t i = 0; packed && i < cameras->count; i++) {
+        fcull_frustum frustum;
+        if (fcull_camera_frustum(cameras->scene, cameras->cameras[i], &frustum, NULL))
+            fcull_gpu_pack_view(plan, &frustum, packed);
+    }
+    release(packed);
+    fcull_gpu_plan_free(plan);
+}
+
 static size_t verify_strategies(const fcull_scene *scene)
 {
     static const char *const names[] = {"simd", "octree", "bvh", "grid", "quadtree"};
@@ -44,6 +59,8 @@ static size_t verify_strategies(const fcull_scene *scene)
     size_t visible = 0;
     for (size_t i = 0; usable && i < COUNT_OF(names); i++)
         visible = verify_strategy(&cameras, names[i]);
+    if (usable)
+        pack_for_gpu(&cameras);
     selection_free(&cameras);
     return visible;
 }

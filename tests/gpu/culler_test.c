@@ -226,6 +226,17 @@ static void offsets_equal_the_kernels(void **state)
     rig_free(&test);
 }
 
+static void misuse_is_refused(void **state)
+{
+    (void)state;
+    use_scene(fcull_scene_create(&(fcull_bounds){.parts = FCULL_BOX}, 1, NULL));
+    assert_null(fcull_index_build(scene, &(fcull_index_options){.strategy = "gpu"}, &problem));
+    assert_non_null(strstr(problem.message, "use fcull_culler_create"));
+    const fcull_gpu_plan_options options = {.draw_of = &(uint32_t){3}, .draw_count = 3};
+    assert_null(fcull_gpu_plan_create(scene, &options, &problem));
+    assert_non_null(strstr(problem.message, "object 0 has draw 3"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +247,7 @@ int main(void)
         cmocka_unit_test(cameras_at_the_extremes),
         cmocka_unit_test(batches_that_overflow_the_lists),
         cmocka_unit_test(offsets_equal_the_kernels),
+        cmocka_unit_test(misuse_is_refused),
     };
     return cmocka_run_group_tests(tests, open_culler, close_culler) != 0;
 }

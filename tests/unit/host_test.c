@@ -66,6 +66,11 @@ static bool work(size_t objects, const char *strategy)
     const fcull_index_options options = {.strategy = strategy, .threads = 2};
     fcull_culler *culler = ok ? fcull_culler_create(NULL, scene, &options, NULL) : NULL;
     ok = culler && churn_and_cull(scene, culler, objects);
+    static const uint32_t draw_of[OBJECTS];
+    const fcull_gpu_plan_options draws = {.draw_of = draw_of, .draw_count = 2};
+    fcull_gpu_plan *plan = ok ? fcull_gpu_plan_create(scene, &draws, NULL) : NULL;
+    ok = plan;
+    fcull_gpu_plan_free(plan);
     fcull_culler_free(culler);
     fcull_scene_free(scene);
     return ok;
