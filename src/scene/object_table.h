@@ -17,15 +17,16 @@ enum {
     OBJECT_ALWAYS_VISIBLE = 8,
     OBJECT_EMPTY = 16,      /* had an engine's mark for "no vertices" in place of bounds */
     OBJECT_INTEGER_ID = 32, /* the id was written as a number */
+    OBJECT_BLOCKER = 64,    /* its box is solid; this means nothing without a box */
     OBJECT_VOLUMES = OBJECT_BOX | OBJECT_SPHERE,
     OBJECT_PARTS = OBJECT_VOLUMES | OBJECT_TRANSFORM,
-    OBJECT_KIND_BITS = 63, /* those that a file may have */
-    OBJECT_REMOVED = 128,  /* always with OBJECT_EMPTY, and only in a scene that was edited */
+    OBJECT_KIND_BITS = 127, /* those that a file may have */
+    OBJECT_REMOVED = 128,   /* always with OBJECT_EMPTY, and only in a scene that was edited */
 };
 
 static inline bool is_plain_box(uint8_t kind)
 {
-    return (kind & ~OBJECT_INTEGER_ID) == OBJECT_BOX;
+    return (kind & ~(OBJECT_INTEGER_ID | OBJECT_BLOCKER)) == OBJECT_BOX;
 }
 
 static inline bool is_never_visible(uint8_t kind)
@@ -171,6 +172,14 @@ static ALWAYS_INLINE void prefetch_cells(const void *column, size_t width, const
     }
 }
 
+static ALWAYS_INLINE void objects_prefetch_rules(const object_table *objects, const uint32_t *list,
+                                                 size_t count)
+{
+    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
+    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
+    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
+}
+
 /* Starts loading all that decides whether the listed objects are seen, for a caller that visits
  * objects out of order. */
 static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const uint32_t *list,
@@ -181,9 +190,7 @@ static ALWAYS_INLINE void objects_prefetch(const object_table *objects, const ui
     prefetch_cells(objects->sphere, sizeof *objects->sphere, list, count);
     prefetch_cells(objects->transform, sizeof *objects->transform, list, count);
     prefetch_cells(objects->padding, sizeof *objects->padding, list, count);
-    prefetch_cells(objects->min_distance, sizeof *objects->min_distance, list, count);
-    prefetch_cells(objects->max_distance, sizeof *objects->max_distance, list, count);
-    prefetch_cells(objects->layers, sizeof *objects->layers, list, count);
+    objects_prefetch_rules(objects, list, count);
 }
 
 #endif

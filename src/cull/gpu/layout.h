@@ -46,7 +46,7 @@ struct gpu_real {
     int32_t exponent;
 };
 
-/* A point to 48 bits, as the sum of two. */
+/* A point to 47 bits, as the sum of two. */
 struct gpu_point {
     float coarse[3], fine[3];
 };
@@ -127,8 +127,9 @@ struct gpu_constants {
     uint32_t mask_words;  /* of one view: whole tiles, with at least one bit to spare */
     uint32_t unsure_room; /* 0 keeps the unsure objects in place of listing them */
     uint32_t level_count, level_start[MAX_LEVELS + 1];
-    uint32_t level;                  /* for PASS_SCAN */
-    uint32_t first_word, first_rank; /* for PASS_EMIT: where its views start */
+    uint32_t level;                 /* for PASS_SCAN */
+    uint32_t first_bit, first_rank; /* for PASS_EMIT: where its views start */
+    uint32_t thread_bits;           /* and how many bits a thread lists; it divides 32 */
 };
 
 #endif

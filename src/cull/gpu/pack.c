@@ -37,12 +37,24 @@ static gpu_real real_from(double value)
     return (gpu_real){.low = mantissa.low, .high = mantissa.high, .exponent = exponent};
 }
 
+/* Keeps the bits that a float has. A cast to float and back would be plainer, but GCC 12 drops such
+ * a pair of casts when it vectorises. */
+static double cut_to_float(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits &= UINT64_MAX << (DBL_MANT_DIG - FLT_MANT_DIG);
+    memcpy(&value, &bits, sizeof bits);
+    return value;
+}
+
 static gpu_point point_from(vec3 point)
 {
     gpu_point split;
     for (int axis = 0; axis < 3; axis++) {
-        split.coarse[axis] = (float)point.v[axis];
-        split.fine[axis] = (float)(point.v[axis] - (double)split.coarse[axis]);
+        const double coarse = cut_to_float(point.v[axis]);
+        split.coarse[axis] = (float)coarse;
+        split.fine[axis] = (float)(point.v[axis] - coarse);
     }
     return split;
 }

@@ -34,6 +34,8 @@ const option_spec OPTION_PAD = {
     .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
 const option_spec OPTION_LIGHTS = {.name = "lights",
                                    .help = "add a camera for each glTF light's shadow volume"};
+const option_spec OPTION_PRIMITIVES = {.name = "primitives",
+                                       .help = "make an object of each primitive of a glTF mesh"};
 const option_spec OPTION_ROOT = {.name = "root",
                                  .value = "DIR",
                                  .help = "the folder that glTF buffers may be read from",
@@ -98,6 +100,7 @@ static bool read_load_options(const invocation *call, fcull_load_options *option
         return false;
     options->threads = (unsigned)threads;
     options->lights = option_text(call, &OPTION_LIGHTS);
+    options->primitives = option_text(call, &OPTION_PRIMITIVES);
     options->root = option_text(call, &OPTION_ROOT);
     return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
            option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
@@ -126,21 +129,22 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
-/* Call it after anything that may have warned. */
-static bool check_strictness(const invocation *call, size_t warnings)
+bool job_check_strictness(const invocation *call, size_t warnings)
 {
     if (warnings && option_text(call, &OPTION_STRICT))
         return fail(call->error, "--strict makes a warning an error");
     return true;
 }
 
-static bool load(invocation *call, scene_job *job)
+static bool load(invocation *call, unsigned needs, scene_job *job)
 {
     size_t warnings = 0;
     fcull_load_options options = {.warn = count_warning,
                                   .warn_context = &warnings,
                                   .check_file = guard_loaded_file,
-                                  .check_file_context = call};
+                                  .check_file_context = call,
+                                  .resources = needs & NEED_RESOURCES,
+                                  .keep_model = needs & NEED_MODEL};
     if (!read_load_options(call, &options))
         return false;
     if (!call->operand_count)
@@ -149,7 +153,7 @@ static bool load(invocation *call, scene_job *job)
                     call->command->name, call->command->name);
     job->threads = options.threads;
     job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
-    return job->scene && check_strictness(call, warnings);
+    return job->scene && job_check_strictness(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -176,7 +180,7 @@ static bool warn_of_overruled_aspect(const invocation *call, const scene_job *jo
     if (aspect > 0)
         selection_warn_of_aspect(&job->cameras, aspect,
                                  (warning_sink){.warn = count_warning, .context = &warnings});
-    return check_strictness(call, warnings);
+    return job_check_strictness(call, warnings);
 }
 
 static fcull_index_options index_options(const scene_job *job, const char *strategy)
@@ -213,7 +217,7 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
     if (needs & NEED_CULLER && !check_device(job, on_device, call->error))
         return false;
     job->isa = fcull_isa_find(option_text(call, &OPTION_ISA), call->error);
-    if (!job->isa || !load(call, job))
+    if (!job->isa || !load(call, needs, job))
         return false;
     if (needs & NEED_CAMERAS) {
         if (!select_cameras(call, job) || !warn_of_overruled_aspect(call, job))

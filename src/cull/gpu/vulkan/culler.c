@@ -21,7 +21,8 @@ typedef struct {
     gpu_program program;
     upload *current;
     fcull_gpu_info info;
-    pthread_mutex_t lock; /* guards `info` and the idle workspaces */
+    pthread_mutex_t lock;     /* guards `info` and the idle workspaces */
+    pthread_mutex_t creating; /* held while a workspace is made */
 } gpu_culler;
 
 /* ---- Workspaces */
@@ -33,10 +34,14 @@ static workspace *take_workspace(gpu_culler *culler, upload *from, fcull_error *
     pthread_mutex_unlock(&culler->lock);
     if (space)
         return space;
+    /* Drivers allocate for one thread at a time anyway, and so no wait is counted twice. */
+    pthread_mutex_lock(&culler->creating);
     const double begun = clock_ns();
     space = workspace_create(&from->scene, error);
+    const double taken_ns = clock_ns() - begun;
+    pthread_mutex_unlock(&culler->creating);
     pthread_mutex_lock(&culler->lock);
-    culler->info.startup_ns += clock_ns() - begun;
+    culler->info.startup_ns += taken_ns;
     pthread_mutex_unlock(&culler->lock);
     return space;
 }
@@ -144,6 +149,7 @@ static void gpu_destroy(void *state)
         program_destroy(culler->device, &culler->program);
     device_close(culler->device);
     pthread_mutex_destroy(&culler->lock);
+    pthread_mutex_destroy(&culler->creating);
     release(culler);
 }
 
@@ -169,8 +175,10 @@ static void *gpu_create(const fcull_culler_type *type, const fcull_scene *scene,
         (void)fail_memory(error);
         return NULL;
     }
-    *culler = (gpu_culler){
-        .scene = scene, .threads = options->threads, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *culler = (gpu_culler){.scene = scene,
+                           .threads = options->threads,
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .creating = PTHREAD_MUTEX_INITIALIZER};
     if (start_up(culler, options->device, error) && upload_scene(culler, error))
         return culler;
     gpu_destroy(culler);
