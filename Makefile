@@ -2,6 +2,7 @@
 # make deps       install what is missing (Debian, Ubuntu); elsewhere, name it
 # make demo       cull, verify and time a generated city
 # make test       make lint       make fuzz       make bench       make bench-gpu
+# make peers      the cullers that `make bench` compares with, as plug-ins in build/peers
 # make install    make uninstall  make dist       (PREFIX, DESTDIR, CC, CFLAGS and LDFLAGS apply)
 
 BUILD ?= build
@@ -36,7 +37,7 @@ COMPILE = $(CC) -std=c11 -D_GNU_SOURCE -Iinclude -Isrc $(CPPFLAGS) $(WARNINGS) $
 	-fPIC -fvisibility=hidden -fno-fast-math -fno-math-errno -fno-trapping-math -ffp-contract=off -MMD -MP
 LINK = $(CC) $(CFLAGS) $(LDFLAGS) -pthread
 LIBS_fcull-core := -lm $(LDLIBS)
-LIBS_fcull := -lcjson -lmeshoptimizer $(LIBS_fcull-core)
+LIBS_fcull := -lcjson -lmeshoptimizer -ldl $(LIBS_fcull-core)
 LIBS := $(LIBS_fcull)
 
 # On a fresh machine the compiler arrives with `deps`, after this is read.
@@ -65,7 +66,7 @@ LIBRARY_OBJECTS := $(CORE_OBJECTS) $(call objects_of,src/text src/io)
 TOOL_OBJECTS := $(filter-out %/main.o,$(call objects_of,src/tool))
 PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 
-.PHONY: all deps demo bench bench-gpu install uninstall dist clean
+.PHONY: all deps demo peer-deps peers bench bench-gpu install uninstall dist clean
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -123,8 +124,27 @@ demo: $(BUILD)/fcull
 	$< verify $(BUILD)/city.fcs
 	$< bench $(BUILD)/city.fcs
 
-bench: $(BUILD)/fcull $(BUILD)/libfcull.a
+# What fcull is set against gets the best code that Clang can make for this CPU. The float32 kernel
+# keeps vectors on the stack, and is a tenth slower unless that is aligned.
+PEER_FLAGS := -O3 -march=native -ffp-contract=fast -DNDEBUG -Iinclude \
+	$(if $(filter x86_64-%,$(MACHINE)),-mprefer-vector-width=512 -mstackrealign)
+PEER_FLAGS_bullet := -isystem /usr/include/bullet -lBulletCollision -lLinearMath
+PEER_FLAGS_embree := -lembree3
+
+peer-deps:
 	@CC='$(CC)' scripts/deps.sh bench
+
+peers: $(patsubst scripts/bench/%.cpp,$(BUILD)/%.so,$(wildcard scripts/bench/peers/*.cpp))
+
+$(BUILD)/peers/%.so: scripts/bench/peers/%.cpp include/fcull/plugin.h | peer-deps
+	@mkdir -p $(@D)
+	$(call step,CXX) clang++ -std=c++20 $(PEER_FLAGS) -shared -fPIC -fvisibility=hidden $< \
+		$(PEER_FLAGS_$*) -o $@
+
+$(BUILD)/frame: scripts/bench/frame.c $(BUILD)/libfcull-core.a | peer-deps
+	$(call step,CC) clang $(PEER_FLAGS) $^ -pthread $(LIBS_fcull-core) -o $@
+
+bench: $(BUILD)/fcull $(BUILD)/frame peers
 	$(PYTHON) scripts/bench/run.py $(BUILD)
 
 # It uses the library's private Vulkan layer, to run both shaders in the same way.
@@ -140,7 +160,7 @@ ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
 INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
 	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
 	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py,scripts/$(file):$(DATADIR)/fcull/$(file)) \
+	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py example_plugin.c,scripts/$(file):$(DATADIR)/fcull/$(file)) \
 	$(foreach file,$(SHADER_SOURCES),$(file):$(DATADIR)/fcull/shader/$(notdir $(file))) \
 	$(SHADER:%=%:$(DATADIR)/fcull/shader/cull.spv) \
 	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
