@@ -185,14 +185,14 @@ void write_draw(uint thread)
     draws[thread].instance_count = rank(first_bit + draw_start[draw + 1]) - first;
 }
 
-// A thread for each word of the masks, or each part of one.
-void emit(uint first_bit)
+// A thread for each word of the masks.
+void emit(uint word)
 {
-    uint bits = bitfieldExtract(masks[first_bit / 32], int(first_bit % 32), int(job.thread_bits));
+    uint bits = masks[word];
     if (bits == 0)
         return;
-    uint first_slot = first_bit % (job.mask_words * 32);
-    for (uint at = rank(first_bit) - job.first_rank; bits != 0; bits &= bits - 1) {
+    uint first_slot = word % job.mask_words * 32;
+    for (uint at = rank(word * 32) - job.first_rank; bits != 0; bits &= bits - 1) {
         uint slot = first_slot + findLSB(bits);
         instances[at++] = (job.flags & SCENE_HAS_DRAWS) != 0 ? object_in[slot] : slot;
     }
@@ -212,6 +212,6 @@ void main()
     case PASS_COUNT: count(thread); break;
     case PASS_SCAN: scan(thread); break;
     case PASS_DRAWS: write_draw(thread); break;
-    case PASS_EMIT: emit(job.first_bit + thread * job.thread_bits); break;
+    case PASS_EMIT: emit(job.first_word + thread); break;
     }
 }

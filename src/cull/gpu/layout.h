@@ -127,9 +127,8 @@ struct gpu_constants {
     uint32_t mask_words;  /* of one view: whole tiles, with at least one bit to spare */
     uint32_t unsure_room; /* 0 keeps the unsure objects in place of listing them */
     uint32_t level_count, level_start[MAX_LEVELS + 1];
-    uint32_t level;                 /* for PASS_SCAN */
-    uint32_t first_bit, first_rank; /* for PASS_EMIT: where its views start */
-    uint32_t thread_bits;           /* and how many bits a thread lists; it divides 32 */
+    uint32_t level;                  /* for PASS_SCAN */
+    uint32_t first_word, first_rank; /* for PASS_EMIT: where its views start */
 };
 
 #endif

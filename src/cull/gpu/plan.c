@@ -278,16 +278,12 @@ void plan_add_counting(const fcull_gpu_plan *plan, size_t views, fcull_gpu_steps
 }
 
 void plan_add_emitting(const fcull_gpu_plan *plan, size_t begin, size_t end, uint32_t first_rank,
-                       size_t expected, fcull_gpu_steps *steps)
+                       fcull_gpu_steps *steps)
 {
     gpu_constants constants = plan->constants;
-    const size_t view_bits = 32 * (size_t)constants.mask_words, bits = (end - begin) * view_bits;
-    constants.first_bit = (uint32_t)(begin * view_bits);
+    constants.first_word = (uint32_t)begin * constants.mask_words;
     constants.first_rank = first_rank;
-    /* Writes are fast only while neighbouring threads write close together, so where many bits are
-     * set, each thread takes few. */
-    constants.thread_bits = expected > bits / 4 ? 4 : 32;
-    add_step(steps, PASS_EMIT, constants, bits / constants.thread_bits);
+    add_step(steps, PASS_EMIT, constants, (end - begin) * constants.mask_words);
 }
 
 void fcull_gpu_plan_steps(const fcull_gpu_plan *plan, size_t views, fcull_gpu_steps *steps)
@@ -296,5 +292,5 @@ void fcull_gpu_plan_steps(const fcull_gpu_plan *plan, size_t views, fcull_gpu_st
     steps->count = 0;
     plan_add_filtering(plan, views, steps);
     plan_add_counting(plan, views, steps);
-    plan_add_emitting(plan, 0, views, 0, 0, steps);
+    plan_add_emitting(plan, 0, views, 0, steps);
 }

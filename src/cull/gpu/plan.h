@@ -34,9 +34,8 @@ void plan_add_accepting(const fcull_gpu_plan *plan, size_t count, fcull_gpu_step
 void plan_add_counting(const fcull_gpu_plan *plan, size_t views, fcull_gpu_steps *steps);
 
 /* Lists the objects of the views from `begin` up to `end`, at the start of FCULL_GPU_INSTANCES.
- * `first_rank` is how many objects the earlier views have. `expected` is how many these have, or 0
- * if that is not known; it affects only the speed. */
+ * `first_rank` is how many objects the earlier views have. */
 void plan_add_emitting(const fcull_gpu_plan *plan, size_t begin, size_t end, uint32_t first_rank,
-                       size_t expected, fcull_gpu_steps *steps);
+                       fcull_gpu_steps *steps);
 
 #endif

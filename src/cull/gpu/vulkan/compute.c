@@ -209,22 +209,6 @@ static void record_barrier(const gpu_stream *stream)
                                          NULL, 0, NULL);
 }
 
-/* The least that one step needs after another. On a real GPU it costs less than the full one. */
-static void record_step_barrier(const gpu_stream *stream, const fcull_gpu_step *next)
-{
-    VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
-    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                               .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
-                               .dstAccessMask =
-                                   VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-    if (next->indirect) {
-        stages |= VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-        barrier.dstAccessMask |= VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
-    }
-    stream->device->vkCmdPipelineBarrier(stream->commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                                         stages, 0, 1, &barrier, 0, NULL, 0, NULL);
-}
-
 static void record_copy(const gpu_stream *stream, const gpu_copy *copy)
 {
     if (!copy->size)
@@ -242,8 +226,6 @@ static void record_steps(const gpu_stream *stream, const fcull_gpu_steps *steps)
     device->vkCmdBindDescriptorSets(stream->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                                     program->layout, 0, 1, &stream->descriptors, 0, NULL);
     for (const fcull_gpu_step *step = steps->steps; step < steps->steps + steps->count; step++) {
-        if (step > steps->steps)
-            record_step_barrier(stream, step);
         device->vkCmdBindPipeline(stream->commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                                   program->passes[step->pass]);
         device->vkCmdPushConstants(stream->commands, program->layout, VK_SHADER_STAGE_COMPUTE_BIT,
@@ -253,8 +235,8 @@ static void record_steps(const gpu_stream *stream, const fcull_gpu_steps *steps)
         else
             device->vkCmdDispatch(stream->commands, step->groups[0], step->groups[1],
                                   step->groups[2]);
+        record_barrier(stream);
     }
-    record_barrier(stream);
 }
 
 static void record_timestamp(const gpu_stream *stream, uint32_t stamp)

@@ -204,7 +204,7 @@ static bool list_some(const batch *views, size_t *next, fcull_error *error)
     *next = end;
 
     fcull_gpu_steps steps = {0};
-    plan_add_emitting(plan, begin, end, draws[begin].first_instance, total, &steps);
+    plan_add_emitting(plan, begin, end, draws[begin].first_instance, &steps);
     const gpu_submission work = {.steps = &steps,
                                  .readback = {.from = &space->bindings[FCULL_GPU_INSTANCES],
                                               .to = &space->instances,
