@@ -38,8 +38,7 @@ struct fcull_culler_type {
     bool (*refit)(void *state, const uint32_t *changed, size_t count, fcull_error *error);
     void (*destroy)(void *state);
 
-    /* It works on another processor. So it is used only when named, and CPU time misses its cost.
-     */
+    /* It works on another processor, such as a GPU, and so is used only when named. */
     bool on_device;
 };
 
