@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/string_list.h"
+#include "tool/commands/cull/draw_list.h"
 
 #define NO_VALUE FCULL_UNKNOWN_BYTES
 
@@ -26,6 +27,7 @@ typedef struct {
     const string_list *names;     /* of the members: ids or assets */
     const listing_column *column; /* may be NULL */
     char line_end;
+    draw_list *draws; /* the worker's, if the format has draws */
 } listing_record;
 
 enum {
@@ -36,6 +38,7 @@ enum {
     FORMAT_CONCATENATES = 16,    /* so it can be sharded */
     FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
     FORMAT_TAKES_COLUMN = 1024,
+    FORMAT_HAS_DRAWS = 2048,
 };
 
 typedef struct {
