@@ -13,7 +13,7 @@
  * `free` functions accept NULL. An object or camera number out of range is a programming error.
  *
  * Threads. Threads may share a scene, an index and a culler while none is being changed; each
- * needs its own scratch. A stack of 64 KiB is enough for any call.
+ * needs its own scratch. A stack of 64 KiB is enough for any call but a GPU driver's.
  *
  * Files. Load one scene at a time, because cJSON writes a global variable on every parse, and keep
  * LC_NUMERIC at "C" while reading or writing one. */
@@ -27,6 +27,7 @@
 #include "fcull/files.h"
 #include "fcull/frustum.h"
 #include "fcull/gltf.h"
+#include "fcull/gpu.h"
 #include "fcull/index.h"
 #include "fcull/motion.h"
 #include "fcull/plugin_loader.h"

@@ -30,4 +30,10 @@ clause clause_of(const char *format, ...) PRINTF_LIKE(1);
 clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
                       const fcull_frustum *frustum, eye_distances distances);
 
+/* What follows a device's name. */
+static inline const char *device_remark(const fcull_gpu_info *info)
+{
+    return info->is_software ? ", a software device" : "";
+}
+
 #endif

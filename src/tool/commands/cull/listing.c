@@ -31,6 +31,7 @@ typedef struct {
     member_space *spaces;
     unsigned space_count;
     range_printer *ranges;
+    draw_lists draws; /* empty unless the format has draws */
 } listing;
 
 static bool remaps_members(const listing *job)
@@ -76,6 +77,8 @@ static bool write_record(void *context, const fcull_batch_result *result, fcull_
         remap_members(job, &job->spaces[result->worker], &record);
     else
         record.digest = result->sum;
+    if (job->draws.lists)
+        record.draws = &job->draws.lists[result->worker];
     job->options->format->write_record(result->output, &record);
     return true;
 }
@@ -166,6 +169,9 @@ static bool plan_column(listing *job, fcull_error *error)
 
 static bool make_spaces(listing *job, unsigned workers, fcull_error *error)
 {
+    if (job->options->format->traits & FORMAT_HAS_DRAWS &&
+        !draw_lists_create(&job->draws, job->chosen->scene, workers, error))
+        return false;
     if (!remaps_members(job))
         return true;
     job->spaces = allocate_zeroed(workers, sizeof *job->spaces);
@@ -189,6 +195,7 @@ static void listing_free(listing *job)
     }
     release(job->spaces);
     ranges_close(job->ranges);
+    draw_lists_free(&job->draws);
     release(job->hashes);
     release(job->column_values);
     resource_lister_free(&job->resources);
