@@ -6,15 +6,16 @@
 #include "motion/movers.h"
 
 /* A cell is accepted if it reaches past the poses seen by at most this share of their diagonal. */
-#define SLACK 0.03
+#define SLACK 0.04
 
 enum {
     FIRST_POSES = 16,    /* looked at before any cell, so that early cells can be accepted too */
-    MAX_CELLS = 1 << 15, /* for one mover */
+    MAX_CELLS = 1 << 12, /* for one mover */
     MAX_DEPTH = 20,
+    LOOKING_DEPTH = 7, /* below this, further poses seldom show anything new */
     /* The search is cut short, and the boxes are looser, once it has posed this many nodes and
-     * parts in all, plus so many for each key. That is about a second, plus a time linear in the
-     * file. */
+     * parts in all, plus so many for each key. That is about a second, plus a time linear
+     * in the file. */
     BASE_WORK = 1 << 21,
     WORK_PER_KEY = 8,
 };
@@ -82,14 +83,15 @@ static size_t search(poser *posing, const playback *cell, int depth, size_t budg
     count = try_cell(posing, cell, budget < 3 || depth == MAX_DEPTH, list, count);
     if (!count)
         return 1;
-    look_at_pose(posing, cell, 0.5, cell->weights.high, list, count);
+    if (depth < LOOKING_DEPTH)
+        look_at_pose(posing, cell, 0.5, cell->weights.high, list, count);
     /* Errors fall with the square of the weights' range but only in step with the time's, so the
      * weights are halved a third as often. */
     playback first = *cell, second = *cell;
     if (cell->fades && depth % 4 == 1)
         first.weights.low = second.weights.high = (cell->weights.low + cell->weights.high) / 2;
     else
-        first.time.end = second.time.start = (cell->time.start + cell->time.end) / 2;
+        first.time.end = second.time.start = timeline_split_point(posing->line, cell->time);
     const size_t used = 1 + search(posing, &first, depth + 1, budget / 2, list, count);
     return used + search(posing, &second, depth + 1, budget - used, list, count);
 }

@@ -7,6 +7,7 @@
 #include "scene/cameras.h"
 #include "scene/meshes.h"
 #include "scene/objects.h"
+#include "scene/provenance.h"
 
 /* The names of an object that took a removed one's number. The packed lists cannot change. */
 typedef struct {
@@ -17,10 +18,11 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
-    mesh_table meshes;
     timeline timeline;
     mover_table movers;
-    vec3 up;                /* of the first file that states it; zero if none does */
+    mesh_table meshes;
+    vec3 up; /* of the first file that states it; zero if none does */
+    scene_provenance provenance;
     input_file file;        /* the file that the objects borrow from, if any */
     bool *animations_found; /* for each that the load options name */
 

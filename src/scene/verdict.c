@@ -194,7 +194,7 @@ static ALWAYS_INLINE bool is_listed_visible(const object_table *objects, size_t 
                                             const fcull_frustum *frustum,
                                             const plane_columns *planes)
 {
-    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_INTEGER_ID;
+    const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_LABELS;
     if (object_layers(objects, i) & frustum->layers && !distances_apply(objects, i, frustum)) {
         if (kind == (OBJECT_BOX | OBJECT_TRANSFORM))
             return passes_planes(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, planes);
@@ -208,7 +208,7 @@ static ALWAYS_INLINE size_t keep_listed(const object_table *table, const uint32_
                                         size_t count, const fcull_frustum *frustum,
                                         uint32_t *visible)
 {
-    enum { RUN = 4, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
+    enum { RUN = 2, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
     const object_table objects = *table; /* which the stores below then cannot change */
     plane_columns planes;
     put_in_columns(frustum, &planes);

@@ -2,8 +2,9 @@
 import concurrent.futures
 import os
 import re
+import unittest
 
-from harness import AHEAD, BUILD, ROOT, SANITIZED, SLAB, ProgramTest, ball
+from harness import AHEAD, BUILD, GPU_ENVIRONMENT, HAS_VULKAN, ROOT, SANITIZED, SLAB, ProgramTest, ball
 
 FIXTURES = ROOT / "tests/fixtures"
 PATH = {"name": "walk", "steps": 2, "perspective": AHEAD["perspective"],
@@ -18,8 +19,9 @@ class FailingAllocations(ProgramTest):
     def attempt(self, arguments, number):
         folder = self.folder / str(number)
         folder.mkdir(exist_ok=True)
+        environment = GPU_ENVIRONMENT if "gpu" in arguments else os.environ
         done = self.run_fcull(*arguments, "-o", folder / "out.fcs", status=None, program=BUILD / "tests/fcull-faulty",
-                              env=os.environ | {"FCULL_FAIL_ALLOCATION": str(number)})
+                              env=environment | {"FCULL_FAIL_ALLOCATION": str(number)})
         message = done.stderr.decode()
         counts = re.search(r"\[allocations (\d+), leaked 0\]\n$", message)
         self.assertTrue(counts, (number, done.returncode, message))
@@ -55,9 +57,28 @@ class FailingAllocations(ProgramTest):
         for scene in sorted((FIXTURES / "gltf").iterdir()):
             self.fail_each("convert", scene, "--lights")
 
+    def test_frames(self):
+        sun = self.put("sun.json", {"casters_for": "camera", "light_direction": "-y"})
+        options = [ROOT / "scenes/shot.gltf", sun, "--fps", 1, "--animation", "chase"]
+        self.fail_each("cull", *options, "--format", "ranges")
+        self.fail_each("convert", *options)
+
+    def test_resources_overrides_and_prune(self):
+        files = FIXTURES / "gltf/textured.gltf", self.put("c.json", SLAB), "--primitives"
+        self.fail_each("cull", *files, "--images", "--bytes")
+        self.fail_each("prune", *files)
+        self.fail_each("convert", FIXTURES / "overrides.json")
+
     def test_cull_and_gen(self):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)
+
+    def test_indirect_draws(self):
+        self.fail_each("cull", self.small(), "--format", "indirect")
+
+    @unittest.skipUnless(HAS_VULKAN, "built without Vulkan")
+    def test_gpu(self):
+        self.fail_each("verify", self.small(), self.put("sky.json", {"always_visible": True}), "--strategy", "gpu")
 
     def test_occlusion(self):
         self.fail_each("cull", FIXTURES / "gltf/walls.gltf", "--occlusion")
@@ -72,10 +93,17 @@ class FailingAllocations(ProgramTest):
     def test_bench(self):
         self.fail_each("bench", self.small(), "--time", 0.001, "--strategy", "bvh", "--moving", 50, repeatable=False)
 
+    def test_plugins(self):
+        given = (self.small(), "--strategy", "scalar", "--plugin", BUILD / "tests/probe.so")
+        self.fail_each("verify", *given, self.put("sky.json", {"always_visible": True}))
+        self.fail_each("bench", *given, "--time", 0.001, "--moving", 50, repeatable=False)
+
     def test_diff_and_check(self):
         self.put("r.json", {"camera": "slab", "visible": ["a~2"]})
         self.fail_each("diff", self.put("r.tsv", "slab\ta\n"), "r.json")
         self.fail_each("check", self.small(), "--against", "r.json", "--max-weight", 0, "--junit", os.devnull)
+        self.fail_each("check", "s.fcs", "--against", "r.json", "--known", "r.tsv", "--format", "json")
+        self.fail_each("plot", "s.fcs", "--against", "r.json", "--object", "a")
 
     def test_explain_plot_and_info(self):
         self.fail_each("explain", self.small(), "--object", "a")

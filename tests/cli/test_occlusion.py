@@ -218,6 +218,15 @@ class Triangles(GltfTest):
         self.fcull("cull", *files)
         self.assert_refused(["cull", "--occlusion", *files], "index 9 is past the last vertex")
 
+    def test_primitives_and_prune(self):
+        model = level()
+        far = {"attributes": {"POSITION": model.accessor([[x, y, -9] for x, y, _ in SQUARE[:3]])}}
+        model.json["meshes"][1]["primitives"].append(far)
+        self.assertEqual(self.kept(model, "--primitives"), {"ahead": ["wall:0"]})
+        self.fcull("prune", "a.gltf", "others.json", "--occlusion", "-o", "b.gltf")
+        nodes = json.loads((self.folder / "b.gltf").read_text())["nodes"]
+        self.assertEqual(["mesh" in node for node in nodes], [True, False])
+
     def test_lights_get_the_frustums_answer(self):
         model = level()
         lights = [{"type": "spot", "spot": {"outerConeAngle": 0.5}, "range": 50}, {"type": "point", "range": 50}]

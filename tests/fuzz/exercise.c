@@ -3,7 +3,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "io/plugin/convert.h"
+#include "scene/scene.h"
 #include "tool/analysis/comparison.h"
+#include "tool/analysis/containment.h"
+#include "tool/analysis/overlap.h"
 
 /* Work past these is valid but slow, and would only starve the fuzzer. */
 enum { MOST_OBJECTS = 5000, MOST_CAMERAS = 16 };
@@ -36,6 +40,41 @@ static size_t verify_strategy(const selection *cameras, const char *name)
     return contenders[0].visible;
 }
 
+/* `check` must never excuse a drop of an object whose centre is inside the frustum. */
+static void verify_overlaps(const selection *cameras)
+{
+    enum { MOST_TRIED = 64 };
+    fcull_frustum frustum;
+    selection_frustum(cameras, 0, &frustum);
+    for (size_t i = 0; i < min_size(fcull_object_count(cameras->scene), MOST_TRIED); i++) {
+        placed_object placed;
+        place_object(&placed, cameras->scene, i);
+        if (!overlap_of(&placed.bounds, &frustum).is_apart)
+            continue;
+        if (placed.bounds.box && placed.bounds.sphere) /* they have two centres */
+            continue;
+        bool is_inside = true;
+        for (size_t p = 0; p < frustum.plane_count; p++)
+            is_inside &= plane_distance(&frustum.planes[p], bounds_center(&placed.bounds)) > 0;
+        require(!is_inside, "an object inside a frustum is apart from it");
+    }
+}
+
+/* A device is too slow to open for every input, but packing for one needs none. */
+static void pack_for_gpu(const selection *cameras)
+{
+    fcull_gpu_plan *plan = fcull_gpu_plan_create(cameras->scene, NULL, NULL);
+    require(plan, "no plan for the GPU");
+    void *packed = allocate_bytes(fcull_gpu_plan_describe(plan).view_size);
+    for (size_t i = 0; packed && i < cameras->count; i++) {
+        fcull_frustum frustum;
+        if (fcull_camera_frustum(cameras->scene, cameras->cameras[i], &frustum, NULL))
+            fcull_gpu_pack_view(plan, &frustum, packed);
+    }
+    release(packed);
+    fcull_gpu_plan_free(plan);
+}
+
 static size_t verify_strategies(const fcull_scene *scene)
 {
     static const char *const names[] = {"simd", "octree", "bvh", "grid", "quadtree"};
@@ -45,6 +84,10 @@ static size_t verify_strategies(const fcull_scene *scene)
     size_t visible = 0;
     for (size_t i = 0; usable && i < COUNT_OF(names); i++)
         visible = verify_strategy(&cameras, names[i]);
+    if (usable && cameras.count)
+        verify_overlaps(&cameras);
+    if (usable)
+        pack_for_gpu(&cameras);
     selection_free(&cameras);
     return visible;
 }
@@ -85,19 +128,86 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     fclose(out);
     fcull_scene *again = fcull_scene_parse(bytes, size, "converted", NULL, &error);
     require(again, error.message);
-    require(verify_strategies(again) == visible, "converting changed a result");
+    const size_t converted = verify_strategies(again);
+    const bool may_keep_more = fcull_scene_describe(scene).has_animation;
+    require(may_keep_more ? converted >= visible : converted == visible,
+            "converting changed a result");
     fcull_scene_free(again);
     free(bytes);
+}
+
+/* Whatever the scene, a plug-in must get boxes and planes that it can compute with. */
+static void convert_for_plugin(const fcull_scene *scene)
+{
+    converted_scene converted = {.table = &scene->objects};
+    require(convert_scene(&converted), "out of memory");
+    for (size_t i = 0; i < converted.given.count; i++) {
+        fcull_plugin_object object;
+        converted.given.get_object(&converted.given, i, &object);
+        for (int k = 0; k < 3; k++) {
+            const float size = converted.boxes[i].max[k] - converted.boxes[i].min[k];
+            require(isfinite(size) && size >= 0, "a plug-in's box is unusable");
+        }
+    }
+    converted_scene_free(&converted);
+    fcull_view view;
+    if (!fcull_camera_count(scene) || !fcull_camera_view(scene, 0, &view, NULL))
+        return;
+    fcull_plugin_view given;
+    convert_view(&view, (double[]){0, 1}, &given);
+    for (size_t p = 0; p < given.plane_count; p++)
+        require(isfinite(given.planes[p][3]), "a plug-in's plane is unusable");
+}
+
+/* Prunes all but every other object. What is left must load, and still have those objects. */
+static void prune_and_reload(const fcull_scene *scene, const fcull_load_options *options)
+{
+    static uint32_t seen[MOST_OBJECTS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < fcull_object_count(scene); i += 2)
+        seen[count++] = i;
+    char *bytes;
+    size_t size;
+    FILE *out = open_memstream(&bytes, &size);
+    const bool pruned = fcull_prune(scene, seen, count, NULL, out, NULL, NULL);
+    fclose(out);
+    if (pruned) {
+        fcull_error error;
+        fcull_scene *again = fcull_scene_parse(bytes, size, "pruned", options, &error);
+        require(again, error.message);
+        require(fcull_object_count(again) >= count, "pruning lost an object that is seen");
+        fcull_scene_free(again);
+    }
+    free(bytes);
+}
+
+static void exercise_model(const void *data, size_t size)
+{
+    fcull_load_options options = OPTIONS;
+    options.resources = options.keep_model = true;
+    options.primitives = size % 2;
+    fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, NULL);
+    if (scene && fcull_object_count(scene) <= MOST_OBJECTS)
+        prune_and_reload(scene, &options);
+    fcull_scene_free(scene);
 }
 
 void exercise_scene(const void *data, size_t size)
 {
     fcull_error error;
-    fcull_scene *scene = fcull_scene_parse(data, size, "input", &OPTIONS, &error);
+    fcull_load_options options = OPTIONS;
+    if (size % 3 == 0) { /* so that some inputs are cut into frames */
+        options.fps = 2;
+        options.has_frames = true;
+        options.last_frame = 3;
+    }
+    fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, &error);
     if (scene && fcull_object_count(scene) <= MOST_OBJECTS &&
         fcull_camera_count(scene) <= MOST_OBJECTS) {
         convert_and_compare(scene, size % 2, verify_strategies(scene));
         try_occlusion(scene);
+        convert_for_plugin(scene);
     }
     fcull_scene_free(scene);
+    exercise_model(data, size);
 }

@@ -7,6 +7,8 @@
 #include "io/gltf/document.h"
 #include "scene/scene.h"
 
+enum { MAX_NAME_BYTES = 1000 }; /* longer names are cut */
+
 /* The accessors JOINTS_n and WEIGHTS_n. */
 typedef struct {
     uint32_t joints, weights;
@@ -29,7 +31,9 @@ typedef struct {
     uint32_t *target_positions; /* one for each morph target of the mesh */
     gltf_influences *influences;
     uint8_t influence_count; /* 0 if it has none, or they cannot be used */
-    uint8_t mode;            /* as glTF numbers them */
+    uint32_t number;         /* its place among all the mesh's primitives */
+    double triangles;
+    uint8_t mode; /* as glTF numbers them */
     bool is_draco;
     uint8_t surface;     /* see scene/meshes.h */
     uint32_t scene_mesh; /* once its triangles are read, their mesh's number plus one */
@@ -57,7 +61,7 @@ typedef struct {
     size_t joint_count, joint_capacity;
 } gltf_shape;
 
-typedef struct {
+typedef struct gltf_mesh {
     gltf_primitive *primitives;
     size_t primitive_count;
     size_t target_count;
@@ -67,6 +71,9 @@ typedef struct {
     gltf_shape *shape;  /* for the last node that asked */
     double triangles;
     uint32_t scene_mesh; /* as in a primitive, but for all of them together */
+    /* With the `primitives` load option, each primitive as a mesh of its own; else NULL. A part
+     * owns only its target_boxes and shape. */
+    struct gltf_mesh *parts;
     uint32_t name;
     bool is_read;
     bool has_unskinned; /* some primitive has no joints */
@@ -192,13 +199,13 @@ typedef struct {
     gltf_light *lights;
     bool *material_moves; /* for each material; NULL if no extension in use can move anything */
 
+    uint8_t *material_surfaces; /* NULL unless the options ask for triangles */
+
     uint64_t narrowing_budget; /* like the file's, but running out only leaves bounds looser */
     mover_part *parts;         /* see gltf_body */
     size_t part_capacity;
     uint32_t *to_narrow; /* movers */
     size_t to_narrow_count, to_narrow_capacity;
-
-    uint8_t *material_surfaces; /* NULL unless the options ask for triangles */
 } gltf_model;
 
 static inline bool node_has_role(const gltf_node *node, node_role role)
@@ -258,6 +265,9 @@ bool gltf_cameras_read(gltf_model *model);
 /* animations.c: finds the range and the tracks of everything that an animation drives. */
 bool gltf_animations_read(gltf_model *model);
 
+/* meshes.c: makes the meshes' parts, if the load options ask for them. */
+bool gltf_meshes_split(gltf_model *model);
+
 /* nodes.c: takes every node's transform, and the bounds on its poses, to world space. */
 bool gltf_nodes_place(gltf_model *model);
 
@@ -265,8 +275,11 @@ bool gltf_nodes_place(gltf_model *model);
 bool gltf_ids_choose(gltf_model *model);
 
 /* objects.c and cameras.c: add to the scene. */
-bool gltf_objects_add(gltf_model *model, object_table *objects);
+bool gltf_objects_add(gltf_model *model, fcull_scene *scene);
 bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
+
+/* resources.c: adds the materials and images, if the load options ask for them. */
+bool gltf_resources_add(gltf_model *model, fcull_scene *scene, size_t first_object);
 
 /* What the steps share. */
 
@@ -285,8 +298,8 @@ bool gltf_write_endless_volume(written_camera *written, fcull_error *error);
 /* meshes.c: reads the `weights` of a mesh or a node. */
 bool gltf_weights_read(gltf_file *file, const cJSON *json, gltf_weights *weights);
 
-/* meshes.c: the local box of a node's mesh under every morph weight that it may have. */
-bool gltf_morphed_box(gltf_model *model, const gltf_node *node, aabb *box);
+/* meshes.c: the local box of a node's mesh, or of a part of it, under every morph weight. */
+bool gltf_morphed_box(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh, aabb *box);
 
 /* nodes.c: a node's details, which are made if it has none. NULL without memory. */
 gltf_node_details *gltf_node_add_details(gltf_model *model, uint32_t index);
@@ -325,8 +338,9 @@ double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t t
  */
 bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements);
 
-/* vertices.c: measures a node's mesh. The result lasts until the next call. NULL without memory. */
-const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node);
+/* vertices.c: measures a node's mesh, or a part of it. The result lasts until the next call. NULL
+ * without memory. */
+const gltf_shape *gltf_shape_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh);
 void gltf_shape_free(gltf_shape *shape);
 
 /* skins.c: a skin, which is read if it has not been. NULL on an error. */
@@ -341,8 +355,8 @@ typedef struct {
     mover moving;
 } gltf_body;
 
-/* movers.c: for a node whose mesh has vertices. */
-bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body);
+/* movers.c: `mesh` is the node's, or a part of it, and has vertices. */
+bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, gltf_body *body);
 
 /* movers.c: makes the scene's last object a mover, if one clip moves it. `instance` may be NULL. */
 bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *body,

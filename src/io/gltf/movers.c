@@ -13,9 +13,9 @@ static uint32_t tracks_of_weights(const gltf_model *model, const gltf_node *node
     return driven->track_count == driven->channel_count ? driven->tracks : NO_TRACK;
 }
 
-static timed_morph *make_morph(gltf_model *model, const gltf_node *node, uint32_t tracks)
+static timed_morph *make_morph(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh,
+                               uint32_t tracks)
 {
-    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     if (!gltf_budget_spend(&model->file, mesh->target_count, sizeof(morph_target)))
         return NULL;
     timed_morph *morph = movers_add_morph(&model->scene->movers, mesh->target_count);
@@ -86,14 +86,14 @@ static bool narrow_by_keys(gltf_model *model, const gltf_node *node, const timed
     return true;
 }
 
-static bool follow_weights(gltf_model *model, const gltf_node *node, gltf_body *body)
+static bool follow_weights(gltf_model *model, const gltf_node *node, const gltf_mesh *mesh,
+                           gltf_body *body)
 {
-    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     body->moving.clip = clip_join(node_weights(model, node)->clip, mesh->weights.clip);
     const uint32_t tracks = tracks_of_weights(model, node);
     if (tracks == NO_TRACK || node->skin != GLTF_NONE)
         return true;
-    const timed_morph *morph = make_morph(model, node, tracks);
+    const timed_morph *morph = make_morph(model, node, mesh, tracks);
     if (model->scene->timeline.tracks[tracks].next == NO_TRACK)
         body->moving.morph = morph;
     return morph && narrow_by_keys(model, node, morph, &body->local);
@@ -137,23 +137,23 @@ static bool add_joints(gltf_model *model, const gltf_node *node, const gltf_shap
     return true;
 }
 
-bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_body *body)
+bool gltf_body_find(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, gltf_body *body)
 {
-    const gltf_mesh *mesh = &model->meshes[node->carries[ROLE_OBJECT]];
     const bool is_skinned = node->skin != GLTF_NONE;
     const affine identity = affine_identity();
     *body = (gltf_body){.moving.is_rigid = !is_skinned && !mesh->target_count};
-    if (!gltf_morphed_box(model, node, &body->local))
+    if (!gltf_morphed_box(model, node, mesh, &body->local))
         return false;
     if (body->moving.is_rigid)
         return !node->place || add_part(model, node, &identity, &body->local, body);
 
-    const gltf_shape *shape = gltf_shape_find(model, node);
+    const gltf_shape *shape = gltf_shape_find(model, node, mesh);
     if (!shape)
         return false;
     if (shape->is_measured)
         body->local = shape->box;
-    if (!follow_weights(model, node, body) || (is_skinned && !add_joints(model, node, shape, body)))
+    if (!follow_weights(model, node, mesh, body) ||
+        (is_skinned && !add_joints(model, node, shape, body)))
         return false;
     const bool node_carries = !is_skinned || mesh->has_unskinned;
     return !node_carries || add_part(model, node, &identity, &body->local, body);
@@ -189,7 +189,9 @@ bool gltf_movers_narrow(gltf_model *model)
 {
     fcull_scene *scene = model->scene;
     const bool fades = model->file.options->animation_count == 0;
-    return !model->to_narrow_count ||
+    if (!model->to_narrow_count)
+        return true;
+    return timeline_find_cuts(&scene->timeline, model->file.error) &&
            movers_narrow_boxes(&scene->timeline, &scene->movers, model->to_narrow,
                                model->to_narrow_count, fades, scene->objects.box,
                                model->file.error);

@@ -1,14 +1,18 @@
-/* The batch runs the reference. Its visit asks every contender about the same view. */
+/* The batch runs the reference, and its visit asks every contender about the same view. But a
+ * contender on a device is meant for many views at once, and must be tried that way. It then leads:
+ * the batch runs it, and the visit asks the reference and the others. */
 #include "tool/analysis/comparison.h"
+
+#include <math.h>
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "tool/analysis/difference.h"
+#include "geometry/frustum.h"
 #include "tool/print/sinks.h"
 
 typedef struct {
     fcull_scratch *scratch;
-    set_difference difference;
+    judge judging;
     contender *totals; /* this worker's share, for each contender */
     fcull_occlusion_scratch *occlusion;
     uint32_t *unhidden; /* room for every object */
@@ -16,6 +20,8 @@ typedef struct {
 
 typedef struct {
     const comparison_job *job;
+    const fcull_culler *reference;
+    const fcull_culler *leader; /* the one that the batch runs */
     size_t contender_count;
     comparer *workers;
     unsigned worker_count;
@@ -25,7 +31,7 @@ typedef struct {
 typedef struct {
     const comparison_job *job;
     const fcull_batch_result *reference;
-    set_difference *difference;
+    judge *judging;
     contender *checked;
     bool out_of_memory;
 } trial;
@@ -79,7 +85,7 @@ static void take_answer(void *context, size_t view, const fcull_visible *found)
     (void)view;
     trial *tried = context;
     const fcull_visible *expected = &tried->reference->visible;
-    set_difference *difference = tried->difference;
+    set_difference *difference = &tried->judging->difference;
     if (!difference_find(difference, expected->objects, expected->count, found->objects,
                          found->count)) {
         tried->out_of_memory = true;
@@ -91,6 +97,35 @@ static void take_answer(void *context, size_t view, const fcull_visible *found)
     if (tried->reference->output) {
         print_objects(tried, "extra", difference->extra, difference->extra_count);
         print_objects(tried, "missing", difference->missing, difference->missing_count);
+    }
+}
+
+static void take_plugin_answer(void *context, size_t view, const fcull_visible *found)
+{
+    (void)view;
+    trial *tried = context;
+    const fcull_visible *expected = &tried->reference->visible;
+    judgement judged;
+    if (!judge_answer(tried->judging, tried->reference->view,
+                      (id_list){.ids = expected->objects, .count = expected->count},
+                      (id_list){.ids = found->objects, .count = found->count}, &judged)) {
+        tried->out_of_memory = true;
+        return;
+    }
+    const double percent = tried->job->rules.max_extra * (1 + ROUNDING_ALLOWANCE);
+    const bool extra_allowed = percent == HUGE_VAL || 100 * (double)judged.extra.count <=
+                                                          percent * (double)expected->count;
+    contender *checked = tried->checked;
+    add_totals(checked, found);
+    checked->missing += judged.dropped.count;
+    checked->beside_corner += judged.beside_corner;
+    checked->forgiven += judged.forgiven;
+    checked->extra += judged.extra.count;
+    if (extra_allowed)
+        checked->allowed_extra += judged.extra.count;
+    if (tried->reference->output) {
+        print_objects(tried, "extra", judged.extra.ids, extra_allowed ? 0 : judged.extra.count);
+        print_objects(tried, "missing", judged.dropped.ids, judged.dropped.count);
     }
 }
 
@@ -143,27 +178,56 @@ static bool try_contender(trial *tried, const comparer *own, fcull_error *error)
     const fcull_request request = {.views = tried->reference->view,
                                    .view_count = 1,
                                    .scratch = scratch,
-                                   .deliver = take_answer,
+                                   .deliver = fcull_plugin_describe(&info.type) ? take_plugin_answer
+                                                                                : take_answer,
                                    .context = tried};
-    if (!fcull_scratch_set_isa(scratch, checked->isa, error) ||
-        !query(own, checked->culler, &request, error))
-        return false;
-    return tried->out_of_memory ? fail_memory(error) : true;
+    return fcull_scratch_set_isa(scratch, checked->isa, error) &&
+           query(own, checked->culler, &request, error);
 }
 
-static bool compare_view(void *context, const fcull_batch_result *reference, fcull_error *error)
+/* The leader's result for one view. */
+typedef struct {
+    const comparison *state;
+    const fcull_batch_result *result;
+} lead;
+
+static bool compare_answers(void *context, const fcull_batch_result *expected, fcull_error *error)
 {
-    const comparison *state = context;
-    comparer *own = &state->workers[reference->worker];
+    const lead *led = context;
+    const comparison *state = led->state;
+    fcull_batch_result reference = *led->result;
+    reference.visible = expected->visible;
+    comparer *own = &state->workers[reference.worker];
     for (size_t i = 0; i < state->contender_count; i++) {
         trial tried = {.job = state->job,
-                       .reference = reference,
-                       .difference = &own->difference,
+                       .reference = &reference,
+                       .judging = &own->judging,
                        .checked = &own->totals[i]};
-        if (!try_contender(&tried, own, error))
-            return false;
+        if (tried.checked->culler == state->leader)
+            take_answer(&tried, 0, &led->result->visible);
+        else if (!try_contender(&tried, own, error))
+            return fail_within(error, "camera \"%.*s\"",
+                               TEXT_BRIEF(selection_name(state->job->chosen, reference.number)));
+        if (tried.out_of_memory)
+            return fail_memory(error);
     }
     return true;
+}
+
+static bool compare_view(void *context, const fcull_batch_result *result, fcull_error *error)
+{
+    const comparison *state = context;
+    lead led = {.state = state, .result = result};
+    if (state->leader == state->reference)
+        return compare_answers(&led, result, error);
+    /* A batch of one view lets the reference use the threads that the leader leaves idle. */
+    const fcull_batch one = {.count = 1,
+                             .views = result->view,
+                             .threads = state->job->threads / state->worker_count,
+                             .visit = compare_answers,
+                             .context = &led,
+                             .occlusion = state->job->occlusion};
+    return fcull_batch_run(state->reference, &one, error);
 }
 
 static bool make_workers(comparison *state, unsigned count, const contender *contenders,
@@ -178,7 +242,7 @@ static bool make_workers(comparison *state, unsigned count, const contender *con
         own->scratch = fcull_scratch_create(scene, error);
         own->totals = allocate(state->contender_count, sizeof *own->totals);
         if (!own->scratch || !own->totals ||
-            !difference_create(&own->difference, fcull_object_count(scene)))
+            !judge_create(&own->judging, scene, state->job->rules.tolerances))
             return fail_memory(error);
         for (size_t i = 0; i < state->contender_count; i++)
             own->totals[i] = (contender){.culler = contenders[i].culler, .isa = contenders[i].isa};
@@ -200,6 +264,9 @@ static void collect_totals(const comparison *state, contender *contenders)
             contenders[i].visible += share->visible;
             contenders[i].missing += share->missing;
             contenders[i].extra += share->extra;
+            contenders[i].beside_corner += share->beside_corner;
+            contenders[i].forgiven += share->forgiven;
+            contenders[i].allowed_extra += share->allowed_extra;
             contenders[i].nodes_visited += share->nodes_visited;
             contenders[i].objects_tested += share->objects_tested;
         }
@@ -210,7 +277,7 @@ static void free_workers(comparison *state)
 {
     for (unsigned w = 0; w < state->worker_count; w++) {
         fcull_scratch_free(state->workers[w].scratch);
-        difference_free(&state->workers[w].difference);
+        judge_free(&state->workers[w].judging);
         release(state->workers[w].totals);
         fcull_occlusion_scratch_free(state->workers[w].occlusion);
         release(state->workers[w].unhidden);
@@ -225,7 +292,12 @@ bool compare_with_reference(const comparison_job *job, contender *contenders, si
     fcull_culler *reference = fcull_culler_create(&type, job->scene, NULL, error);
     if (!reference)
         return false;
-    comparison state = {.job = job, .contender_count = count};
+    comparison state = {
+        .job = job, .reference = reference, .leader = reference, .contender_count = count};
+    for (size_t i = 0; i < count; i++) {
+        if (fcull_culler_describe(contenders[i].culler).type.on_device)
+            state.leader = contenders[i].culler;
+    }
     const fcull_batch batch = {.count = job->chosen->count,
                                .cameras = job->chosen->cameras,
                                .camera_scene = job->chosen->scene,
@@ -236,8 +308,8 @@ bool compare_with_reference(const comparison_job *job, contender *contenders, si
                                .progress = job->progress,
                                .occlusion = job->occlusion};
     const bool compared =
-        make_workers(&state, fcull_batch_workers(reference, &batch), contenders, error) &&
-        fcull_batch_run(reference, &batch, error);
+        make_workers(&state, fcull_batch_workers(state.leader, &batch), contenders, error) &&
+        fcull_batch_run(state.leader, &batch, error);
     if (compared)
         collect_totals(&state, contenders);
     free_workers(&state);

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "tool/cli/command.h"
 
-enum { MAX_OPTIONS = 32, MAX_CHOICES = 32 };
+enum { MAX_OPTIONS = 48, MAX_CHOICES = 32 };
 
 /* What getopt_long returns: an option's letter, or a number past all letters if it has none. */
 enum { OPERAND_CODE = 1, FIRST_LONG_CODE = 256 };

@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "tool/cli/file_guard.h"
 #include "tool/cli/terminal.h"
+#include "tool/print/phrases.h"
 
 static const char *strategy_choice(size_t i)
 {
@@ -33,6 +34,8 @@ const option_spec OPTION_PAD = {
     .name = "pad", .value = "D", .help = "add this distance to every object's padding"};
 const option_spec OPTION_LIGHTS = {.name = "lights",
                                    .help = "add a camera for each glTF light's shadow volume"};
+const option_spec OPTION_PRIMITIVES = {.name = "primitives",
+                                       .help = "make an object of each primitive of a glTF mesh"};
 const option_spec OPTION_ROOT = {.name = "root",
                                  .value = "DIR",
                                  .help = "the folder that glTF buffers may be read from",
@@ -49,6 +52,8 @@ const option_spec OPTION_STRATEGIES = {.name = "strategy",
                                        .value = "LIST",
                                        .help = "only these, separated by commas",
                                        .choice = strategy_choice};
+const option_spec OPTION_DEVICE = {
+    .name = "device", .value = "NAME", .help = "for gpu: a device's number, or part of its name"};
 const option_spec OPTION_ISA = {
     .name = "isa", .value = "NAME", .help = "instruction set", .choice = isa_choice};
 const option_spec OPTION_OCCLUSION = {.name = "occlusion",
@@ -98,6 +103,7 @@ static bool read_load_options(const invocation *call, fcull_load_options *option
     options->threads = (unsigned)threads;
     options->lights = option_text(call, &OPTION_LIGHTS);
     options->triangles = option_text(call, &OPTION_OCCLUSION);
+    options->primitives = option_text(call, &OPTION_PRIMITIVES);
     options->root = option_text(call, &OPTION_ROOT);
     return read_depth_range(call, options->depth_range) && read_aspect(call, &options->aspect) &&
            option_number(call, &OPTION_PAD, 0, HUGE_VAL, &options->padding);
@@ -126,21 +132,22 @@ static void count_warning(void *context, const char *message)
     print_warning(message);
 }
 
-/* Call it after anything that may have warned. */
-static bool check_strictness(const invocation *call, size_t warnings)
+bool job_check_strictness(const invocation *call, size_t warnings)
 {
     if (warnings && option_text(call, &OPTION_STRICT))
         return fail(call->error, "--strict makes a warning an error");
     return true;
 }
 
-static bool load(invocation *call, scene_job *job)
+static bool load(invocation *call, unsigned needs, scene_job *job)
 {
     size_t warnings = 0;
     fcull_load_options options = {.warn = count_warning,
                                   .warn_context = &warnings,
                                   .check_file = guard_loaded_file,
-                                  .check_file_context = call};
+                                  .check_file_context = call,
+                                  .resources = needs & NEED_RESOURCES,
+                                  .keep_model = needs & NEED_MODEL};
     if (!read_load_options(call, &options))
         return false;
     if (!call->operand_count)
@@ -151,7 +158,7 @@ static bool load(invocation *call, scene_job *job)
     if (read_time_options(call, &options))
         job->scene = fcull_scene_load(call->operands, call->operand_count, &options, call->error);
     release((void *)options.animations);
-    return job->scene && check_strictness(call, warnings);
+    return job->scene && job_check_strictness(call, warnings);
 }
 
 static bool select_cameras(const invocation *call, scene_job *job)
@@ -174,26 +181,44 @@ static bool warn_of_overruled_aspect(const invocation *call, const scene_job *jo
     if (aspect > 0)
         selection_warn_of_aspect(&job->cameras, aspect,
                                  (warning_sink){.warn = count_warning, .context = &warnings});
-    return check_strictness(call, warnings);
+    return job_check_strictness(call, warnings);
 }
 
 static fcull_index_options index_options(const scene_job *job, const char *strategy)
 {
     return (fcull_index_options){.strategy = strategy,
                                  .isa = job->isa,
-                                 .queries = max_size(job->cameras.count, 1),
-                                 .threads = job->threads};
+                                 .queries = max_size(selection_queries(&job->cameras), 1),
+                                 .threads = job->threads,
+                                 .device = job->device};
+}
+
+/* --device is refused where it would have no effect. */
+static bool check_device(const scene_job *job, bool is_used, fcull_error *error)
+{
+    return is_used || !job->device || fail(error, "--device needs --strategy gpu");
+}
+
+void announce_device(const fcull_culler *culler)
+{
+    fcull_gpu_info info;
+    if (fcull_gpu_describe(culler, &info))
+        fprintf(stderr, "fcull: culling on %s%s\n", info.device, device_remark(&info));
 }
 
 static bool prepare(invocation *call, unsigned needs, scene_job *job)
 {
     /* Options are checked first, so that a typing mistake does not cost a whole load. */
-    size_t shard_count, strategy;
+    size_t shard_count, strategy = 0;
     if (!read_shard(call, &job->shard, &shard_count) ||
         !option_choice(call, &OPTION_STRATEGY, &strategy))
         return false;
+    job->device = option_text(call, &OPTION_DEVICE);
+    const bool on_device = strategy > 0 && fcull_strategy(strategy - 1).on_device;
+    if (needs & NEED_CULLER && !check_device(job, on_device, call->error))
+        return false;
     job->isa = fcull_isa_find(option_text(call, &OPTION_ISA), call->error);
-    if (!job->isa || !load(call, job))
+    if (!job->isa || !load(call, needs, job))
         return false;
     if (needs & NEED_CAMERAS) {
         if (!select_cameras(call, job) || !warn_of_overruled_aspect(call, job))
@@ -214,6 +239,8 @@ static bool prepare(invocation *call, unsigned needs, scene_job *job)
         return true;
     const fcull_index_options options = index_options(job, option_text(call, &OPTION_STRATEGY));
     job->culler = fcull_culler_create(NULL, job->scene, &options, call->error);
+    if (job->culler)
+        announce_device(job->culler);
     return job->culler;
 }
 
@@ -268,9 +295,14 @@ fcull_culler_type *job_strategies(const invocation *call, const scene_job *job, 
         return NULL;
     }
     *count = 0;
+    bool on_device = false;
     for (size_t i = 0; i < fcull_strategy_count(); i++) {
-        if (!list || types[i].name)
+        on_device |= types[i].on_device;
+        if (list ? types[i].name != NULL : !fcull_strategy(i).on_device)
             types[(*count)++] = fcull_strategy(i);
     }
-    return types;
+    if (check_device(job, on_device, call->error))
+        return types;
+    release(types);
+    return NULL;
 }

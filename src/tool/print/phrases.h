@@ -2,6 +2,7 @@
 #ifndef FCULL_TOOL_PRINT_PHRASES_H
 #define FCULL_TOOL_PRINT_PHRASES_H
 
+#include "base/error.h"
 #include "geometry/world_bounds.h"
 #include "text/numbers.h"
 
@@ -23,11 +24,19 @@ typedef struct {
     char text[320];
 } clause;
 
+clause clause_of(const char *format, ...) PRINTF_LIKE(1);
+
 /* A clause to follow "because", with the numbers that decided. */
 clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
                       const fcull_frustum *frustum, eye_distances distances);
 
 /* What hides an object, or why it counts as seen. It may hold ids. */
 clause sighting_in_full(const fcull_scene *scene, const fcull_sighting *sighting);
+
+/* What follows a device's name. */
+static inline const char *device_remark(const fcull_gpu_info *info)
+{
+    return info->is_software ? ", a software device" : "";
+}
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef FCULL_TOOL_COMMANDS_PLOT_CAPTIONS_H
 #define FCULL_TOOL_COMMANDS_PLOT_CAPTIONS_H
 
+#include "tool/commands/plot/callouts.h"
 #include "tool/commands/plot/fit.h"
-#include "tool/commands/plot/marks.h"
 #include "tool/commands/plot/tree.h"
 
 typedef struct {
@@ -11,6 +11,8 @@ typedef struct {
     size_t counts[CONTAINMENT_COUNT];
     bool has_occlusion;
     const mark_set *objects;
+    const highlight_list *highlights;
+    bool is_close_up;
     const char *tree_name; /* NULL without an overlay */
     tree_overlay tree;
 } caption_facts;

@@ -15,6 +15,9 @@
  * outline is the frustum's own and not where it was cut off. */
 #define OUTLINE_DEPTH 1000
 
+/* In seconds. For one camera with no more time than this, objects are drawn where they are then. */
+#define LONGEST_MOMENT 1
+
 /* A lone frustum fills with this opacity. More than a few also get fainter outlines. */
 #define FRUSTUM_OPACITY 0.05
 #define FAINT_OUTLINE_OPACITY 0.3
@@ -24,6 +27,19 @@ typedef struct {
     const fcull_scene *scene;
     atomic_uchar *best; /* for each object, the greatest containment that any camera gives it */
 } classifier;
+
+static containment containment_in_view(const fcull_scene *scene, size_t object,
+                                       const fcull_view *view)
+{
+    fcull_view part;
+    if (view->part_count) {
+        fcull_judge_view(scene, object, view, &part);
+        view = &part;
+    }
+    placed_object placed;
+    place_object_during(&placed, scene, object, view);
+    return containment_of_visible(&placed, &view->frustum);
+}
 
 /* An entry only ever rises, so the order of the cameras makes no difference. */
 static bool classify_visible(void *context, const fcull_batch_result *result, fcull_error *error)
@@ -36,9 +52,7 @@ static bool classify_visible(void *context, const fcull_batch_result *result, fc
         unsigned char known = atomic_load_explicit(best, memory_order_relaxed);
         if (known == CONTAINMENT_INSIDE)
             continue;
-        placed_object placed;
-        place_object(&placed, state->scene, object);
-        if (containment_of_visible(&placed, &result->view->frustum) == CONTAINMENT_INSIDE)
+        if (containment_in_view(state->scene, object, result->view) == CONTAINMENT_INSIDE)
             atomic_store_explicit(best, CONTAINMENT_INSIDE, memory_order_relaxed);
         else if (known < CONTAINMENT_CROSSING) /* unless another thread has raised it meanwhile */
             atomic_compare_exchange_strong(best, &known, CONTAINMENT_CROSSING);
@@ -109,9 +123,11 @@ static void draw_edges(const canvas *page, int panel, const wireframe *wires)
 /* The more frusta there are, the fainter each is, and only a lone one shows its inner edges. */
 static void draw_frustum(const canvas *page, int panel, const fcull_frustum *frustum, size_t count)
 {
-
     vec3 box_half = {{PAST_THE_PANEL, PAST_THE_PANEL, PAST_THE_PANEL}};
-    box_half.v[depth_axis(panel)] = OUTLINE_DEPTH;
+    const int depth = depth_axis(panel);
+    box_half.v[depth] = OUTLINE_DEPTH;
+    if (page->cube.is_close_up)
+        box_half.v[depth] = greater(page->cube.highlights_reach.v[depth], 1 / PIXELS_PER_UNIT);
     wireframe wires;
     polygon shape;
     wireframe_of(&wires, &page->cube, frustum, box_half);
@@ -153,6 +169,7 @@ static void draw(const canvas *page, const fcull_index *index, const caption_fac
         tree_draw(page, index, &facts->tree);
     svg_end_group(&page->svg);
     draw_frusta(page, facts->chosen);
+    callouts_draw(page, facts->highlights, facts->chosen->scene);
     captions_draw(page, facts);
     svg_end(&page->svg);
 }
@@ -166,10 +183,18 @@ static bool plot_using(FILE *out, const selection *chosen, const fcull_culler *c
         return fail_memory(error);
     if (!classify_objects(containments, chosen, culler, options, error))
         return false;
-    const framing cube = fit_framing(chosen, containments, options->fit);
+    framing cube = fit_framing(chosen, containments, options->highlights, options->fit);
+    fcull_view only;
+    selection_view(chosen, 0, &only);
+    if (chosen->count == 1 && only.end_time - only.start_time <= LONGEST_MOMENT)
+        cube.moment = &only;
     if (!marks_gather(marks, &cube, chosen->scene, containments))
         return fail_memory(error);
-    caption_facts facts = {.chosen = chosen, .objects = marks, .has_occlusion = options->occlusion};
+    caption_facts facts = {.chosen = chosen,
+                           .objects = marks,
+                           .highlights = options->highlights,
+                           .is_close_up = cube.is_close_up,
+                           .has_occlusion = options->occlusion};
     for (size_t i = 0, count = fcull_object_count(chosen->scene); i < count; i++)
         facts.counts[containments[i]]++;
     const fcull_index *index = fcull_culler_describe(culler).index;

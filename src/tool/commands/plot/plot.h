@@ -9,6 +9,7 @@ typedef struct {
     svg_theme theme;
     plot_fit fit;
     bool show_tree; /* the nodes of the culler's index */
+    const highlight_list *highlights;
     unsigned threads;
     const fcull_occlusion *occlusion; /* if given, hidden objects get a colour of their own */
 } plot_options;
