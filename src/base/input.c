@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/parallel.h"
 
 struct input_source {
     int descriptor;
@@ -77,6 +78,17 @@ bool input_fetch(const input_file *input, size_t offset, size_t size, fcull_erro
         input->source->fetched[chunk] = true;
     }
     return true;
+}
+
+static void prefetch_chunk(void *input, size_t begin, size_t end)
+{
+    input_fetch(input, begin, end - begin, NULL);
+}
+
+void input_prefetch(input_file *input, unsigned threads)
+{
+    if (input->source)
+        parallel_for(threads, input->size, INPUT_CHUNK, prefetch_chunk, input);
 }
 
 static void close_source(input_file *input)

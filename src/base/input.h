@@ -28,6 +28,10 @@ bool input_open_lazily(input_file *input, const char *path, fcull_error *error);
  * at the same time, if no two of them want the same unread chunk. */
 bool input_fetch(const input_file *input, size_t offset, size_t size, fcull_error *error);
 
+/* Fetches what is unread on several threads. A chunk that fails stays unread, so the next fetch of
+ * it gives the error. */
+void input_prefetch(input_file *input, unsigned threads);
+
 /* Fetches all that is unread, and lets go of the file. */
 bool input_fetch_rest(input_file *input, fcull_error *error);
 

@@ -7,13 +7,6 @@
 /* How many names ahead the hash table is prefetched, which hides its cache misses. */
 enum { LOOK_AHEAD = 8 };
 
-static fcull_text number_as_name(char digits[NUMBER_TEXT_SIZE], size_t number)
-{
-    char *end = digits + NUMBER_TEXT_SIZE;
-    const char *start = decimal_before(end, number);
-    return (fcull_text){start, (size_t)(end - start)};
-}
-
 /* Adds the first free NAME~N. `holder` is the number of NAME itself in the set. */
 static bool add_with_suffix(name_set *names, fcull_text name, uint32_t holder, fcull_error *error)
 {
@@ -41,7 +34,7 @@ bool name_set_add(name_set *names, fcull_text name, size_t number, fcull_error *
 {
     char digits[NUMBER_TEXT_SIZE];
     if (!name.length)
-        name = number_as_name(digits, number);
+        name = decimal_text(digits, number);
     const size_t count_before = names->set.list.count;
     uint32_t holder;
     if (!string_set_intern(&names->set, name, &holder, error))
@@ -63,7 +56,7 @@ static bool number_all(size_t count, string_list *names, fcull_error *error)
 {
     for (size_t i = 0; i < count; i++) {
         char digits[NUMBER_TEXT_SIZE];
-        if (!string_list_add(names, number_as_name(digits, i), error)) {
+        if (!string_list_add(names, decimal_text(digits, i), error)) {
             string_list_free(names);
             return false;
         }
@@ -71,11 +64,28 @@ static bool number_all(size_t count, string_list *names, fcull_error *error)
     return true;
 }
 
+/* Whether every thing has a name of its own. That is usual, and quicker to find than by copying the
+ * names into a set. False without memory. */
+static bool serve_as_written(const string_list *written)
+{
+    for (size_t i = 0; i < written->count; i++) {
+        if (!string_at(written, i).length)
+            return false;
+    }
+    string_set set;
+    bool repeats;
+    const bool ok = string_set_borrow(&set, written, &repeats, NULL);
+    string_set_free(&set);
+    return ok && !repeats;
+}
+
 bool names_make_unique(const string_list *written, size_t count, const char *what,
                        warning_sink warnings, string_list *names, fcull_error *error)
 {
     if (!written->count)
         return number_all(count, names, error);
+    if (serve_as_written(written))
+        return true;
     name_set given = {0};
     bool any_numbered = false;
     bool ok = string_set_reserve(&given.set, count, error);

@@ -27,19 +27,40 @@ static bool take_copy(string_list *list)
     return true;
 }
 
+/* Makes room for `count` more strings, of `length` bytes in all. */
+static inline bool make_room(string_list *list, size_t count, size_t length, fcull_error *error)
+{
+    const size_t size = string_list_size(list);
+    if (length >= UINT32_MAX - size)
+        return fail(error, "the names come to more than the limit of 4 GiB");
+    if ((list->borrowed && !take_copy(list)) ||
+        !RESERVE(list->bytes, list->byte_capacity, size + length + 1) ||
+        !RESERVE(list->offsets, list->offset_capacity, list->count + count + 1))
+        return fail_memory(error);
+    return true;
+}
+
 bool string_list_add(string_list *list, fcull_text text, fcull_error *error)
 {
     const size_t size = string_list_size(list);
-    if (text.length >= UINT32_MAX - size)
-        return fail(error, "the names come to more than the limit of 4 GiB");
-    if ((list->borrowed && !take_copy(list)) ||
-        !RESERVE(list->bytes, list->byte_capacity, size + text.length + 1) ||
-        !RESERVE(list->offsets, list->offset_capacity, list->count + 2))
-        return fail_memory(error);
+    if (!make_room(list, 1, text.length, error))
+        return false;
     if (text.length)
         memcpy(list->bytes + size, text.bytes, text.length);
     list->offsets[list->count] = (uint32_t)size;
     list->offsets[++list->count] = (uint32_t)(size + text.length);
+    return true;
+}
+
+bool string_list_append(string_list *list, const string_list *other, fcull_error *error)
+{
+    const size_t size = string_list_size(list), count = other->count;
+    if (!make_room(list, count, string_list_size(other), error))
+        return false;
+    memcpy(list->bytes + size, other->bytes, string_list_size(other));
+    for (size_t i = 0; i <= count; i++)
+        list->offsets[list->count + i] = (uint32_t)size + other->offsets[i];
+    list->count += count;
     return true;
 }
 
@@ -130,7 +151,7 @@ bool string_set_borrow(string_set *set, const string_list *list, bool *repeats, 
     *repeats = false;
     if (!string_set_reserve(set, list->count + 1, error))
         return false;
-    for (size_t i = 0; i < list->count; i++) {
+    for (size_t i = 0; i < list->count && !*repeats; i++) {
         if (i + AHEAD < list->count)
             string_set_prefetch(set, string_at(list, i + AHEAD));
         const uint32_t hash = (uint32_t)text_hash(string_at(list, i));

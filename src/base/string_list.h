@@ -24,6 +24,9 @@ static inline size_t string_list_size(const string_list *list)
 
 /* Fails without memory, or past 4 GiB in all. `text` must not point into the list. */
 bool string_list_add(string_list *list, fcull_text text, fcull_error *error);
+
+/* Adds all the strings of another list, which must have some. */
+bool string_list_append(string_list *list, const string_list *other, fcull_error *error);
 void string_list_free(string_list *list);
 
 typedef struct {

@@ -47,12 +47,17 @@ size_t utf8_character_length(const char *bytes, size_t available)
 
 enum { ASCII_RUN = 64 };
 
+static bool is_printable_ascii(unsigned char byte)
+{
+    return (unsigned char)(byte - ' ') <= '~' - ' ';
+}
+
 /* Written without an early exit so that it vectorises. */
 static bool is_printable_ascii_run(const unsigned char *bytes)
 {
     unsigned char other = 0;
     for (size_t i = 0; i < ASCII_RUN; i++)
-        other |= (unsigned char)(bytes[i] - ' ') > '~' - ' ';
+        other |= !is_printable_ascii(bytes[i]);
     return !other;
 }
 
@@ -64,6 +69,8 @@ size_t text_printable_length(fcull_text text)
         const size_t run_end = min_size(at + ASCII_RUN, text.length);
         if (run_end == at + ASCII_RUN && is_printable_ascii_run(bytes + at))
             at = run_end;
+        while (at < run_end && is_printable_ascii(bytes[at]))
+            at++;
         while (at < run_end) {
             const size_t length = utf8_character_length(text.bytes + at, text.length - at);
             if (!length || bytes[at] < ' ' || bytes[at] == 0x7F ||
@@ -99,17 +106,17 @@ size_t edit_distance(const char *a, const char *b)
     const size_t rows = strlen(a), columns = strlen(b);
     if (rows > LONGEST || columns > LONGEST)
         return LONGEST;
-    size_t cost[LONGEST + 1][LONGEST + 1];
+    uint8_t cost[LONGEST + 1][LONGEST + 1];
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
             size_t least = i + j;
             if (i && j) {
                 least = min_size(cost[i - 1][j], cost[i][j - 1]) + 1;
-                least = min_size(least, cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+                least = min_size(least, cost[i - 1][j - 1] + (size_t)(a[i - 1] != b[j - 1]));
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                least = min_size(least, cost[i - 2][j - 2] + 1);
-            cost[i][j] = least;
+                least = min_size(least, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = (uint8_t)least;
         }
     }
     return cost[rows][columns];
@@ -125,10 +132,23 @@ void suggestion_offer(suggestion *search, const char *word)
     }
 }
 
+/* Each division must wait for the one before, so it takes off two digits at a time. */
 char *decimal_before(char *end, uint64_t value)
 {
-    do
-        *--end = (char)('0' + value % 10);
-    while (value /= 10);
+    for (; value >= 100; value /= 100) {
+        const unsigned pair = (unsigned)(value % 100);
+        *--end = (char)('0' + pair % 10);
+        *--end = (char)('0' + pair / 10);
+    }
+    *--end = (char)('0' + value % 10);
+    if (value >= 10)
+        *--end = (char)('0' + value / 10);
     return end;
+}
+
+fcull_text decimal_text(char digits[NUMBER_TEXT_SIZE], uint64_t value)
+{
+    char *const end = digits + NUMBER_TEXT_SIZE;
+    const char *start = decimal_before(end, value);
+    return (fcull_text){start, (size_t)(end - start)};
 }

@@ -62,4 +62,7 @@ enum { NUMBER_TEXT_SIZE = 32 }; /* room for any integer or double, and a NUL */
  * where snprintf would take most of a command's time. */
 char *decimal_before(char *end, uint64_t value);
 
+/* The same, as text that lies in `digits`. */
+fcull_text decimal_text(char digits[NUMBER_TEXT_SIZE], uint64_t value);
+
 #endif

@@ -16,10 +16,13 @@ static bool read_file(fcull_scene *scene, input_file *input, const char *path,
     if (is_glb_scene(input))
         return input_fetch_rest(input, error) && glb_scene_read(scene, input, path, options, error);
     fcull_text text;
-    if (!input_text(input, &text, error) || !input_fetch_rest(input, error))
+    if (!input_text(input, &text, error))
+        return false;
+    input_prefetch(input, options->threads);
+    if (!input_fetch_rest(input, error))
         return false;
     json_outline outline;
-    bool ok = json_outline_read(&outline, json_open(input->name, text, error));
+    bool ok = json_outline_read(&outline, json_open(input->name, text, error), options->threads);
     if (ok && outline.is_gltf)
         ok = gltf_scene_read(scene, outline.start, path, options);
     else if (ok)

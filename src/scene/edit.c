@@ -91,13 +91,6 @@ bool fcull_scene_set_bounds(fcull_scene *scene, size_t object, const fcull_bound
 
 /* ---- The names of added objects */
 
-static fcull_text number_as_id(char digits[NUMBER_TEXT_SIZE], size_t object)
-{
-    char *const end = digits + NUMBER_TEXT_SIZE;
-    const char *start = decimal_before(end, object);
-    return (fcull_text){start, (size_t)(end - start)};
-}
-
 /* Names an object that takes a removed one's number. */
 static bool replace_names(fcull_scene *scene, size_t object, fcull_text id, fcull_text asset,
                           fcull_error *error)
@@ -112,7 +105,7 @@ static bool replace_names(fcull_scene *scene, size_t object, fcull_text id, fcul
         return fail_memory(error);
     memset(scene->replaced + before, 0, (scene->replaced_count - before) * sizeof *scene->replaced);
     char digits[NUMBER_TEXT_SIZE];
-    const replaced_names names = {text_copy(id.length ? id : number_as_id(digits, object)),
+    const replaced_names names = {text_copy(id.length ? id : decimal_text(digits, object)),
                                   text_copy(asset)};
     if (!names.id || !names.asset) {
         release(names.id);
@@ -139,7 +132,7 @@ static bool append_names(fcull_scene *scene, size_t object, fcull_text id, fcull
             return false;
     }
     char digits[NUMBER_TEXT_SIZE];
-    return string_list_add(shown, id.length ? id : number_as_id(digits, object), error);
+    return string_list_add(shown, id.length ? id : decimal_text(digits, object), error);
 }
 
 static bool name_object(fcull_scene *scene, const fcull_object_arrays *arrays, size_t entry,

@@ -102,7 +102,7 @@ static bool refuse_object(const object_table *t, size_t i, const char *fault, fc
     return fail(error, "%s", fault);
 }
 
-static bool check_row(const object_table *t, size_t i, fcull_error *error)
+static ALWAYS_INLINE bool check_row(const object_table *t, size_t i, fcull_error *error)
 {
     const char *fault = kind_fault(t->kind[i]);
     if (!fault)

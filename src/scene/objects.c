@@ -60,6 +60,13 @@ static inline bool uses_column(const object_record *object, column_id column)
                   COLUMNS[column].width) != 0;
 }
 
+static void fill_with_defaults(char *cells, column_id column, size_t count)
+{
+    const size_t width = COLUMNS[column].width;
+    for (size_t i = 0; i < count; i++)
+        memcpy(cells + i * width, field_of(&OBJECT_DEFAULTS, column), width);
+}
+
 /* Gives the column memory of its own, holding what it held or else defaults. */
 static bool reallocate_column(object_table *objects, column_id column, size_t capacity)
 {
@@ -67,12 +74,10 @@ static bool reallocate_column(object_table *objects, column_id column, size_t ca
     char *cells = allocate(capacity, width);
     if (!cells)
         return false;
-    if (objects->columns[column]) {
+    if (objects->columns[column])
         memcpy(cells, objects->columns[column], objects->count * width);
-    } else {
-        for (size_t i = 0; i < objects->count; i++)
-            memcpy(cells + i * width, field_of(&OBJECT_DEFAULTS, column), width);
-    }
+    else
+        fill_with_defaults(cells, column, objects->count);
     if (!objects->borrowed[column])
         release(objects->columns[column]);
     objects->columns[column] = cells;
@@ -144,16 +149,22 @@ bool objects_set(object_table *objects, size_t i, const object_record *object, f
     return true;
 }
 
+/* Gives the first `count` objects an entry. */
+static bool fill_names(string_list *names, size_t count, fcull_error *error)
+{
+    while (names->count < count) {
+        if (!string_list_add(names, text_of(""), error))
+            return false;
+    }
+    return true;
+}
+
 /* A list stays empty until the first object that has such a name. */
 static bool add_name(string_list *names, size_t object, fcull_text name, fcull_error *error)
 {
     if (!names->count && !name.length)
         return true;
-    while (names->count < object) {
-        if (!string_list_add(names, text_of(""), error))
-            return false;
-    }
-    return string_list_add(names, name, error);
+    return fill_names(names, object, error) && string_list_add(names, name, error);
 }
 
 bool objects_add_names(object_table *objects, size_t i, fcull_text id, fcull_text asset,
@@ -194,6 +205,39 @@ void objects_get(const object_table *objects, size_t i, object_record *object)
         object->asset = string_at(&objects->assets, i);
 }
 
+/* `added` holds the names, if any, of the `count` objects from number `first` on. */
+static bool append_names(string_list *names, const string_list *added, size_t first, size_t count,
+                         fcull_error *error)
+{
+    if (added->count)
+        return fill_names(names, first, error) && string_list_append(names, added, error);
+    return !names->count || fill_names(names, first + count, error);
+}
+
+bool objects_append(object_table *objects, const object_table *other, fcull_error *error)
+{
+    const size_t first = objects->count, count = other->count;
+    if (!objects_reserve(objects, count, error))
+        return false;
+    for (column_id column = 0; column < COLUMN_COUNT; column++) {
+        if (!objects->columns[column] && !other->columns[column])
+            continue;
+        if (!objects_own_column(objects, column, error))
+            return false;
+        char *cells = cell_of(objects, column, first);
+        if (other->columns[column])
+            memcpy(cells, other->columns[column], count * COLUMNS[column].width);
+        else
+            fill_with_defaults(cells, column, count);
+    }
+    if (!append_names(&objects->written_ids, &other->written_ids, first, count, error) ||
+        !append_names(&objects->assets, &other->assets, first, count, error))
+        return false;
+    objects->count += count;
+    objects->ids_known_unique = false;
+    return true;
+}
+
 bool objects_join(object_table *objects, object_table *other, fcull_error *error)
 {
     if (!objects->count) {
@@ -202,15 +246,7 @@ bool objects_join(object_table *objects, object_table *other, fcull_error *error
         *other = unused;
         return true;
     }
-    if (!objects_reserve(objects, other->count, error))
-        return false;
-    for (size_t i = 0; i < other->count; i++) {
-        object_record object;
-        objects_get(other, i, &object);
-        if (!objects_add(objects, &object, error))
-            return false;
-    }
-    return true;
+    return objects_append(objects, other, error);
 }
 
 bool objects_have_distances(const object_table *objects)
@@ -222,6 +258,11 @@ bool objects_have_distances(const object_table *objects)
             return true;
     }
     return false;
+}
+
+void objects_clear(object_table *objects)
+{
+    objects->count = objects->written_ids.count = objects->assets.count = 0;
 }
 
 void objects_free(object_table *objects)

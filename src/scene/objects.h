@@ -37,11 +37,17 @@ bool objects_set(object_table *objects, size_t i, const object_record *object, f
 
 void objects_get(const object_table *objects, size_t i, object_record *object);
 
+/* Copies the objects of another table to the end, without checking them again. */
+bool objects_append(object_table *objects, const object_table *other, fcull_error *error);
+
 /* Moves `other`'s objects to the end. It must be freed all the same. */
 bool objects_join(object_table *objects, object_table *other, fcull_error *error);
 
 /* Whether the answer for some object depends on how far it is from the eye. */
 bool objects_have_distances(const object_table *objects);
+
+/* Forgets the objects, but keeps their memory for the next ones. */
+void objects_clear(object_table *objects);
 
 void objects_free(object_table *objects);
 

@@ -51,6 +51,8 @@ size_t count_newlines(const char *from, const char *to)
 
 bool json_locate(const json_cursor *cursor, const char *at)
 {
+    if (!cursor->error)
+        return false;
     const char *line = at;
     while (line > cursor->begin && line[-1] != '\n')
         line--;
@@ -254,7 +256,7 @@ static inline const char *skip_key(const json_cursor *cursor, const char *at)
 }
 
 /* It keeps its own stack of open brackets, so that deep nesting takes little of the thread's. */
-static const char *skip_value(const json_cursor *cursor, const char *at, size_t *children)
+static const char *skip_value(const json_cursor *cursor, const char *at)
 {
     const char *const end = cursor->end;
     char closers[MAX_JSON_DEPTH];
@@ -270,7 +272,6 @@ static const char *skip_value(const json_cursor *cursor, const char *at, size_t 
             (void)json_fail(cursor, at, "nested deeper than the limit of %d", MAX_JSON_DEPTH);
             return NULL;
         } else {
-            *children += depth == 1 && first == '{';
             closers[depth++] = first == '[' ? ']' : '}';
             at++;
         }
@@ -291,14 +292,11 @@ static const char *skip_value(const json_cursor *cursor, const char *at, size_t 
     return NULL;
 }
 
-bool json_skip(json_cursor *cursor, size_t *children)
+bool json_skip(json_cursor *cursor)
 {
-    size_t count = 0;
-    const char *end = skip_value(cursor, skip_space(cursor->at, cursor->end), &count);
+    const char *end = skip_value(cursor, skip_space(cursor->at, cursor->end));
     if (!end)
         return false;
-    if (children)
-        *children = count;
     cursor->at = end;
     return true;
 }
@@ -335,7 +333,7 @@ static void mark_unusable_escapes(char *at, const char *end)
 static cJSON *parse_marked_copy(json_cursor *cursor)
 {
     const char *start = cursor->at;
-    if (!json_skip(cursor, NULL))
+    if (!json_skip(cursor))
         return NULL;
     const size_t length = (size_t)(cursor->at - start);
     char *copy = text_copy((fcull_text){start, length});
@@ -375,7 +373,7 @@ cJSON *json_parse(json_cursor *cursor)
 cJSON *json_check_and_parse(json_cursor *cursor)
 {
     json_cursor checked = *cursor;
-    return json_skip(&checked, NULL) ? json_parse(cursor) : NULL;
+    return json_skip(&checked) ? json_parse(cursor) : NULL;
 }
 
 json_loop json_enter(json_cursor *cursor)

@@ -24,12 +24,22 @@ json_cursor json_open(const char *name, fcull_text text, fcull_error *error);
 /* Moves to the next byte that is not white space and returns it; -1 at the end. */
 int json_peek(json_cursor *cursor);
 
-/* Passes over a value and checks all of its syntax. `children`, if not NULL, gets the number of
- * objects directly inside it. */
-bool json_skip(json_cursor *cursor, size_t *children);
+/* Passes white space, commas and colons in text that has been checked, and has a token to come. */
+static inline const char *json_next_token(const char *at)
+{
+    while (*at == ',' || *at == ':' || (unsigned char)*at <= ' ')
+        at++;
+    return at;
+}
+
+/* Passes over a value and checks all of its syntax. */
+bool json_skip(json_cursor *cursor);
 
 /* Parses a value that json_skip has passed, alone or inside another, and moves past it. Returns
- * NULL on failure; give the result to cJSON_Delete. */
+ * NULL on failure; give the result to cJSON_Delete.
+ *
+ * Threads may parse at once. Every parse writes cJSON's global error pointer, but its README allows
+ * that as long as cJSON_GetErrorPtr is never called, and the hooks and the locale stay as they are. */
 cJSON *json_parse(json_cursor *cursor);
 
 /* The same for a value that json_skip has not yet seen. */

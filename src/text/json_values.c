@@ -60,7 +60,7 @@ static size_t token_length(const json_cursor *cursor)
     json_cursor after = *cursor;
     if (strchr("[]{},:", *cursor->at))
         return 1;
-    json_skip(&after, NULL);
+    json_skip(&after);
     return (size_t)(after.at - cursor->at);
 }
 
@@ -82,7 +82,7 @@ static bool same_tokens(json_cursor a, json_cursor b)
 static bool narrow_to_value(json_cursor *cursor)
 {
     json_cursor after = *cursor;
-    if (!json_skip(&after, NULL))
+    if (!json_skip(&after))
         return false;
     json_peek(cursor);
     cursor->end = after.at;
@@ -298,7 +298,7 @@ bool json_read_id(json_cursor *cursor, const char *what, json_id *id)
 {
     const int first = json_peek(cursor);
     json_cursor start = *cursor;
-    if (!json_skip(cursor, NULL))
+    if (!json_skip(cursor))
         return false;
     const char *at = start.at;
     const fcull_text literal = {at, (size_t)(cursor->at - at)};

@@ -111,8 +111,8 @@ void json_write_flag(json_writer *json, const char *key, bool flag)
 
 void json_write_count(json_writer *json, const char *key, uint64_t count)
 {
-    char digits[NUMBER_TEXT_SIZE] = "";
-    write_literal(json, key, text_of(decimal_before(&digits[sizeof digits - 1], count)));
+    char digits[NUMBER_TEXT_SIZE];
+    write_literal(json, key, decimal_text(digits, count));
 }
 
 void json_write_id(json_writer *json, const char *key, fcull_text id, bool was_integer)

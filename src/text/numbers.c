@@ -4,49 +4,75 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Writes scaled / unit, where unit is a power of ten. */
-static void write_decimal(char out[NUMBER_TEXT_SIZE], bool negative, uint64_t scaled, uint64_t unit)
+const double POWERS_OF_TEN[POWER_OF_TEN_COUNT] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+
+/* Writes scaled / 10^decimals, with no zero at the end of the fraction. */
+static void write_decimal(char out[NUMBER_TEXT_SIZE], bool negative, uint64_t scaled, int decimals)
 {
-    char *at = &out[NUMBER_TEXT_SIZE - 1];
-    *at = '\0';
-    if (unit > 1) {
-        /* Adding the unit puts a 1 before the fraction's leading zeros; the point replaces it. */
-        at = decimal_before(at, unit + scaled % unit);
-        *at = '.';
-    }
-    at = decimal_before(at, scaled / unit);
+    for (; decimals >= 4 && scaled % 10000 == 0; decimals -= 4)
+        scaled /= 10000;
+    for (; decimals > 0 && scaled % 10 == 0; decimals--)
+        scaled /= 10;
+    char digits[NUMBER_TEXT_SIZE];
+    char *const end = digits + sizeof digits, *const point = end - decimals;
+    char *start = decimal_before(end, scaled);
+    while (start >= point)
+        *--start = '0';
     if (negative)
-        *--at = '-';
-    memmove(out, at, (size_t)(out + NUMBER_TEXT_SIZE - at));
+        *--start = '-';
+    out = mempcpy(out, start, (size_t)(point - start));
+    if (decimals)
+        *out++ = '.';
+    memcpy(out, point, (size_t)decimals);
+    out[decimals] = '\0';
 }
 
-/* Tries 0, 1, 2... decimals, up to 15 digits. Dividing such an integer by a power of ten rounds
- * once, just as strtod does, so the division tells whether the spelling reads back. That is ten
- * times faster than printing the number and parsing it. */
+/* The most decimals, up to `most`, with which the size has fewer digits than `limit` has. */
+static int decimals_below(double size, double limit, int most)
+{
+    while (most > 0 && size * POWERS_OF_TEN[most] >= limit)
+        most--;
+    return most;
+}
+
+/* Tries 15 digits. Dividing such an integer by a power of ten rounds once, just as strtod does, so
+ * the division tells whether the spelling reads back. The size must be below 1e15. */
 static bool write_short_decimal(char out[NUMBER_TEXT_SIZE], double value)
 {
     const double size = fabs(value);
-    for (uint64_t unit = 1; size * (double)unit < 1e15 && unit <= 1000000000000000; unit *= 10) {
-        const uint64_t scaled = (uint64_t)(size * (double)unit + 0.5);
-        if ((double)scaled / (double)unit == size) {
-            write_decimal(out, signbit(value), scaled, unit);
-            return true;
-        }
-    }
-    return false;
+    const int decimals = decimals_below(size, 1e15, 15);
+    const int64_t scaled = (int64_t)(size * POWERS_OF_TEN[decimals] + 0.5);
+    if ((double)scaled / POWERS_OF_TEN[decimals] != size)
+        return false;
+    write_decimal(out, signbit(value), (uint64_t)scaled, decimals);
+    return true;
 }
 
+/* Writes what "%.17g" would, for a size between 1e-3 and 1e15. The product with a power of ten is
+ * then an even whole number, and fma gives exactly what its rounding lost. */
+static void write_long_decimal(char out[NUMBER_TEXT_SIZE], double value)
+{
+    const double size = fabs(value);
+    const int decimals = decimals_below(size, 1e17, POWER_OF_TEN_COUNT - 1);
+    const double product = size * POWERS_OF_TEN[decimals];
+    const double lost = fma(size, POWERS_OF_TEN[decimals], -product);
+    write_decimal(out, signbit(value), (uint64_t)((int64_t)product + llrint(lost)), decimals);
+}
+
+/* It avoids snprintf, which is ten times slower, for all but tiny and huge numbers. */
 const char *number_text(char out[NUMBER_TEXT_SIZE], double value)
 {
-    if (write_short_decimal(out, value))
+    const double size = fabs(value);
+    if (size < 1e15 && write_short_decimal(out, value))
         return out;
-    /* Outside this range, 15 digits with an exponent may still be enough. */
-    if (fabs(value) <= 1e-3 || fabs(value) >= 1e15) {
-        snprintf(out, NUMBER_TEXT_SIZE, "%.15g", value);
-        if (strtod(out, NULL) == value)
-            return out;
+    if (size > 1e-3 && size < 1e15) {
+        write_long_decimal(out, value);
+        return out;
     }
-    snprintf(out, NUMBER_TEXT_SIZE, "%.17g", value);
+    snprintf(out, NUMBER_TEXT_SIZE, "%.15g", value);
+    if (strtod(out, NULL) != value)
+        snprintf(out, NUMBER_TEXT_SIZE, "%.17g", value);
     return out;
 }
 

@@ -5,6 +5,10 @@
 #include "base/text.h"
 #include "geometry/vector.h"
 
+/* From 1 up to the largest that 64 bits hold. Each is exact. */
+enum { POWER_OF_TEN_COUNT = 20 };
+extern const double POWERS_OF_TEN[POWER_OF_TEN_COUNT];
+
 /* Text returned by value, to be used within one expression: count_text(n).text. */
 typedef struct {
     char text[NUMBER_TEXT_SIZE];

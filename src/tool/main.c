@@ -3,7 +3,6 @@
 
 #include "tool/cli/file_guard.h"
 #include "tool/cli/help.h"
-#include "tool/cli/json_arena.h"
 #include "tool/cli/terminal.h"
 
 extern const command CULL_COMMAND, VERIFY_COMMAND, BENCH_COMMAND, DIFF_COMMAND, CHECK_COMMAND,
@@ -78,7 +77,6 @@ int main(int argc, char **argv)
         return TROUBLE;
     }
     output_handle_signals();
-    json_arena_install();
     fcull_error error;
     invocation call = {.all_commands = COMMANDS, .error = &error};
     outcome result = dispatch(&call, argc - 1, argv + 1);

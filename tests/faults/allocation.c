@@ -72,12 +72,6 @@ __attribute__((constructor)) static void start(void)
 {
     const char *number = getenv("FCULL_FAIL_ALLOCATION");
     failing_call = number ? strtol(number, NULL, 10) : 0;
-}
-
-void __wrap_json_arena_install(void);
-
-void __wrap_json_arena_install(void)
-{
     cJSON_InitHooks(&(cJSON_Hooks){__wrap_malloc, __wrap_free});
 }
 

@@ -7,7 +7,7 @@
 #include "base/random.h"
 #include "support/testing.h"
 #include "text/escape.h"
-#include "text/json_small.h"
+#include "text/json_tree.h"
 #include "text/json_values.h"
 #include "text/json_writer.h"
 #include "text/numbers.h"
@@ -35,16 +35,14 @@ static void skipping_checks_the_syntax(void **state)
                                "[1.2.3]",  "[.5]",  "[\"\\x\"]", "[1:2]"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         json_cursor cursor = cursor_on(bad[i]);
-        assert_false(json_skip(&cursor, NULL));
+        assert_false(json_skip(&cursor));
     }
     const char *good = "[{}, {\"a\" : [[], -1.5e+3, 012, 1., true, null, \"\\u0000é\"]}, 1]";
     for (size_t length = 0; length <= strlen(good); length++) {
         char *exact = memcpy(allocate_bytes(length), good, length);
         json_cursor cursor = json_open("t", (fcull_text){exact, length}, &error);
-        size_t children = 0;
         const bool whole = length == strlen(good);
-        assert_int_equal(json_skip(&cursor, &children), whole);
-        assert_int_equal(children, whole ? 2 : 0);
+        assert_int_equal(json_skip(&cursor), whole);
         release(exact);
     }
 }
@@ -97,16 +95,16 @@ static void the_deepest_value_fits_a_small_stack(void **state)
 static void small_trees_equal_cjsons(void **state)
 {
     (void)state;
-    static json_small_tree tree;
+    json_tree *tree = json_tree_create();
     random_source random = {1};
     for (int i = 0; i < 20000; i++) {
         char text[200];
         const double value = ldexp((double)(int64_t)random_bits(&random), -(i % 90));
         snprintf(text, sizeof text,
-                 "{\"a\": [%.*g, %.*f, -0, {}], \"é\":\"\",\"c\":true,\"d\":null}", 1 + i % 17,
-                 value, i % 16, value);
+                 "{\"a\": [%.*g, %.*f, -0, {}], \"é\":\"\",\"c\":true,\"d\":null}", 1 + i % 19,
+                 value, i % 21, value);
         json_cursor cursor = cursor_on(text);
-        const cJSON *small = json_parse_small(&cursor, &tree);
+        const cJSON *small = json_tree_parse(tree, &cursor);
         cJSON *expected = parsed(text);
         assert_ptr_equal(cursor.at, cursor.end);
         assert_true(json_check_repeat(small, expected, "", &error));
@@ -114,8 +112,12 @@ static void small_trees_equal_cjsons(void **state)
         cJSON_Delete(expected);
     }
     json_cursor escaped = cursor_on("{\"a\":\"\\n\"}");
-    assert_null(json_parse_small(&escaped, &tree));
-    assert_ptr_equal(escaped.at, escaped.begin);
+    assert_string_equal(json_tree_parse(tree, &escaped)->child->valuestring, "\n");
+    /* Each lies halfway between two doubles. */
+    json_cursor ties = cursor_on("{\"a\":9007199254740993,\"b\":4503599627370497.5}");
+    const cJSON *first = json_tree_parse(tree, &ties)->child;
+    assert_true(first->valuedouble == 0x1p53 && first->next->valuedouble == 0x1p52 + 2);
+    json_tree_free(tree);
 }
 
 static void the_writer_places_commas_and_lines(void **state)

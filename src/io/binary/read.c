@@ -214,7 +214,7 @@ static bool read_cameras(fcull_scene *scene, const char *file, fcull_text text,
     char name[sizeof error->message];
     snprintf(name, sizeof name, "%s(CAMS)", file);
     json_outline outline;
-    bool ok = json_outline_read(&outline, json_open(name, text, error));
+    bool ok = json_outline_read(&outline, json_open(name, text, error), 1);
     if (ok && (outline.is_gltf || outline.object_count))
         ok = fail(error, "%s: damaged: the section holds more than cameras", name);
     if (ok)

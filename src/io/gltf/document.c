@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "io/gltf/extensions.h"
+#include "text/json_tree.h"
 
 /* The base is enough for a few million instances from a file of any size. */
 enum { BASE_BUDGET_GIB = 1, BUDGET_PER_INPUT_BYTE = 512 };
@@ -22,12 +23,12 @@ static bool outline_list(gltf_file *file, json_cursor *cursor, gltf_list list)
 {
     gltf_elements *elements = &file->lists[list];
     if (json_peek(cursor) == 'n')
-        return json_skip(cursor, NULL);
+        return json_skip(cursor);
     if (elements->text) {
         json_cursor first = *cursor;
         const json_cursor second = *cursor;
         first.at = elements->text;
-        return json_skip(cursor, NULL) && json_check_repeat_at(first, second, LIST_KEYS[list]);
+        return json_skip(cursor) && json_check_repeat_at(first, second, LIST_KEYS[list]);
     }
     elements->text = cursor->at;
     if (json_peek(cursor) != '[')
@@ -39,7 +40,7 @@ static bool outline_list(gltf_file *file, json_cursor *cursor, gltf_list list)
         if (!RESERVE(elements->starts, elements->capacity, elements->count + 1))
             return fail_memory(file->error);
         elements->starts[elements->count++] = cursor->at;
-        if (!json_skip(cursor, NULL))
+        if (!json_skip(cursor))
             return false;
     }
     return !loop.failed;
@@ -64,7 +65,7 @@ typedef bool member_reader(gltf_file *file, json_cursor *cursor, const char *key
 static bool outline_object(gltf_file *file, json_cursor *cursor, member_reader *read)
 {
     if (json_peek(cursor) != '{')
-        return json_skip(cursor, NULL);
+        return json_skip(cursor);
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         if (!read(file, cursor, loop.key))
@@ -77,7 +78,7 @@ static bool outline_lights_member(gltf_file *file, json_cursor *cursor, const ch
 {
     if (strcmp(key, "lights") == 0)
         return outline_list(file, cursor, GLTF_LIGHTS);
-    return json_skip(cursor, NULL);
+    return json_skip(cursor);
 }
 
 static bool outline_extension(gltf_file *file, json_cursor *cursor, const char *name)
@@ -85,7 +86,7 @@ static bool outline_extension(gltf_file *file, json_cursor *cursor, const char *
     if (strcmp(name, "KHR_lights_punctual") == 0)
         return outline_object(file, cursor, outline_lights_member);
     if (!gltf_extension_matters(name))
-        return json_skip(cursor, NULL);
+        return json_skip(cursor);
     return keep_member(cursor, name, file->extensions);
 }
 
@@ -103,7 +104,7 @@ static bool outline_top_member(gltf_file *file, json_cursor *cursor, const char 
         if (strcmp(key, header_keys[i]) == 0)
             return keep_member(cursor, key, file->header);
     }
-    return json_skip(cursor, NULL);
+    return json_skip(cursor);
 }
 
 bool gltf_document_read(gltf_file *file)
@@ -136,13 +137,16 @@ bool gltf_read(gltf_file *file, gltf_list list, uint32_t index, gltf_reader *rea
 {
     json_cursor cursor = file->json;
     cursor.at = file->lists[list].starts[index];
-    cJSON *json = json_parse(&cursor);
+    json_tree *tree = json_tree_create(); /* one for each call, since `read` may call again */
+    if (!tree)
+        return fail_memory(file->error);
+    const cJSON *json = json_tree_parse(tree, &cursor);
     bool ok = false;
     if (cJSON_IsObject(json))
         ok = read(file, json, index, context);
     else if (json)
         ok = fail(file->error, "must be an object");
-    cJSON_Delete(json);
+    json_tree_free(tree);
     if (!ok)
         return fail_within(file->error, "%s[%u]", LIST_KEYS[list], index);
     return true;

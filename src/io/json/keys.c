@@ -63,14 +63,21 @@ bool key_is(const char *key, const char *name)
     }
 }
 
+/* What key_is compares first. Testing it beforehand rules out most names quickly. */
+static char initial_of(const char *key)
+{
+    while (is_separator(*key))
+        key++;
+    return lower(*key);
+}
+
 static int find_name(const char *key, const char *const *names, size_t count)
 {
+    const char initial = initial_of(key);
     for (size_t i = 0; i < count; i++) {
-        if (names[i] && key[0] == names[i][0] && strcmp(key, names[i]) == 0)
-            return (int)i;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (names[i] && key_is(key, names[i]))
+        if (!names[i] || lower(names[i][0]) != initial)
+            continue;
+        if (strcmp(key, names[i]) == 0 || key_is(key, names[i]))
             return (int)i;
     }
     return -1;
@@ -79,8 +86,9 @@ static int find_name(const char *key, const char *const *names, size_t count)
 int key_find(const char *key, const char *const *names, size_t count)
 {
     int found = find_name(key, names, count);
+    const char initial = initial_of(key);
     for (size_t i = 0; found < 0 && i < COUNT_OF(SPELLINGS); i++) {
-        if (key_is(key, SPELLINGS[i].spelling))
+        if (lower(SPELLINGS[i].spelling[0]) == initial && key_is(key, SPELLINGS[i].spelling))
             found = find_name(SPELLINGS[i].key, names, count);
     }
     return found;
@@ -164,7 +172,7 @@ json_cursor json_place_of(const json_reader *reader, const cJSON *item)
             cursor.error = reader->error;
             return cursor;
         }
-        json_skip(&cursor, NULL);
+        json_skip(&cursor);
     }
     return reader->element;
 }

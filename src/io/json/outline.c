@@ -13,8 +13,61 @@ static bool add_part(json_outline *outline, const char *at, part_kind kind)
 {
     if (!RESERVE(outline->parts, outline->part_capacity, outline->part_count + 1))
         return fail_memory(outline->start.error);
-    outline->parts[outline->part_count++] = (outline_part){at, kind};
+    outline->parts[outline->part_count++] = (outline_part){.at = at, .kind = kind};
     return true;
+}
+
+/* Whether objects from `at` on may be added to the part. Long runs are ended, so that there are
+ * enough of them for threads to share. */
+static bool continues_run(const outline_part *part, part_kind kind, const char *at)
+{
+    if (part->kind != kind || part->objects.end - part->objects.begin >= RUN_SIZE / 2)
+        return false;
+    return json_next_token(part->objects.end) == at;
+}
+
+static bool add_objects(json_outline *outline, part_kind kind, json_run run)
+{
+    outline->object_count += run.count;
+    const size_t parts = outline->part_count;
+    if (parts && continues_run(&outline->parts[parts - 1], kind, run.begin)) {
+        outline->parts[parts - 1].objects.end = run.end;
+        outline->parts[parts - 1].objects.count += run.count;
+        return true;
+    }
+    if (!add_part(outline, run.begin, kind))
+        return false;
+    outline->parts[parts].objects = run;
+    return true;
+}
+
+/* Passes over a run that a thread has checked. */
+static bool take_run(json_outline *outline, json_cursor *cursor, part_kind kind, const json_run *run)
+{
+    cursor->at = run->end;
+    return add_objects(outline, kind, *run);
+}
+
+static bool outline_listed_object(json_outline *outline, json_cursor *cursor)
+{
+    const char *start = cursor->at;
+    return json_skip(cursor) &&
+           add_objects(outline, PART_LISTED_OBJECTS, (json_run){start, cursor->at, 1});
+}
+
+/* The list under a scene's "objects". */
+static bool outline_object_list(json_outline *outline, json_cursor *cursor)
+{
+    run_finder finder = {.threads = outline->threads, .has_commas = true, .skip = json_skip};
+    json_loop loop = json_enter(cursor);
+    bool ok = true;
+    while (ok && json_next(cursor, &loop)) {
+        const json_run *run = run_at(&finder, cursor);
+        ok = run ? take_run(outline, cursor, PART_LISTED_OBJECTS, run)
+                 : outline_listed_object(outline, cursor);
+    }
+    run_finder_free(&finder);
+    return ok && !loop.failed;
 }
 
 /* What the keys of one top-level JSON object say it is. */
@@ -31,7 +84,7 @@ static bool has_version(json_cursor cursor)
     for (json_loop loop = json_enter(&cursor); json_next(&cursor, &loop);) {
         if (strcmp(loop.key, "version") == 0)
             return true;
-        if (!json_skip(&cursor, NULL))
+        if (!json_skip(&cursor))
             break;
     }
     return false;
@@ -50,6 +103,31 @@ static part_kind count_key(key_census *census, const json_loop *loop, const json
     census->three_metadata |= strcmp(loop->key, "metadata") == 0 && has_version(*value);
     census->three_object |= strcmp(loop->key, "object") == 0;
     return PART_UNKNOWN;
+}
+
+static bool is_element(const key_census *census)
+{
+    return census->element_keys && !census->has_list;
+}
+
+static bool is_three_scene(const key_census *census)
+{
+    return census->three_metadata && census->three_object;
+}
+
+/* Passes a top-level JSON object, and tells whether it is one of the scene's objects. */
+static bool skip_lone_object(json_cursor *cursor)
+{
+    key_census census = {0};
+    json_loop loop = json_enter(cursor);
+    while (json_next(cursor, &loop)) {
+        count_key(&census, &loop, cursor);
+        if (!json_skip(cursor))
+            return false;
+    }
+    if (loop.failed || census.gltf_asset || is_three_scene(&census))
+        return false;
+    return is_element(&census) && !census.camera_keys;
 }
 
 /* A list that is given twice counts once if the two are the same. Settings are compared as they
@@ -105,52 +183,68 @@ static bool outline_value(json_outline *outline, json_cursor *cursor)
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         const part_kind kind = count_key(&census, &loop, cursor);
-        size_t children;
-        if (!add_part(outline, kind == PART_UNKNOWN ? loop.key_at : cursor->at, kind) ||
-            !json_skip(cursor, &children))
+        if (!add_part(outline, kind == PART_UNKNOWN ? loop.key_at : cursor->at, kind))
             return false;
-        outline->object_count += kind == PART_OBJECT_LIST ? children : 0;
+        /* A repeat of the list is only compared with the first. */
+        const bool has_objects =
+            kind == PART_OBJECT_LIST && !outline->has_object_list && json_peek(cursor) == '[';
+        outline->has_object_list |= has_objects;
+        const bool ok = has_objects ? outline_object_list(outline, cursor) : json_skip(cursor);
+        if (!ok)
+            return false;
     }
     if (loop.failed)
         return false;
     outline->is_gltf |= census.gltf_asset;
-    if (census.three_metadata && census.three_object)
+    if (is_three_scene(&census))
         return json_fail(cursor, start,
                          "this is the output of three.js's toJSON(), which lacks the bounds that "
                          "three.js culls by; export the scene with fcull-three.mjs, which is "
                          "installed in share/fcull");
-    if (!census.element_keys || census.has_list)
+    if (!is_element(&census))
         return census.gltf_asset || check_scene_value(outline, &census, first_part, start);
     outline->part_count = first_part;
-    outline->object_count += !census.camera_keys;
-    return add_part(outline, start, census.camera_keys ? PART_CAMERA : PART_OBJECT);
+    if (census.camera_keys)
+        return add_part(outline, start, PART_CAMERA);
+    return add_objects(outline, PART_LONE_OBJECTS, (json_run){start, cursor->at, 1});
+}
+
+/* One top-level JSON object, or a run of the scene's objects. Runs are only looked for after the
+ * first object, since a file may well be a single value. */
+static bool outline_values(json_outline *outline, json_cursor *cursor, run_finder *finder)
+{
+    const json_run *run = outline->object_count ? run_at(finder, cursor) : NULL;
+    return run ? take_run(outline, cursor, PART_LONE_OBJECTS, run) : outline_value(outline, cursor);
 }
 
 /* A bare list of objects and cameras. */
-static bool outline_list(json_outline *outline, json_cursor *cursor)
+static bool outline_list(json_outline *outline, json_cursor *cursor, run_finder *finder)
 {
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         if (json_peek(cursor) != '{' && cursor->at < cursor->end && *cursor->at != ']')
             return json_fail(cursor, cursor->at, "expected an object or a camera, in braces");
-        if (!outline_value(outline, cursor))
+        if (!outline_values(outline, cursor, finder))
             return false;
     }
     return !loop.failed;
 }
 
-bool json_outline_read(json_outline *outline, json_cursor cursor)
+bool json_outline_read(json_outline *outline, json_cursor cursor, unsigned threads)
 {
-    *outline = (json_outline){.start = cursor};
+    *outline = (json_outline){.start = cursor, .threads = threads};
     if (json_peek(&cursor) < 0)
         return fail(cursor.error, "%s: the file is empty", cursor.name);
-    while (!outline->is_gltf && json_peek(&cursor) >= 0) {
-        const bool is_list = *cursor.at == '[';
-        const bool ok = is_list ? outline_list(outline, &cursor) : outline_value(outline, &cursor);
-        if (!ok)
-            return false;
+    run_finder in_lists = {.threads = threads, .has_commas = true, .skip = skip_lone_object};
+    run_finder in_lines = {.threads = threads, .skip = skip_lone_object};
+    bool ok = true;
+    while (ok && !outline->is_gltf && json_peek(&cursor) >= 0) {
+        ok = *cursor.at == '[' ? outline_list(outline, &cursor, &in_lists)
+                               : outline_values(outline, &cursor, &in_lines);
     }
-    return true;
+    run_finder_free(&in_lists);
+    run_finder_free(&in_lines);
+    return ok;
 }
 
 void json_outline_free(json_outline *outline)

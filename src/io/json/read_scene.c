@@ -2,8 +2,8 @@
 #include "base/memory.h"
 #include "io/json/elements.h"
 #include "io/json/json_scene.h"
+#include "io/json/read_ahead.h"
 #include "io/json/unknown_keys.h"
-#include "text/json_small.h"
 
 typedef struct {
     json_reader reader;
@@ -12,7 +12,8 @@ typedef struct {
     size_t first_object, first_camera; /* of this file, for messages */
     const char *line_start;            /* lines are counted up to here */
     size_t line;
-    json_small_tree small_tree;
+    json_tree *tree;
+    read_ahead *ahead; /* NULL if one thread reads all the objects */
 } scene_reading;
 
 /* JSON Lines may repeat a setting, as long as it stays the same. */
@@ -133,32 +134,24 @@ static void suggest_other_reading(json_reader *reader)
     }
 }
 
-/* `kind` is the element's own, or that of its list. */
+/* `kind` is that of the part which holds the element. */
 static bool read_element(scene_reading *reading, json_cursor *cursor, part_kind kind)
 {
     json_reader *reader = &reading->reader;
     const bool is_camera = kind == PART_CAMERA || kind == PART_CAMERA_LIST;
-    reader->element = *cursor;
-    reader->is_camera = is_camera;
-    const cJSON *tree = json_parse_small(cursor, &reading->small_tree);
-    cJSON *large_tree = NULL;
-    if (!tree)
-        tree = large_tree = json_parse(cursor);
-    if (!tree)
+    if (!json_begin_element(reader, reading->tree, cursor, is_camera))
         return false;
-    reader->tree = reader->culprit = tree;
     const bool ok = is_camera
                         ? json_read_camera(reader, &reading->defaults,
                                            line_at(reading, reader->element.at), reading->scene)
                         : json_read_object(reader, &reading->scene->objects);
     if (!ok && reader->error->status == FCULL_BAD_INPUT) {
-        if (kind == PART_OBJECT)
+        if (kind == PART_LONE_OBJECTS)
             suggest_other_reading(reader);
         explain_vision_poses(reader);
     }
     if (!ok)
         blame_element(reading, is_camera);
-    cJSON_Delete(large_tree);
     return ok;
 }
 
@@ -168,6 +161,8 @@ static bool read_list(scene_reading *reading, part_kind kind, json_cursor *curso
         return true;
     if (json_peek(cursor) != '[')
         return json_fail(cursor, cursor->at, "%s must be a list", SCENE_KEYS[kind]);
+    if (kind == PART_OBJECT_LIST) /* its objects are parts of their own */
+        return true;
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         if (!read_element(reading, cursor, kind))
@@ -176,14 +171,29 @@ static bool read_list(scene_reading *reading, part_kind kind, json_cursor *curso
     return !loop.failed;
 }
 
-static bool read_if_setting(scene_reading *reading, part_kind kind, json_cursor cursor)
+static bool read_run(scene_reading *reading, const outline_part *part, json_cursor cursor)
 {
-    switch (kind) {
+    const object_table *ready = reading->ahead ? read_ahead_take(reading->ahead, part) : NULL;
+    if (ready) {
+        return objects_append(&reading->scene->objects, ready, cursor.error) ||
+               json_locate(&cursor, cursor.at);
+    }
+    for (size_t i = 0; i < part->objects.count; i++) {
+        cursor.at = json_next_token(cursor.at);
+        if (!read_element(reading, &cursor, part->kind))
+            return false;
+    }
+    return true;
+}
+
+static bool read_if_setting(scene_reading *reading, const outline_part *part, json_cursor cursor)
+{
+    switch (part->kind) {
     case PART_DEPTH_RANGE:
     case PART_MATRIX_LAYOUT:
     case PART_FORWARD:
     case PART_UP:
-        return read_setting_at(reading, kind, cursor);
+        return read_setting_at(reading, part->kind, cursor);
     case PART_UNKNOWN:
         return read_unknown_key(reading, cursor);
     default:
@@ -191,25 +201,44 @@ static bool read_if_setting(scene_reading *reading, part_kind kind, json_cursor 
     }
 }
 
-static bool read_if_elements(scene_reading *reading, part_kind kind, json_cursor cursor)
+static bool read_if_elements(scene_reading *reading, const outline_part *part, json_cursor cursor)
 {
-    if (kind == PART_OBJECT_LIST || kind == PART_CAMERA_LIST)
-        return read_list(reading, kind, &cursor);
-    if (kind == PART_OBJECT || kind == PART_CAMERA)
-        return read_element(reading, &cursor, kind);
-    return true;
+    switch (part->kind) {
+    case PART_OBJECT_LIST:
+    case PART_CAMERA_LIST:
+        return read_list(reading, part->kind, &cursor);
+    case PART_LISTED_OBJECTS:
+    case PART_LONE_OBJECTS:
+        return read_run(reading, part, cursor);
+    case PART_CAMERA:
+        return read_element(reading, &cursor, part->kind);
+    default:
+        return true;
+    }
 }
 
 static bool read_parts(scene_reading *reading, const json_outline *outline,
-                       bool (*read)(scene_reading *, part_kind, json_cursor))
+                       bool (*read)(scene_reading *, const outline_part *, json_cursor))
 {
     for (size_t i = 0; i < outline->part_count; i++) {
         json_cursor cursor = outline->start;
         cursor.at = outline->parts[i].at;
-        if (!read(reading, outline->parts[i].kind, cursor))
+        if (!read(reading, &outline->parts[i], cursor))
             return false;
     }
     return true;
+}
+
+static bool read_elements(scene_reading *reading, const json_outline *outline)
+{
+    reading->tree = json_tree_create();
+    if (!reading->tree)
+        return fail_memory(reading->reader.error);
+    reading->ahead = read_ahead_create(outline, reading->reader.layout);
+    const bool ok = read_parts(reading, outline, read_if_elements);
+    read_ahead_free(reading->ahead);
+    json_tree_free(reading->tree);
+    return ok;
 }
 
 bool json_scene_read(fcull_scene *scene, const json_outline *outline,
@@ -226,7 +255,7 @@ bool json_scene_read(fcull_scene *scene, const json_outline *outline,
     if (!objects_reserve(&scene->objects, outline->object_count, reading.reader.error))
         return fail_within(reading.reader.error, "%s", outline->start.name);
     const bool ok = read_parts(&reading, outline, read_if_setting) &&
-                    read_parts(&reading, outline, read_if_elements);
+                    read_elements(&reading, outline);
     if (vec3_max_abs(scene->up) == 0)
         scene->up = reading.defaults.up;
     unknown_keys_free(&reading.reader);

@@ -4,6 +4,14 @@
 
 #include "io/json/unknown_keys.h"
 
+bool json_begin_element(json_reader *reader, json_tree *tree, json_cursor *cursor, bool is_camera)
+{
+    reader->element = *cursor;
+    reader->is_camera = is_camera;
+    reader->tree = reader->culprit = json_tree_parse(tree, cursor);
+    return reader->tree != NULL;
+}
+
 bool json_members(json_reader *reader, const cJSON *object, const char *what,
                   const char *const *names, size_t count, const cJSON **found)
 {

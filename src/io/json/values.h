@@ -5,6 +5,10 @@
 
 #include "geometry/matrix.h"
 #include "io/json/keys.h"
+#include "text/json_tree.h"
+
+/* Parses the element at the cursor into `tree`, moves past it, and points the reader at it. */
+bool json_begin_element(json_reader *reader, json_tree *tree, json_cursor *cursor, bool is_camera);
 
 /* Sorts a JSON object's members into `found`, in the order of `names`. Absent and null members
  * are NULL, as are names that are NULL. Other keys go to judge_unknown_key. */

@@ -1,11 +1,9 @@
 #include "tool/analysis/selection.h"
 
-#include <fnmatch.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "base/memory.h"
-#include "base/string_list.h"
+#include "tool/analysis/glob_set.h"
 
 /* Aspects that differ by less than this share are the same, written with few digits. */
 #define SAME_ASPECT 0.005
@@ -31,29 +29,21 @@ static void mark_names(const fcull_scene *scene, const string_set *patterns, boo
     }
 }
 
-static bool mark_glob(const fcull_scene *scene, const char *pattern, uint32_t *marks,
-                      fcull_error *error)
+/* Marks every camera whose name matches one of the globs. Fails if a glob matches none. */
+static bool mark_globs(const fcull_scene *scene, glob_set *globs, uint32_t *marks,
+                       fcull_error *error)
 {
     const size_t count = fcull_camera_count(scene);
-    /* Comparing the text before the first wildcard rules out most names cheaply. */
-    const size_t literal = strcspn(pattern, "*?[\\");
-    bool matched = false;
-    for (size_t i = 0; i < count; i++) {
-        const fcull_text text = fcull_camera_name(scene, i);
-        if (text.length < literal || memcmp(text.bytes, pattern, literal) != 0)
-            continue;
-        char name[NAME_SIZE];
-        snprintf(name, sizeof name, "%.*s", TEXT_ARGS(text));
-        if (fnmatch(pattern, name, 0) == 0) {
+    for (size_t i = 0; globs->count && i < count; i++) {
+        if (glob_set_match(globs, fcull_camera_name(scene, i)))
             marks[i] = true;
-            matched = true;
-        }
     }
-    if (matched)
+    const char *unmatched = glob_set_unmatched(globs);
+    if (!unmatched)
         return true;
     const fcull_text first = fcull_camera_name(scene, 0);
-    return fail(error, "no camera matches \"%.200s\"; the first of %zu is \"%.*s\"", pattern, count,
-                TEXT_BRIEF(first));
+    return fail(error, "no camera matches \"%.200s\"; the first of %zu is \"%.*s\"", unmatched,
+                count, TEXT_BRIEF(first));
 }
 
 static bool mark_patterns(const fcull_scene *scene, const char *const *patterns, size_t count,
@@ -70,12 +60,15 @@ static bool mark_patterns(const fcull_scene *scene, const char *const *patterns,
     }
     if (ok)
         mark_names(scene, &distinct, used, marks);
+    glob_set globs = {0};
     for (size_t i = 0; ok && i < count; i++) {
         const uint32_t number = string_set_find(&distinct, text_of(patterns[i]));
         if (!used[number])
-            ok = mark_glob(scene, patterns[i], marks, error);
+            ok = glob_set_add(&globs, patterns[i], error);
         used[number] = true;
     }
+    ok = ok && mark_globs(scene, &globs, marks, error);
+    glob_set_free(&globs);
     string_set_free(&distinct);
     release(used);
     return ok;

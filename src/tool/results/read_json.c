@@ -149,11 +149,11 @@ static bool read_member(result_reader *reader, size_t key, record *entry)
 {
     json_cursor *cursor = &reader->cursor;
     if (key == KEY_COUNT)
-        return json_skip(cursor, NULL);
+        return json_skip(cursor);
     if (entry->value_at[key]) {
         json_cursor first = *cursor, second = *cursor;
         first.at = entry->value_at[key];
-        return json_skip(cursor, NULL) && json_check_repeat_at(first, second, KEYS[key]);
+        return json_skip(cursor) && json_check_repeat_at(first, second, KEYS[key]);
     }
     entry->value_at[key] = cursor->at;
     if (entry->value_at[RESULTS] && entry->value_at[VISIBLE])

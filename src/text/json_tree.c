@@ -1,21 +1,22 @@
 /* The text has been checked and lies between braces, so nothing here looks for faults or for the
- * end. Each function returns the end of what it read, or NULL to give up. */
-#include "text/json_small.h"
+ * end. Each read_ function returns the end of what it read, or NULL to give up. */
+#include "text/json_tree.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "text/numbers.h"
 
-/* Passes white space, commas and colons. */
-static const char *next_token(const char *at)
-{
-    while (*at == ',' || *at == ':' || (unsigned char)*at <= ' ')
-        at++;
-    return at;
-}
+struct json_tree {
+    cJSON nodes[256];
+    char strings[4096];
+    size_t node_count, string_bytes;
+    cJSON *large; /* the last value that was left to cJSON */
+};
 
-static const char *read_string(json_small_tree *tree, const char *at, char **string)
+static const char *read_string(json_tree *tree, const char *at, char **string)
 {
     char *out = *string = tree->strings + tree->string_bytes;
     const char *const full = tree->strings + sizeof tree->strings - 1;
@@ -40,12 +41,23 @@ static const char *append_digits(const char *at, uint64_t *digits)
     return at;
 }
 
-/* A double holds up to 15 digits and their power of ten exactly, so dividing them rounds once and
- * gives the same bits as strtod. */
+/* Divides an integer that may not fit a double by a power of ten that does. The rounded quotient is
+ * corrected by its remainder, which fma gives exactly. Returns false if the result is too near a
+ * tie between two doubles to be sure of rounding as strtod does. */
+static bool divide_long_integer(uint64_t integer, double power, double *quotient)
+{
+    const double high = (double)integer, low = (double)(int64_t)(integer - (uint64_t)high);
+    const double rough = high / power;
+    const double correction = (fma(-rough, power, high) + low) / power;
+    const double doubt = correction * 1e-9; /* far more than its two roundings can be off */
+    *quotient = rough + (correction - doubt);
+    return *quotient == rough + (correction + doubt);
+}
+
+/* Gives the same bits as strtod, which is several times slower. */
 static const char *read_number(const char *start, double *number)
 {
-    static const double powers[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                    1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    enum { DOUBLE_DIGITS = 15, INTEGER_DIGITS = 19 }; /* that each is sure to hold */
     static const double signs[] = {1, -1};
     const bool negative = *start == '-';
     uint64_t digits = 0;
@@ -53,8 +65,14 @@ static const char *read_number(const char *start, double *number)
     const char *end = *point == '.' ? append_digits(point + 1, &digits) : point;
     const size_t decimals = end > point ? (size_t)(end - point) - 1 : 0;
     const size_t length = (size_t)(point - start) - negative + decimals;
-    if (length < COUNT_OF(powers) && *end != 'e' && *end != 'E') {
-        *number = signs[negative] * (double)(int64_t)digits / powers[decimals];
+    const bool has_exponent = *end == 'e' || *end == 'E';
+    if (!has_exponent && length <= DOUBLE_DIGITS) { /* both are exact, so this rounds once */
+        *number = signs[negative] * (double)(int64_t)digits / POWERS_OF_TEN[decimals];
+        return end;
+    }
+    if (!has_exponent && length <= INTEGER_DIGITS &&
+        divide_long_integer(digits, POWERS_OF_TEN[decimals], number)) {
+        *number *= signs[negative];
         return end;
     }
     /* Under a locale with a decimal comma, strtod would end somewhere else. */
@@ -65,7 +83,7 @@ static const char *read_number(const char *start, double *number)
     return parsed_end == end ? end : NULL;
 }
 
-static cJSON *add_node(json_small_tree *tree)
+static cJSON *add_node(json_tree *tree)
 {
     if (tree->node_count == COUNT_OF(tree->nodes))
         return NULL;
@@ -74,8 +92,8 @@ static cJSON *add_node(json_small_tree *tree)
     return node;
 }
 
-/* The number of nodes bounds the recursion. */
-static const char *read_value(json_small_tree *tree, const char *at, cJSON *node)
+/* MAX_JSON_DEPTH bounds the recursion. */
+static const char *read_value(json_tree *tree, const char *at, cJSON *node)
 {
     switch (*at) {
     case '"':
@@ -99,7 +117,7 @@ static const char *read_value(json_small_tree *tree, const char *at, cJSON *node
         return read_number(at, &node->valuedouble);
     }
     cJSON **link = &node->child;
-    for (at = next_token(at + 1); *at != ']' && *at != '}'; at = next_token(at)) {
+    for (at = json_next_token(at + 1); *at != ']' && *at != '}'; at = json_next_token(at)) {
         cJSON *child = *link = add_node(tree);
         if (!child)
             return NULL;
@@ -107,14 +125,15 @@ static const char *read_value(json_small_tree *tree, const char *at, cJSON *node
         if (node->type == cJSON_Object)
             at = read_string(tree, at, &child->string);
         if (at)
-            at = read_value(tree, next_token(at), child);
+            at = read_value(tree, json_next_token(at), child);
         if (!at)
             return NULL;
     }
     return at + 1;
 }
 
-const cJSON *json_parse_small(json_cursor *cursor, json_small_tree *tree)
+/* Returns NULL, without moving, if the value is not an object, does not fit, or has an escape. */
+static const cJSON *parse_small(json_cursor *cursor, json_tree *tree)
 {
     if (json_peek(cursor) != '{')
         return NULL;
@@ -125,4 +144,29 @@ const cJSON *json_parse_small(json_cursor *cursor, json_small_tree *tree)
         return NULL;
     cursor->at = end;
     return root;
+}
+
+json_tree *json_tree_create(void)
+{
+    json_tree *tree = allocate_bytes(sizeof *tree);
+    if (tree)
+        tree->large = NULL;
+    return tree;
+}
+
+const cJSON *json_tree_parse(json_tree *tree, json_cursor *cursor)
+{
+    const cJSON *small = parse_small(cursor, tree);
+    if (small)
+        return small;
+    cJSON_Delete(tree->large);
+    tree->large = json_parse(cursor);
+    return tree->large;
+}
+
+void json_tree_free(json_tree *tree)
+{
+    if (tree)
+        cJSON_Delete(tree->large);
+    release(tree);
 }
