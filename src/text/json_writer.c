@@ -6,11 +6,9 @@
 #include "text/json_values.h"
 #include "text/numbers.h"
 
-/* The pieces are a few bytes long, so a call to fwrite would cost more than the copying. */
 static void put_text(FILE *out, fcull_text text)
 {
-    for (size_t i = 0; i < text.length; i++)
-        putc_unlocked(text.bytes[i], out);
+    fwrite_unlocked(text.bytes, 1, text.length, out);
 }
 
 /* Escapes a piece at a time, so that text of any length takes little stack. */

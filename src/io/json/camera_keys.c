@@ -1,7 +1,5 @@
 #include "io/json/camera_keys.h"
 
-#include "base/memory.h"
-
 #define AT(member) offsetof(written_camera, member)
 #define PERSPECTIVE CAMERA_BIT(CAMERA_PERSPECTIVE)
 #define ORTHOGRAPHIC CAMERA_BIT(CAMERA_ORTHOGRAPHIC)
@@ -45,90 +43,3 @@ const camera_key CAMERA_KEYS[CAMERA_FIELD_COUNT] = {
     [CAMERA_REGION_MIN] = {"min", VALUE_POINT, AT(region.min), REGION},
     [CAMERA_REGION_MAX] = {"max", VALUE_POINT, AT(region.max), REGION},
 };
-
-/* A key that would change what a camera sees, but is not read. */
-typedef struct {
-    const char *key;
-    double harmless; /* the value with which it changes nothing; NAN if there is none */
-} unread_key;
-
-static bool is_harmless(const cJSON *value, double harmless)
-{
-    if (cJSON_IsNull(value))
-        return true;
-    if (!value->child)
-        return cJSON_GetNumberValue(value) == harmless;
-    for (const cJSON *part = value->child; part; part = part->next) {
-        if (cJSON_GetNumberValue(part) != harmless)
-            return false;
-    }
-    return true;
-}
-
-/* Fails with `advice` if a JSON object has one of the keys, with a value that would matter. */
-static bool refuse_keys(json_reader *reader, const cJSON *object, const unread_key *keys,
-                        size_t count, const char *advice)
-{
-    if (!cJSON_IsObject(object))
-        return true;
-    for (const cJSON *member = object->child; member; member = member->next) {
-        for (size_t i = 0; i < count; i++) {
-            if (key_is(member->string, keys[i].key) && !is_harmless(member, keys[i].harmless)) {
-                reader->culprit = member;
-                return fail(reader->error, "\"%.60s\" %s", member->string, advice);
-            }
-        }
-    }
-    return true;
-}
-
-/* Other tools' ways to move or scale a lens's picture. Their units depend on the sensor and how it
- * is fitted, so none of them is another spelling of `shift`. */
-static bool refuse_lens_keys(json_reader *reader, const cJSON *object)
-{
-    static const unread_key offsets[] = {
-        {"shift_x", 0},     {"shift_y", 0},           {"lens_shift", 0}, {"film_offset", 0},
-        {"view_offset", 0}, {"principal_point", NAN}, {"cx", NAN},       {"cy", NAN},
-    };
-    static const unread_key zoom[] = {{"zoom", 1}};
-    return refuse_keys(reader, object, offsets, COUNT_OF(offsets),
-                       "is not read; give the lens \"shift\": [x, y], in shares of the picture's "
-                       "own width and height, or give a projection matrix") &&
-           refuse_keys(reader, object, zoom, COUNT_OF(zoom),
-                       "is not read; give the zoomed field of view or size");
-}
-
-bool refuse_keys_near_lens(json_reader *reader, const cJSON *camera, const cJSON *lens)
-{
-    static const unread_key shift[] = {{"shift", 0}};
-    return refuse_lens_keys(reader, lens) && refuse_lens_keys(reader, camera) &&
-           refuse_keys(reader, camera, shift, COUNT_OF(shift),
-                       "belongs inside perspective or orthographic");
-}
-
-bool refuse_waypoint_keys(json_reader *reader, const cJSON *object)
-{
-    static const unread_key keys[] = {
-        {"up", NAN},
-        {"ups", NAN},
-        {"roll", 0},
-        {"rolls", 0},
-        {"fov", NAN},
-        {"fovs", NAN},
-        {"fov_y", NAN},
-        {"fov_x", NAN},
-        {"yfov", NAN},
-        {"fov_degrees", NAN},
-        {"fov_y_degrees", NAN},
-        {"fov_x_degrees", NAN},
-        {"field_of_view", NAN},
-        {"focal_length", NAN},
-        {"zoom", 1},
-        {"perspective", NAN},
-        {"orthographic", NAN},
-        {"projection", NAN},
-    };
-    return refuse_keys(reader, object, keys, COUNT_OF(keys),
-                       "cannot change along a path, which has one up and one field of view; give "
-                       "them on the camera, or split the path");
-}

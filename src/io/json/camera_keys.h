@@ -1,10 +1,8 @@
-/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow,
- * and checks for keys that would change the answer but are not read. */
+/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow. */
 #ifndef FCULL_IO_JSON_CAMERA_KEYS_H
 #define FCULL_IO_JSON_CAMERA_KEYS_H
 
 #include "camera/camera.h"
-#include "io/json/keys.h"
 
 typedef enum {
     VALUE_NAME,
@@ -45,12 +43,5 @@ static inline const char *plane_role_word(fcull_plane_role role)
 {
     return role == FCULL_PLANE_OTHER ? "other" : PLANE_ROLE_NAMES[role];
 }
-
-/* Fails if a lens, or the camera that holds it, shifts or zooms the picture in another tool's way.
- */
-bool refuse_keys_near_lens(json_reader *reader, const cJSON *camera, const cJSON *lens);
-
-/* Fails if a waypoint, or a path's object of lists, has its own up or lens. */
-bool refuse_waypoint_keys(json_reader *reader, const cJSON *object);
 
 #endif

@@ -2,9 +2,10 @@
 
 #include "base/memory.h"
 
-/* Other names for a key. One counts only where the key itself would. */
+/* Other names for a key. One counts only where the key itself would. Each starts in lower case. */
 static const struct {
-    const char *spelling, *key;
+    char spelling[24];
+    const char *key;
 } SPELLINGS[] = {
     {"centre", "center"},
     {"extents", "half_extents"},
@@ -36,7 +37,7 @@ static const struct {
 };
 
 /* One letter from a key, but words in their own right. */
-static const char *const NOT_SLIPS[] = {"height", "game", "players", "sounds", "rounds", "word"};
+static const char *const NOT_SLIPS[] = {"height", "game", "players", "sounds", "rounds", "word", "shiftx", "shifty"};
 
 static bool is_separator(char c)
 {
@@ -88,7 +89,7 @@ int key_find(const char *key, const char *const *names, size_t count)
     int found = find_name(key, names, count);
     const char initial = initial_of(key);
     for (size_t i = 0; found < 0 && i < COUNT_OF(SPELLINGS); i++) {
-        if (lower(SPELLINGS[i].spelling[0]) == initial && key_is(key, SPELLINGS[i].spelling))
+        if (SPELLINGS[i].spelling[0] == initial && key_is(key, SPELLINGS[i].spelling))
             found = find_name(SPELLINGS[i].key, names, count);
     }
     return found;

@@ -110,10 +110,9 @@ static bool read_waypoint_list(json_reader *reader, const cJSON *list, written_c
         return false;
     for (const cJSON *point = list->child; point; point = point->next) {
         const cJSON *found[COUNT_OF(keys)];
-        if (!refuse_waypoint_keys(reader, point))
+        if (!json_members(reader, point, "a point of path", keys, COUNT_OF(keys), found))
             return fail_within(reader->error, "path[%zu]", written->waypoint_count);
-        if (!json_members(reader, point, "a point of path", keys, COUNT_OF(keys), found) ||
-            !add_waypoint(reader, found[0], found[1], written))
+        if (!add_waypoint(reader, found[0], found[1], written))
             return false;
     }
     return true;
@@ -124,8 +123,7 @@ static bool read_waypoint_columns(json_reader *reader, const cJSON *object, writ
 {
     static const char *const keys[] = {"positions", "targets"};
     const cJSON *lists[COUNT_OF(keys)];
-    if (!refuse_waypoint_keys(reader, object) ||
-        !json_members(reader, object, "path", keys, COUNT_OF(keys), lists) ||
+    if (!json_members(reader, object, "path", keys, COUNT_OF(keys), lists) ||
         !make_room_for_path(reader, lists[0], lists[1], written))
         return false;
     const cJSON *position = lists[0]->child, *target = lists[1]->child;
@@ -202,8 +200,6 @@ static bool read_field(json_reader *reader, const cJSON *item, camera_field fiel
     case VALUE_NESTED:
         break;
     }
-    if (field != CAMERA_REGION && !refuse_keys_near_lens(reader, reader->tree, item))
-        return false;
     return read_fields(reader, item, CAMERA_BIT(field), written);
 }
 

@@ -1,188 +1,13 @@
-/* No list can have every engine's names, but they are built from few words. So a key is judged by
- * its last word (world_pos, localPosition, m_Offset) and by whether its value would do anything.
- * Whatever its name, it is also refused if it holds a transform, or objects or cameras. */
+/* A key is refused if a rule of key_rules.c names it and its value would do anything. Whatever its
+ * name, it is also refused if it holds a transform, or objects or cameras. */
 #include "io/json/unknown_keys.h"
 
-#include <stdio.h>
-
 #include "base/memory.h"
-
-/* Where a key stands. A camera is in several at once. */
-enum {
-    IN_SCENE = 1,
-    IN_OBJECT = 2,
-    IN_CAMERA = 4,
-    /* These are not set where a matrix says it all, and such keys would only repeat it. */
-    BESIDE_TARGET = 8, /* a waypoint, or a camera that is posed by a position or path */
-    BESIDE_LENS = 16,  /* a lens, or a camera that has one */
-    IN_PART = 32,      /* a lens, region or waypoint */
-};
-
-/* The value with which a key would change nothing. */
-typedef enum { IF_ZERO, IF_ONE, IF_IDENTITY, IF_TRUE, IF_FALSE, IF_EMPTY, IF_Y } harmless_value;
-
-typedef struct {
-    const char *words; /* a key's last word, or all of it; each between spaces */
-    unsigned places;
-    harmless_value harmless;
-    const char *advice;
-} key_rule;
-
-#define PLACES_OBJECT                                                                              \
-    "seems to place the object. If the bounds are local, give the object a \"transform\"; if "     \
-    "they "                                                                                        \
-    "are in world space, move it under \"extras\""
-#define PLACES_CAMERA                                                                              \
-    "seems to place or turn the camera; give its whole pose as position, target and up, or as a "  \
-    "\"world\" matrix"
-#define PLACES_SCENE "seems to place the whole scene; apply it to each object and camera"
-#define MOVES                                                                                      \
-    " localposition worldposition worldpos localpos pos position loc location translation "        \
-    "translate offset pivot x y z "
-#define TURNS                                                                                      \
-    " rot rotation rotate quat quaternion orientation euler eulerangles yaw pitch roll heading "   \
-    "localrotation matrixworld worldmatrix modelmatrix localtoworld localtoworldmatrix "           \
-    "worldtransform basis matrix mtx xform xf tm trs transform transformation pose placement "     \
-    "world "
-#define SCALES " scale scaling scl localscale "
-
-static const key_rule RULES[] = {
-    {MOVES, IN_OBJECT, IF_ZERO, PLACES_OBJECT},
-    {TURNS, IN_OBJECT, IF_IDENTITY, PLACES_OBJECT},
-    {SCALES, IN_OBJECT, IF_ONE, PLACES_OBJECT},
-    {MOVES, BESIDE_TARGET, IF_ZERO, PLACES_CAMERA},
-    {TURNS "lookat direction dir upvector tilt bank ", BESIDE_TARGET, IF_IDENTITY, PLACES_CAMERA},
-    {" offset ", IN_CAMERA | IN_PART, IF_ZERO, PLACES_CAMERA},
-    {MOVES "origin ", IN_SCENE, IF_ZERO, PLACES_SCENE},
-    {TURNS, IN_SCENE, IF_IDENTITY, PLACES_SCENE},
-    {" scale scaling worldscale rootscale globalscale ", IN_SCENE, IF_ONE, PLACES_SCENE},
-    {" upaxis upvector worldup ", IN_SCENE | BESIDE_TARGET, IF_Y, "is not read; write \"up\""},
-    {" parent parentid parentname parentindex father attachedto relativeto ",
-     IN_OBJECT | BESIDE_TARGET, IF_EMPTY,
-     "suggests a hierarchy, which is not read. Give bounds, transforms and poses in world space, "
-     "and move it under \"extras\""},
-    {" children child childnodes instances ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_EMPTY,
-     "is not read, so what it holds would be lost. List every object under \"objects\", in world "
-     "space, or move it under \"extras\""},
-    {" culled cull culling cullable frustumculling ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_TRUE,
-     "is not read; give an object that must not be culled \"always_visible\": true"},
-    {" nocull nevercull noculling ignoreculling disableculling nofrustumculling skipculling "
-     "skipfrustumclipping ignorefrustumculling alwaysselectasactivemesh alwaysdraw alwaysrender "
-     "forcevisible alwaysvisible infinitedistance ",
-     IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
-     "is not read; give an object that must not be culled \"always_visible\": true"},
-    {" visible isvisible enabled isenabled active isactive activeself activeinhierarchy ",
-     IN_OBJECT, IF_TRUE,
-     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
-     "\"extras\" to have it culled like any other"},
-    {" hidden ishidden hide hiderender hiddeningame bhiddeningame disabled ", IN_OBJECT, IF_FALSE,
-     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
-     "\"extras\" to have it culled like any other"},
-    {" margin pad padding inflate expand grow ", IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART,
-     IF_ZERO, "seems to grow bounds; give each object \"padding\", or use --pad"},
-    {" customaabb positiveboundsextension negativeboundsextension ", IN_OBJECT, IF_ZERO,
-     "seems to change the bounds; give the object the bounds that it is culled by"},
-    {" maxdistance mindistance maxdist mindist drawdistance maxdrawdistance mindrawdistance "
-     "ldmaxdrawdistance cachedmaxdrawdistance culldistance culldistances layerculldistances "
-     "viewdistance renderdistance loddistance loddistances visibilityrange visibilityrangebegin "
-     "visibilityrangeend ",
-     IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
-     "seems to limit the distance; write \"max_distance\" on a camera or object, or "
-     "\"min_distance\" on an object"},
-    {" layers layermask cullmask cullingmask ", IN_OBJECT | IN_CAMERA | IN_PART, IF_ZERO,
-     "seems to choose layers; write \"layers\", a 32-bit mask, on the object or camera"},
-    {" near far znear zfar nearclip farclip nearplane farplane nearclipplane farclipplane minz "
-     "maxz clipstart clipend fov vfov hfov fovy fovx yfov xfov fieldofview aspect aspectratio "
-     "focallength orthographicsize orthoscale orthowidth left right top bottom ",
-     BESIDE_LENS, IF_ZERO,
-     "seems to belong to the lens, but is not read here. perspective holds fov_y_degrees or "
-     "fov_x_degrees and aspect, orthographic holds width and height, and both hold near, far and "
-     "shift"},
-    {" clippingplanes clipplanes ", IN_SCENE | IN_CAMERA, IF_EMPTY,
-     "is not read; give the camera all its planes under \"planes\""},
-    {" reversedz reversez reverseddepth reverseddepthbuffer ", IN_SCENE | IN_CAMERA, IF_FALSE,
-     "is not read; write \"depth_range\": [1, 0]"},
-    {" rowmajor transposed transpose ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
-     "is not read; write \"matrix_layout\": \"row-major\""},
-};
-
-/* A key with one of these words is about something else, as uv_offset and colorMatrix are. */
-static const char OTHER_SUBJECTS[] =
-    " uv tex texture map color colour material normal emissive light lights lightmap sun shadow "
-    "shadows fog wind audio sound time frame animation anim byte file index buffer vertex label "
-    "film text font ui icon editor physics collision collider colliders gravity occlusion backface "
-    "face sorting meta metadata user userdata ";
-
-/* Words that may follow the one that says what a key is, as in pos_x and rotationDegrees. */
-static const char QUALIFIERS[] = " x y z w xyz xyzw wxyz d deg degrees rad radians ws local vec "
-                                 "vector factor ";
+#include "io/json/key_rules.h"
 
 /* three.js puts these on its values. They are ignored without a warning. */
 static const char *const TYPE_MARKS[] = {"isBox3",    "isSphere",  "isPlane",
                                          "isVector3", "isMatrix4", "isQuaternion"};
-
-static bool is_listed(const char *word, const char *list)
-{
-    char spaced[JSON_KEY_SIZE + 2];
-    snprintf(spaced, sizeof spaced, " %s ", word);
-    return *word && strstr(list, spaced);
-}
-
-static bool is_capital(char c)
-{
-    return c >= 'A' && c <= 'Z';
-}
-
-static bool is_small_letter(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-/* Copies the first word of a snake_case or camelCase key in lower case, and returns the rest. */
-static const char *next_word(const char *key, char word[JSON_KEY_SIZE])
-{
-    while (*key && !is_capital(*key) && !is_small_letter(*key))
-        key++;
-    size_t length = 0;
-    while (is_capital(key[length]))
-        length++;
-    if (length > 1 && is_small_letter(key[length])) {
-        length--; /* the last capital starts the next word, as in UVOffset */
-    } else {
-        while (is_small_letter(key[length]))
-            length++;
-    }
-    char copy[JSON_KEY_SIZE];
-    snprintf(copy, sizeof copy, "%.*s", (int)min_size(length, sizeof copy - 1), key);
-    key_fold(word, copy);
-    return key + length;
-}
-
-/* A bit for each rule that names the key; this one instead if it is about something else. */
-#define OTHER_SUBJECT ((uint32_t)1 << 31)
-_Static_assert(COUNT_OF(RULES) < 32, "each rule has a bit");
-
-static uint32_t rules_for(const char *key)
-{
-    char whole[JSON_KEY_SIZE], word[JSON_KEY_SIZE], last[JSON_KEY_SIZE] = "";
-    key_fold(whole, strncmp(key, "m_", 2) == 0 ? key + 2 : key); /* Unity's prefix */
-    bool other_subject = false;
-    while (*key) {
-        key = next_word(key, word);
-        other_subject |= is_listed(word, OTHER_SUBJECTS);
-        if (*word && !is_listed(word, QUALIFIERS))
-            memcpy(last, word, strlen(word) + 1);
-    }
-    uint32_t rules = 0;
-    for (size_t i = 0; i < COUNT_OF(RULES); i++) {
-        /* Many harmless flags end in "enabled" or "visible", so a flag must match as a whole. */
-        const bool is_flag = RULES[i].harmless == IF_TRUE || RULES[i].harmless == IF_FALSE;
-        const bool by_last_word = !other_subject && !is_flag && is_listed(last, RULES[i].words);
-        if (by_last_word || is_listed(whole, RULES[i].words))
-            rules |= (uint32_t)1 << i;
-    }
-    return !rules && other_subject ? OTHER_SUBJECT : rules;
-}
 
 enum { MATRIX_SIZE = 16 };
 
@@ -260,6 +85,8 @@ static bool is_harmless(const cJSON *value, const number_census *numbers, harmle
         if (string)
             return key_is(string + (*string == '+'), "y") && *string != '-';
         return numbers->count == 3 && numbers->zeros == 2 && numbers->first[1] > 0;
+    case IF_NULL:
+        return cJSON_IsNull(value);
     case IF_EMPTY:
         break;
     }
@@ -371,7 +198,7 @@ static unsigned places_of(const json_reader *reader, const cJSON *holder)
     if (key_is(name, "perspective") || key_is(name, "orthographic"))
         return IN_PART | BESIDE_LENS;
     if (has_target)
-        return IN_PART | BESIDE_TARGET | BESIDE_LENS;
+        return IN_PART | IN_WAYPOINT | BESIDE_TARGET | BESIDE_LENS;
     return key_is(name, "region") ? IN_PART | BESIDE_TARGET : 0;
 }
 
@@ -382,10 +209,10 @@ static const char *advice_for(uint32_t rules, unsigned places, const cJSON *valu
         return NULL;
     number_census numbers = {0};
     count_numbers(value, &numbers);
-    for (size_t i = 0; i < COUNT_OF(RULES); i++) {
-        const bool applies = (rules >> i & 1) && (RULES[i].places & places);
-        if (applies && !is_harmless(value, &numbers, RULES[i].harmless))
-            return RULES[i].advice;
+    for (size_t i = 0; i < KEY_RULE_COUNT; i++) {
+        const bool applies = (rules >> i & 1) && (KEY_RULES[i].places & places);
+        if (applies && !is_harmless(value, &numbers, KEY_RULES[i].harmless))
+            return KEY_RULES[i].advice;
     }
     if (is_transform(&numbers) && (places & (IN_OBJECT | BESIDE_TARGET)))
         return places & IN_OBJECT ? PLACES_OBJECT : PLACES_CAMERA;
@@ -435,7 +262,7 @@ static bool look_up_key(json_reader *reader, const char *key, const char *const 
         *rules = reader->key_rules[number];
         return true;
     }
-    *rules = reader->key_rules[number] = rules_for(key);
+    *rules = reader->key_rules[number] = key_rules_for(key);
     const char *meant = key_near_miss(key, names, count);
     return meant ? key_misspelt(reader, key, meant) : true;
 }
