@@ -15,8 +15,8 @@
  * Threads. Threads may share a scene, an index and a culler while none is being changed; each
  * needs its own scratch. A stack of 64 KiB is enough for any call.
  *
- * Files. Load one scene at a time, because cJSON writes a global variable on every parse, and keep
- * LC_NUMERIC at "C" while reading or writing one. */
+ * Files. Threads may load scenes at the same time. While a file is read or written, keep LC_NUMERIC
+ * at "C", and do not call setlocale, cJSON_InitHooks or cJSON_GetErrorPtr. */
 #ifndef FCULL_H
 #define FCULL_H
 

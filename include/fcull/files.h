@@ -14,7 +14,7 @@ typedef struct {
     double aspect;         /* for cameras whose file leaves it open */
     double padding;        /* added to every object's */
     bool lights;           /* adds a camera for each light of a glTF file */
-    unsigned threads;      /* for checking large files; 0 means 1 */
+    unsigned threads;      /* for reading large files; 0 means 1 */
     void (*warn)(void *context, const char *message);
     void *warn_context;
     /* Told of each file before it is read: every path but "-", and with `is_buffer` set, every

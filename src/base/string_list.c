@@ -102,6 +102,27 @@ void string_set_prefetch(const string_set *set, fcull_text text)
     __builtin_prefetch(&set->slots[(uint32_t)text_hash(text) & (set->slot_count - 1)]);
 }
 
+void string_set_prefetch_batch(const string_set *set, const fcull_text *texts, size_t count)
+{
+    if (!set->list.count)
+        return;
+    uint32_t hashes[PREFETCH_BATCH], numbers[PREFETCH_BATCH];
+    const size_t mask = set->slot_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = (uint32_t)text_hash(texts[i]);
+        __builtin_prefetch(&set->slots[hashes[i] & mask]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        size_t at = hashes[i] & mask;
+        while (set->slots[at].number_plus_one && set->slots[at].hash != hashes[i])
+            at = (at + 1) & mask;
+        numbers[i] = set->slots[at].number_plus_one ? set->slots[at].number_plus_one - 1 : 0;
+        __builtin_prefetch(&set->list.offsets[numbers[i]]);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(string_at(&set->list, numbers[i]).bytes);
+}
+
 bool string_set_reserve(string_set *set, size_t count, fcull_error *error)
 {
     if (2 * count <= set->slot_count)

@@ -49,6 +49,12 @@ bool string_set_borrow(string_set *set, const string_list *list, bool *repeats, 
 /* Starts loading what a look-up of `text` will need. The set must have slots. */
 void string_set_prefetch(const string_set *set, fcull_text text);
 
+enum { PREFETCH_BATCH = 32 };
+
+/* Loads all that look-ups of up to PREFETCH_BATCH strings will need. In a large set, finding a
+ * string takes three cache misses in a row; this lets those of different strings overlap. */
+void string_set_prefetch_batch(const string_set *set, const fcull_text *texts, size_t count);
+
 /* Saves rehashing when the number of strings is known. */
 bool string_set_reserve(string_set *set, size_t count, fcull_error *error);
 void string_set_free(string_set *set);

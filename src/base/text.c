@@ -45,41 +45,35 @@ size_t utf8_character_length(const char *bytes, size_t available)
     return code < least_of_length[length] || code > 0x10FFFF || surrogate ? 0 : length;
 }
 
-enum { ASCII_RUN = 64 };
-
 static bool is_printable_ascii(unsigned char byte)
 {
     return (unsigned char)(byte - ' ') <= '~' - ' ';
 }
 
 /* Written without an early exit so that it vectorises. */
-static bool is_printable_ascii_run(const unsigned char *bytes)
+bool text_is_printable_ascii(fcull_text text)
 {
     unsigned char other = 0;
-    for (size_t i = 0; i < ASCII_RUN; i++)
-        other |= !is_printable_ascii(bytes[i]);
+    for (size_t i = 0; i < text.length; i++)
+        other |= !is_printable_ascii((unsigned char)text.bytes[i]);
     return !other;
 }
 
 size_t text_printable_length(fcull_text text)
 {
     const unsigned char *bytes = (const unsigned char *)text.bytes;
-    size_t at = 0;
-    while (at < text.length) {
-        const size_t run_end = min_size(at + ASCII_RUN, text.length);
-        if (run_end == at + ASCII_RUN && is_printable_ascii_run(bytes + at))
-            at = run_end;
-        while (at < run_end && is_printable_ascii(bytes[at]))
+    for (size_t at = 0; at < text.length;) {
+        if (is_printable_ascii(bytes[at])) {
             at++;
-        while (at < run_end) {
-            const size_t length = utf8_character_length(text.bytes + at, text.length - at);
-            if (!length || bytes[at] < ' ' || bytes[at] == 0x7F ||
-                (bytes[at] == 0xC2 && bytes[at + 1] < 0xA0))
-                return at;
-            at += length;
+            continue;
         }
+        const size_t length = utf8_character_length(text.bytes + at, text.length - at);
+        const bool is_control = length == 1 || (length == 2 && bytes[at] == 0xC2 && bytes[at + 1] < 0xA0);
+        if (!length || is_control)
+            return at;
+        at += length;
     }
-    return at;
+    return text.length;
 }
 
 void text_make_printable(char *string)

@@ -34,6 +34,9 @@ fcull_text text_cut(fcull_text text, size_t longest);
 /* The length of the valid UTF-8 character at `bytes`, or 0. */
 size_t utf8_character_length(const char *bytes, size_t available);
 
+/* A quick test for much text at once. */
+bool text_is_printable_ascii(fcull_text text);
+
 /* The offset of the first invalid UTF-8 or control character, or the length if there is none. */
 size_t text_printable_length(fcull_text text);
 

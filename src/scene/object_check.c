@@ -181,14 +181,11 @@ static bool names_are_valid(const string_list *names, size_t begin, size_t end, 
     if (faults || offsets[end] > size)
         return false;
     const fcull_text all = {names->bytes + offsets[begin], offsets[end] - offsets[begin]};
+    if (text_is_printable_ascii(all))
+        return true;
     if (text_printable_length(all) < all.length)
         return false;
-    /* No name may start in the middle of a character. Plain ASCII, which is usual, cannot. */
-    unsigned char any_bits = 0;
-    for (size_t i = 0; i < all.length; i++)
-        any_bits |= (unsigned char)all.bytes[i];
-    if (any_bits < 0x80)
-        return true;
+    /* No name may start in the middle of a character. */
     for (size_t i = begin; i < end && offsets[i] < size; i++)
         faults |= ((unsigned char)names->bytes[offsets[i]] & 0xC0) == 0x80;
     return !faults;

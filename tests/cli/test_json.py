@@ -305,7 +305,7 @@ class Spellings(JsonTest):
                 self.assertEqual(self.visible(self.put("s.txt", content), "--strict"), {"c": ["in", "sky"]})
 
     def test_unknown_keys_warn_once_each_and_fail_under_strict(self):
-        more = {"height": 2, "game": "x", "region": "north", "projection": None}
+        more = {"height": 2, "game": "x", "region": "north", "planes": None}
         lines = [SLAB, *(ball(i, 0, **more) for i in range(3))]
         scene = self.put("s.jsonl", "\n".join(map(json.dumps, lines)))
         self.assertEqual(self.visible(scene), {"slab": ["0", "1", "2"]})

@@ -158,6 +158,27 @@ static void escapes_and_numbers(void **state)
     assert_string_equal(statistic_text(1234567.8).text, "1234568");
 }
 
+static void numbers_are_spelt_short_or_as_printf_would(void **state)
+{
+    (void)state;
+    random_source random = {2};
+    for (int i = 0; i < 100000; i++) {
+        /* Few bits give the ties, and powers of ten the carries. */
+        const int64_t bits = (int64_t)random_bits(&random) / ((int64_t)1 << i % 60);
+        double value = ldexp((double)bits, -(i % 83));
+        if (i < 40)
+            value = nextafter(pow(10, i % 20 - 4), i < 20 ? 0 : HUGE_VAL);
+        char found[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
+        number_text(found, value);
+        assert_true(strtod(found, NULL) == value);
+        snprintf(expected, sizeof expected, "%.15g", value);
+        if (strtod(expected, NULL) != value)
+            snprintf(expected, sizeof expected, "%.17g", value);
+        if (fabs(value) >= 0.1)
+            assert_string_equal(found, expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +188,7 @@ int main(void)
         cmocka_unit_test(small_trees_equal_cjsons),
         cmocka_unit_test(the_writer_places_commas_and_lines),
         cmocka_unit_test(escapes_and_numbers),
+        cmocka_unit_test(numbers_are_spelt_short_or_as_printf_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

@@ -90,8 +90,24 @@ static bool has_version(json_cursor cursor)
     return false;
 }
 
+/* JSON Lines has these keys on every line, and ruling out each other meaning of a key is slow. */
+static bool is_usual_object_key(const char *key)
+{
+    static const char *const keys[] = {"id",     "min",          "max",      "center",
+                                       "radius", "half_extents", "transform"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (key[0] == keys[i][0] && strcmp(key, keys[i]) == 0)
+            return true;
+    }
+    return false;
+}
+
 static part_kind count_key(key_census *census, const json_loop *loop, const json_cursor *value)
 {
+    if (is_usual_object_key(loop->key)) {
+        census->element_keys = true;
+        return PART_UNKNOWN;
+    }
     const int key = key_find(loop->key, SCENE_KEYS, COUNT_OF(SCENE_KEYS));
     if (key >= 0) {
         census->has_list |= key == PART_OBJECT_LIST || key == PART_CAMERA_LIST;

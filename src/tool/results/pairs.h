@@ -17,6 +17,13 @@ typedef struct {
 bool number_name(string_set *names, fcull_text name, const char *what, uint32_t *number,
                  fcull_error *error);
 
+/* Whether the reader should now prefetch its next PREFETCH_BATCH ids. A small set of ids stays in
+ * the cache without that. */
+static inline bool pairs_want_prefetch(const pair_list *pairs)
+{
+    return pairs->count % PREFETCH_BATCH == 0 && pairs->names->ids.list.count > 100000;
+}
+
 bool pairs_add(pair_list *pairs, uint32_t camera, uint32_t id, fcull_error *error);
 
 /* Fills in the result's list for each camera, without repeats. */

@@ -56,6 +56,22 @@ static bool read_name(json_cursor *cursor, string_set *names, const char *what, 
     return ok || json_locate(cursor, at);
 }
 
+/* Escapes are not undone, since a wrong guess only costs time. */
+static void prefetch_ids(const string_set *known, json_cursor cursor, json_loop loop)
+{
+    fcull_text ids[PREFETCH_BATCH];
+    size_t count = 0;
+    cursor.error = NULL;
+    while (count < PREFETCH_BATCH && json_next(&cursor, &loop)) {
+        const char *start = cursor.at;
+        if (!json_skip(&cursor))
+            break;
+        const size_t quote = *start == '"';
+        ids[count++] = (fcull_text){start + quote, (size_t)(cursor.at - start) - 2 * quote};
+    }
+    string_set_prefetch_batch(known, ids, count);
+}
+
 static bool read_visible(result_reader *reader, record *entry)
 {
     json_cursor *cursor = &reader->cursor;
@@ -76,6 +92,8 @@ static bool read_visible(result_reader *reader, record *entry)
             entry->distinct++;
             entry->fingerprint += random_bits(&(random_source){id});
         }
+        if (pairs_want_prefetch(reader->pairs))
+            prefetch_ids(&reader->pairs->names->ids, *cursor, loop);
     }
     entry->listed = loop.count;
     return !loop.failed;

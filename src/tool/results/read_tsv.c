@@ -187,6 +187,16 @@ static bool add_row(pair_list *pairs, const row *found, fcull_error *error)
     return pairs_add(pairs, camera, id, error);
 }
 
+static void prefetch_ids(const string_set *known, line_reader lines)
+{
+    fcull_text ids[PREFETCH_BATCH], line;
+    size_t count = 0;
+    row found;
+    while (count < PREFETCH_BATCH && next_line(&lines, &line) && split(line, &found, NULL))
+        ids[count++] = found.cells[ID];
+    string_set_prefetch_batch(known, ids, count);
+}
+
 /* Reads the cells of a line, whose text may then lie in the reader until its next use. */
 typedef struct {
     bool quoted;
@@ -217,6 +227,8 @@ bool pairs_from_tsv(pair_list *pairs, const char *source, fcull_text text,
             header = line;
         else if (!add_row(pairs, &found, error))
             return fail_within(error, "%s:%zu", source, lines.number);
+        if (pairs_want_prefetch(pairs))
+            prefetch_ids(&pairs->names->ids, lines);
     }
     if (!header.length || !read_cells(&reader, header, &found, error))
         return true;
