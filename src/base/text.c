@@ -68,7 +68,8 @@ size_t text_printable_length(fcull_text text)
             continue;
         }
         const size_t length = utf8_character_length(text.bytes + at, text.length - at);
-        const bool is_control = length == 1 || (length == 2 && bytes[at] == 0xC2 && bytes[at + 1] < 0xA0);
+        const bool is_control =
+            length == 1 || (length == 2 && bytes[at] == 0xC2 && bytes[at + 1] < 0xA0);
         if (!length || is_control)
             return at;
         at += length;

@@ -15,7 +15,7 @@ typedef struct {
 struct fcull_scene {
     object_table objects;
     camera_table cameras;
-    vec3 up;            /* of the first file that states it; zero if none does */
+    vec3 up;         /* of the first file that states it; zero if none does */
     input_file file; /* the file that the objects borrow from, if any */
 
     /* Set by scene_finish. */

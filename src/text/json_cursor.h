@@ -39,7 +39,8 @@ bool json_skip(json_cursor *cursor);
  * NULL on failure; give the result to cJSON_Delete.
  *
  * Threads may parse at once. Every parse writes cJSON's global error pointer, but its README allows
- * that as long as cJSON_GetErrorPtr is never called, and the hooks and the locale stay as they are. */
+ * that as long as cJSON_GetErrorPtr is never called, and the hooks and the locale stay as they are.
+ */
 cJSON *json_parse(json_cursor *cursor);
 
 /* The same for a value that json_skip has not yet seen. */

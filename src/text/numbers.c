@@ -4,8 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const double POWERS_OF_TEN[POWER_OF_TEN_COUNT] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-        1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+const double POWERS_OF_TEN[POWER_OF_TEN_COUNT] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,
+                                                  1e7,  1e8,  1e9,  1e10, 1e11, 1e12, 1e13,
+                                                  1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
 
 /* Writes scaled / 10^decimals, with no zero at the end of the fraction. */
 static void write_decimal(char out[NUMBER_TEXT_SIZE], bool negative, uint64_t scaled, int decimals)

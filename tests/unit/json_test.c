@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "support/testing.h"
 #include "text/escape.h"
@@ -90,6 +91,24 @@ static void the_deepest_value_fits_a_small_stack(void **state)
     pthread_join(thread, &result);
     pthread_attr_destroy(&attributes);
     assert_non_null(result);
+}
+
+static void load_escaped_scene(void *loaded, size_t begin, size_t end)
+{
+    static const char text[] = "{\"id\":\"\\u00e9\",\"center\":[0,0,0.5],\"radius\":1}";
+    for (size_t i = begin; i < end; i++) {
+        fcull_scene *scene = fcull_scene_parse(text, strlen(text), "t", NULL, NULL);
+        ((bool *)loaded)[i] = scene && text_equal(fcull_object_id(scene, 0), text_of("é"));
+        fcull_scene_free(scene);
+    }
+}
+
+static void threads_may_load_scenes_at_once(void **state)
+{
+    (void)state;
+    bool loaded[2000] = {false};
+    parallel_for(4, COUNT_OF(loaded), 10, load_escaped_scene, loaded);
+    assert_null(memchr(loaded, false, sizeof loaded));
 }
 
 static void small_trees_equal_cjsons(void **state)
@@ -185,6 +204,7 @@ int main(void)
         cmocka_unit_test(skipping_checks_the_syntax),
         cmocka_unit_test(only_what_is_used_is_refused),
         cmocka_unit_test(the_deepest_value_fits_a_small_stack),
+        cmocka_unit_test(threads_may_load_scenes_at_once),
         cmocka_unit_test(small_trees_equal_cjsons),
         cmocka_unit_test(the_writer_places_commas_and_lines),
         cmocka_unit_test(escapes_and_numbers),

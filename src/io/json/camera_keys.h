@@ -1,4 +1,5 @@
-/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow. */
+/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow.
+ */
 #ifndef FCULL_IO_JSON_CAMERA_KEYS_H
 #define FCULL_IO_JSON_CAMERA_KEYS_H
 

@@ -16,13 +16,13 @@
     "world "
 #define SCALES " scale scaling scl localscale "
 
-#define ONE_PER_PATH \
-    "cannot change along a path, which has one up and one field of view; give them on the " \
+#define ONE_PER_PATH                                                                               \
+    "cannot change along a path, which has one up and one field of view; give them on the "        \
     "camera, or split the path"
 /* The units of other tools' shifts depend on the sensor and how it is fitted, so none of them is
  * another spelling of `shift`. */
-#define SHIFTS_LENS \
-    "is not read; give the lens \"shift\": [x, y], in shares of the picture's own width and " \
+#define SHIFTS_LENS                                                                                \
+    "is not read; give the lens \"shift\": [x, y], in shares of the picture's own width and "      \
     "height, or give a projection matrix"
 
 /* Marks words that also end many harmless keys, as "enabled" and "up" do. */
@@ -30,12 +30,15 @@
 
 const key_rule KEY_RULES[] = {
     {WHOLE_KEYS " up ups fov fovs fovy fovx yfov fovdegrees fovydegrees fovxdegrees fieldofview "
-     "focallength perspective orthographic projection ", IN_WAYPOINT, IF_NULL, ONE_PER_PATH},
+                "focallength perspective orthographic projection ",
+     IN_WAYPOINT, IF_NULL, ONE_PER_PATH},
     {WHOLE_KEYS " roll rolls ", IN_WAYPOINT, IF_ZERO, ONE_PER_PATH},
-    {WHOLE_KEYS " shiftx shifty lensshift filmoffset viewoffset ", BESIDE_LENS, IF_ZERO, SHIFTS_LENS},
+    {WHOLE_KEYS " shiftx shifty lensshift filmoffset viewoffset ", BESIDE_LENS, IF_ZERO,
+     SHIFTS_LENS},
     {WHOLE_KEYS " principalpoint cx cy ", BESIDE_LENS, IF_NULL, SHIFTS_LENS},
     {WHOLE_KEYS " shift ", BESIDE_LENS, IF_ZERO, "belongs inside perspective or orthographic"},
-    {WHOLE_KEYS " zoom ", BESIDE_LENS, IF_ONE, "is not read; give the zoomed field of view or size"},
+    {WHOLE_KEYS " zoom ", BESIDE_LENS, IF_ONE,
+     "is not read; give the zoomed field of view or size"},
     {MOVES, IN_OBJECT, IF_ZERO, PLACES_OBJECT},
     {TURNS, IN_OBJECT, IF_IDENTITY, PLACES_OBJECT},
     {SCALES, IN_OBJECT, IF_ONE, PLACES_OBJECT},
@@ -53,18 +56,21 @@ const key_rule KEY_RULES[] = {
     {" children child childnodes instances ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_EMPTY,
      "is not read, so what it holds would be lost. List every object under \"objects\", in world "
      "space, or move it under \"extras\""},
-    {WHOLE_KEYS " culled cull culling cullable frustumculling ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_TRUE,
-     "is not read; give an object that must not be culled \"always_visible\": true"},
-    {WHOLE_KEYS " nocull nevercull noculling ignoreculling disableculling nofrustumculling skipculling "
+    {WHOLE_KEYS " culled cull culling cullable frustumculling ", IN_SCENE | IN_OBJECT | IN_CAMERA,
+     IF_TRUE, "is not read; give an object that must not be culled \"always_visible\": true"},
+    {WHOLE_KEYS
+     " nocull nevercull noculling ignoreculling disableculling nofrustumculling skipculling "
      "skipfrustumclipping ignorefrustumculling alwaysselectasactivemesh alwaysdraw alwaysrender "
      "forcevisible alwaysvisible infinitedistance ",
      IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
      "is not read; give an object that must not be culled \"always_visible\": true"},
-    {WHOLE_KEYS " visible isvisible enabled isenabled active isactive activeself activeinhierarchy ",
+    {WHOLE_KEYS
+     " visible isvisible enabled isenabled active isactive activeself activeinhierarchy ",
      IN_OBJECT, IF_TRUE,
      "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
      "\"extras\" to have it culled like any other"},
-    {WHOLE_KEYS " hidden ishidden hide hiderender hiddeningame bhiddeningame disabled ", IN_OBJECT, IF_FALSE,
+    {WHOLE_KEYS " hidden ishidden hide hiderender hiddeningame bhiddeningame disabled ", IN_OBJECT,
+     IF_FALSE,
      "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
      "\"extras\" to have it culled like any other"},
     {" margin pad padding inflate expand grow ", IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART,
@@ -89,8 +95,8 @@ const key_rule KEY_RULES[] = {
      "shift"},
     {" clippingplanes clipplanes ", IN_SCENE | IN_CAMERA, IF_EMPTY,
      "is not read; give the camera all its planes under \"planes\""},
-    {WHOLE_KEYS " reversedz reversez reverseddepth reverseddepthbuffer ", IN_SCENE | IN_CAMERA, IF_FALSE,
-     "is not read; write \"depth_range\": [1, 0]"},
+    {WHOLE_KEYS " reversedz reversez reverseddepth reverseddepthbuffer ", IN_SCENE | IN_CAMERA,
+     IF_FALSE, "is not read; write \"depth_range\": [1, 0]"},
     {WHOLE_KEYS " rowmajor transposed transpose ", IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
      "is not read; write \"matrix_layout\": \"row-major\""},
 };
@@ -160,7 +166,8 @@ uint32_t key_rules_for(const char *key)
     uint32_t rules = 0;
     for (size_t i = 0; i < COUNT_OF(KEY_RULES); i++) {
         const bool whole_only = KEY_RULES[i].words[0] == WHOLE_KEYS[0];
-        const bool by_last_word = !other_subject && !whole_only && is_listed(last, KEY_RULES[i].words);
+        const bool by_last_word =
+            !other_subject && !whole_only && is_listed(last, KEY_RULES[i].words);
         if (by_last_word || is_listed(whole, KEY_RULES[i].words))
             rules |= (uint32_t)1 << i;
     }

@@ -16,11 +16,20 @@ enum {
     BESIDE_TARGET = 8, /* a waypoint, or a camera that is posed by a position or path */
     BESIDE_LENS = 16,  /* a lens, or a camera that has one */
     IN_PART = 32,      /* a lens, region or waypoint */
-    IN_WAYPOINT = 64, /* or in a path's object of lists */
+    IN_WAYPOINT = 64,  /* or in a path's object of lists */
 };
 
 /* The value with which a key would change nothing. */
-typedef enum { IF_ZERO, IF_ONE, IF_IDENTITY, IF_TRUE, IF_FALSE, IF_EMPTY, IF_Y, IF_NULL } harmless_value;
+typedef enum {
+    IF_ZERO,
+    IF_ONE,
+    IF_IDENTITY,
+    IF_TRUE,
+    IF_FALSE,
+    IF_EMPTY,
+    IF_Y,
+    IF_NULL
+} harmless_value;
 
 typedef struct {
     /* Each lies between spaces, and matches a key's last word or all of it. After WHOLE_KEYS, they
@@ -32,7 +41,7 @@ typedef struct {
 } key_rule;
 
 #define PLACES_OBJECT                                                                              \
-    "seems to place the object. If the bounds are local, give the object a \"transform\"; if " \
+    "seems to place the object. If the bounds are local, give the object a \"transform\"; if "     \
     "they are in world space, move it under \"extras\""
 #define PLACES_CAMERA                                                                              \
     "seems to place or turn the camera; give its whole pose as position, target and up, or as a "  \

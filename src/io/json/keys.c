@@ -37,7 +37,8 @@ static const struct {
 };
 
 /* One letter from a key, but words in their own right. */
-static const char *const NOT_SLIPS[] = {"height", "game", "players", "sounds", "rounds", "word", "shiftx", "shifty"};
+static const char *const NOT_SLIPS[] = {"height", "game", "players", "sounds",
+                                        "rounds", "word", "shiftx",  "shifty"};
 
 static bool is_separator(char c)
 {

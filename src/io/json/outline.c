@@ -42,7 +42,8 @@ static bool add_objects(json_outline *outline, part_kind kind, json_run run)
 }
 
 /* Passes over a run that a thread has checked. */
-static bool take_run(json_outline *outline, json_cursor *cursor, part_kind kind, const json_run *run)
+static bool take_run(json_outline *outline, json_cursor *cursor, part_kind kind,
+                     const json_run *run)
 {
     cursor->at = run->end;
     return add_objects(outline, kind, *run);

@@ -3,7 +3,7 @@
 #ifndef FCULL_IO_JSON_OUTLINE_H
 #define FCULL_IO_JSON_OUTLINE_H
 
-#include "io/json/runs.h"
+#include "io/json/run_finder.h"
 
 typedef enum {
     PART_OBJECT_LIST,

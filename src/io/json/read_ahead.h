@@ -1,8 +1,8 @@
 /* Reads runs of objects on several threads, a little ahead of the reader that goes through the file
  * in order.
  *
- * These threads report nothing. A run that has a fault, or a key that may need a warning, is left to
- * that reader. So errors and warnings are the same on any number of threads, and the host's
+ * These threads report nothing. A run that has a fault, or a key that may need a warning, is left
+ * to that reader. So errors and warnings are the same on any number of threads, and the host's
  * callbacks stay on the thread that called the library. */
 #ifndef FCULL_IO_JSON_READ_AHEAD_H
 #define FCULL_IO_JSON_READ_AHEAD_H

@@ -254,8 +254,8 @@ bool json_scene_read(fcull_scene *scene, const json_outline *outline,
     };
     if (!objects_reserve(&scene->objects, outline->object_count, reading.reader.error))
         return fail_within(reading.reader.error, "%s", outline->start.name);
-    const bool ok = read_parts(&reading, outline, read_if_setting) &&
-                    read_elements(&reading, outline);
+    const bool ok =
+        read_parts(&reading, outline, read_if_setting) && read_elements(&reading, outline);
     if (vec3_max_abs(scene->up) == 0)
         scene->up = reading.defaults.up;
     unknown_keys_free(&reading.reader);

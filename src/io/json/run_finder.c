@@ -1,4 +1,4 @@
-#include "io/json/runs.h"
+#include "io/json/run_finder.h"
 
 #include <string.h>
 

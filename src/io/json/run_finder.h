@@ -4,8 +4,8 @@
  * takes a piece of the text, guesses where an element starts in it, and checks elements from there.
  * The outline still goes through the file in order, and when it comes to the very byte where such a
  * run starts, it jumps to the run's end. A wrong guess is never reached, and so does no harm. */
-#ifndef FCULL_IO_JSON_RUNS_H
-#define FCULL_IO_JSON_RUNS_H
+#ifndef FCULL_IO_JSON_RUN_FINDER_H
+#define FCULL_IO_JSON_RUN_FINDER_H
 
 #include "text/json_cursor.h"
 
