@@ -26,7 +26,7 @@ class FailingAllocations(ProgramTest):
         written = [(file.read_bytes(), file.unlink())[0] for file in folder.iterdir()]
         return done.returncode, written, message, int(counts[1])
 
-    def fail_each(self, *arguments, repeatable=True):
+    def fail_each(self, *arguments, repeatable=True, mostly_needed=True):
         status, output, _, count = self.attempt(arguments, 10**9)
         self.assertIn(status, (0, 1))
         numbers = range(1, count + 1, STRIDE)
@@ -40,7 +40,8 @@ class FailingAllocations(ProgramTest):
                 self.assertEqual(found, status, number)
                 self.assertTrue(written == output or not repeatable, number)
         # How often `bench` allocates depends on the clock, so its later numbers may not be reached.
-        self.assertGreater(sum(outcome[0] == 2 for outcome in outcomes), len(numbers) // 2 if repeatable else 5)
+        least = len(numbers) // (2 if mostly_needed else 10) if repeatable else 5
+        self.assertGreater(sum(outcome[0] == 2 for outcome in outcomes), least)
 
     def small(self):
         """Few allocations to read, so that most of the failures fall on the command."""
@@ -50,6 +51,11 @@ class FailingAllocations(ProgramTest):
 
     def test_json_and_binary(self):
         self.fail_each("convert", self.small(), self.put("t.json", SCENE), "s.fcs", "--pad", 1)
+
+    def test_json_on_several_threads(self):
+        """The threads' memory is optional, so most failures must leave the output as it is."""
+        scene = self.put("s.json", [ball(i, i, weight=2, extras="x" * 900) for i in range(400)])
+        self.fail_each("convert", scene, "--threads", 2, mostly_needed=False)
 
     def test_gltf(self):
         for scene in sorted((FIXTURES / "gltf").iterdir()):
