@@ -72,6 +72,8 @@ void fcull_scene_free(fcull_scene *scene)
         return;
     objects_free(&scene->objects);
     cameras_free(&scene->cameras);
+    meshes_free(&scene->meshes);
+    provenance_free(&scene->provenance);
     input_close(&scene->file);
     string_list_free(&scene->renamed_ids);
     release(scene->free_numbers);
@@ -105,6 +107,46 @@ fcull_text fcull_object_id(const fcull_scene *scene, size_t object)
     assert(object < scene->objects.count);
     const replaced_names *names = replaced_names_of(scene, object);
     return names ? text_of(names->id) : string_at(scene_ids(scene), object);
+}
+
+fcull_origin fcull_object_origin(const fcull_scene *scene, size_t object)
+{
+    assert(object < scene->objects.count);
+    if (scene->objects.kind[object] & OBJECT_REMOVED || replaced_names_of(scene, object))
+        return NO_ORIGIN;
+    return provenance_origin(&scene->provenance, object);
+}
+
+bool fcull_scene_has_resources(const fcull_scene *scene)
+{
+    return scene->provenance.has_resources;
+}
+
+size_t fcull_resource_count(const fcull_scene *scene, fcull_resource_kind kind)
+{
+    return scene->provenance.resources[kind].names.set.list.count;
+}
+
+fcull_resource fcull_resource_describe(const fcull_scene *scene, fcull_resource_kind kind,
+                                       size_t number)
+{
+    assert(number < fcull_resource_count(scene, kind));
+    const resource_table *table = &scene->provenance.resources[kind];
+    fcull_resource resource = table->items[number].resource;
+    resource.name = string_at(&table->names.set.list, number);
+    return resource;
+}
+
+const uint32_t *fcull_object_resources(const fcull_scene *scene, size_t object,
+                                       fcull_resource_kind kind, size_t *count)
+{
+    const scene_provenance *provenance = &scene->provenance;
+    resource_list list = {0};
+    if (object < provenance->need_count &&
+        fcull_object_origin(scene, object).node != FCULL_NO_INDEX)
+        list = provenance->needs[object].of_kind[kind];
+    *count = list.count;
+    return list.count ? &provenance->resources[kind].listed[list.first] : NULL;
 }
 
 fcull_text fcull_object_asset(const fcull_scene *scene, size_t object)

@@ -61,6 +61,12 @@ class FailingAllocations(ProgramTest):
         for scene in sorted((FIXTURES / "gltf").iterdir()):
             self.fail_each("convert", scene, "--lights")
 
+    def test_resources_overrides_and_prune(self):
+        files = FIXTURES / "gltf/textured.gltf", self.put("c.json", SLAB), "--primitives"
+        self.fail_each("cull", *files, "--images", "--bytes")
+        self.fail_each("prune", *files)
+        self.fail_each("convert", FIXTURES / "overrides.json")
+
     def test_cull_and_gen(self):
         self.fail_each("cull", self.small(), "--assets", "--groups", "--format", "json", "--camera", "s*")
         self.fail_each("gen", "city", "--objects", 20, "--cameras", 2)
@@ -71,6 +77,11 @@ class FailingAllocations(ProgramTest):
 
     def test_bench(self):
         self.fail_each("bench", self.small(), "--time", 0.001, "--strategy", "bvh", "--moving", 50, repeatable=False)
+
+    def test_plugins(self):
+        given = (self.small(), "--strategy", "scalar", "--plugin", BUILD / "tests/probe.so")
+        self.fail_each("verify", *given, self.put("sky.json", {"always_visible": True}))
+        self.fail_each("bench", *given, "--time", 0.001, "--moving", 50, repeatable=False)
 
     def test_diff_and_check(self):
         self.put("r.json", {"camera": "slab", "visible": ["a~2"]})
