@@ -39,6 +39,12 @@ typedef struct {
 
 uint32_t string_set_find(const string_set *set, fcull_text text);
 
+/* Finds the strings of a list from `begin` up to `end`, and puts string i's number in numbers[i].
+ * In a large set that is several times as quick as finding each, since the cache misses overlap.
+ * The set must have slots. */
+void string_set_find_all(const string_set *set, const string_list *list, size_t begin, size_t end,
+                         uint32_t *numbers);
+
 /* Gives the string's number, adding it if it is new. */
 bool string_set_intern(string_set *set, fcull_text text, uint32_t *number, fcull_error *error);
 
@@ -48,12 +54,6 @@ bool string_set_borrow(string_set *set, const string_list *list, bool *repeats, 
 
 /* Starts loading what a look-up of `text` will need. The set must have slots. */
 void string_set_prefetch(const string_set *set, fcull_text text);
-
-enum { PREFETCH_BATCH = 32 };
-
-/* Loads all that look-ups of up to PREFETCH_BATCH strings will need. In a large set, finding a
- * string takes three cache misses in a row; this lets those of different strings overlap. */
-void string_set_prefetch_batch(const string_set *set, const fcull_text *texts, size_t count);
 
 /* Saves rehashing when the number of strings is known. */
 bool string_set_reserve(string_set *set, size_t count, fcull_error *error);

@@ -27,6 +27,18 @@ static bool shrink(fcull_frustum *frustum, drop_tolerances tolerances)
     return moved;
 }
 
+static bool is_forgiven(const world_bounds *bounds, const fcull_frustum *frustum,
+                        const fcull_frustum *shrunk)
+{
+    /* One plane decides most cases, and needs no room for rounding, which endless bounds lack. */
+    for (size_t p = 0; p < shrunk->plane_count; p++) {
+        const bool has_moved = shrunk->planes[p].offset < frustum->planes[p].offset;
+        if (has_moved && bounds_margin(bounds, &shrunk->planes[p]) < 0)
+            return true;
+    }
+    return bounds_are_apart(bounds, shrunk);
+}
+
 /* Counts the missing objects that the other culler may leave out, and lists the rest. */
 static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *found)
 {
@@ -37,14 +49,15 @@ static void judge_missing(judge *own, const fcull_frustum *frustum, judgement *f
     for (size_t i = 0; i < own->difference.missing_count; i++) {
         placed_object placed;
         place_object(&placed, own->scene, missing[i]);
-        const bool may_be_culled = !placed.fields.always_visible;
-        if (may_be_culled && overlap_of(&placed.bounds, frustum).is_apart)
+        const bool may_be_culled = has_bounds(&placed) && !placed.fields.always_visible;
+        if (may_be_culled && bounds_are_apart(&placed.bounds, frustum))
             found->beside_corner++;
-        else if (may_be_culled && has_tolerance && overlap_of(&placed.bounds, &shrunk).is_apart)
+        else if (may_be_culled && has_tolerance && is_forgiven(&placed.bounds, frustum, &shrunk))
             found->forgiven++;
         else
             missing[found->dropped.count++] = missing[i];
     }
+    own->difference.missing_count = found->dropped.count;
 }
 
 bool judge_create(judge *own, const fcull_scene *scene, drop_tolerances tolerances)
@@ -64,6 +77,16 @@ bool judge_answer(judge *own, const fcull_view *view, id_list expected, id_list 
     if (difference->missing_count)
         judge_missing(own, &view->frustum, found);
     return true;
+}
+
+void judge_excuse_known(judge *own, id_list known, judgement *found)
+{
+    if (!known.count)
+        return;
+    set_difference *difference = &own->difference;
+    difference_excuse(difference, known.ids, known.count);
+    found->known = found->dropped.count - difference->missing_count;
+    found->dropped.count = difference->missing_count;
 }
 
 void judge_free(judge *own)
@@ -88,6 +111,25 @@ mismatch mismatch_of(const fcull_scene *scene, uint32_t object, const fcull_view
     if (verdict->margin < HUGE_VAL)
         found.plane_depth = depth_of(frustum, &frustum->planes[verdict->plane]);
     return found;
+}
+
+clause mismatch_in_words(const mismatch *wrong, const fcull_frustum *frustum)
+{
+    const fcull_verdict *verdict = &wrong->verdict;
+    if (verdict->margin == HUGE_VAL && verdict->reason == FCULL_VISIBLE)
+        return clause_of(frustum->plane_count ? "its bounds are endless"
+                                              : "the camera has no planes");
+    if (verdict->margin == HUGE_VAL)
+        return clause_of("%s", reason_in_brief(verdict->reason));
+    const short_text length = measure_text(fabs(verdict->margin));
+    const short_text plane = plane_phrase(frustum, verdict->plane);
+    if (!verdict->visible)
+        return clause_of("%s outside %s", length.text, plane.text);
+    if (verdict->margin >= wrong->plane_depth)
+        return clause_of("%s inside %s", length.text, plane.text);
+    /* The share is the number that --depth-tolerance is compared with. */
+    return clause_of("%s inside %s (%s of its depth)", length.text, plane.text,
+                     rounded_text(verdict->margin / wrong->plane_depth).text);
 }
 
 int mismatch_compare(const void *a, const void *b)

@@ -177,24 +177,13 @@ static bool add_row(pair_list *pairs, const row *found, fcull_error *error)
     /* Most lines have the camera of the line before, which saves a look-up. */
     if (!pairs->count ||
         !text_equal(found->cells[CAMERA], string_at(&names->cameras.list, camera))) {
-        if (!number_name(&names->cameras, found->cells[CAMERA], "the camera", &camera, error))
+        if (!check_name(found->cells[CAMERA], "the camera", error) ||
+            !string_set_intern(&names->cameras, found->cells[CAMERA], &camera, error))
             return false;
     }
-    uint32_t id = STRING_ABSENT;
-    if (found->cells[ID].length &&
-        !number_name(&names->ids, found->cells[ID], "the id", &id, error))
+    if (found->cells[ID].length && !check_name(found->cells[ID], "the id", error))
         return false;
-    return pairs_add(pairs, camera, id, error);
-}
-
-static void prefetch_ids(const string_set *known, line_reader lines)
-{
-    fcull_text ids[PREFETCH_BATCH], line;
-    size_t count = 0;
-    row found;
-    while (count < PREFETCH_BATCH && next_line(&lines, &line) && split(line, &found, NULL))
-        ids[count++] = found.cells[ID];
-    string_set_prefetch_batch(known, ids, count);
+    return pairs_add(pairs, camera, found->cells[ID], error);
 }
 
 /* Reads the cells of a line, whose text may then lie in the reader until its next use. */
@@ -227,8 +216,6 @@ bool pairs_from_tsv(pair_list *pairs, const char *source, fcull_text text,
             header = line;
         else if (!add_row(pairs, &found, error))
             return fail_within(error, "%s:%zu", source, lines.number);
-        if (pairs_want_prefetch(pairs))
-            prefetch_ids(&pairs->names->ids, lines);
     }
     if (!header.length || !read_cells(&reader, header, &found, error))
         return true;
