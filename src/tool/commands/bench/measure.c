@@ -50,7 +50,8 @@ static bool build(session *s, size_t i)
 {
     if (s->plugin_views[i])
         return fcull_plugin_rebuild(s->cullers[i], s->error);
-    const fcull_index_options options = {.isa = s->options->isa, .threads = s->options->threads};
+    const fcull_index_options options = {
+        .isa = s->options->isa, .threads = s->options->threads, .device = s->options->device};
     fcull_culler_free(s->cullers[i]);
     s->cullers[i] = fcull_culler_create(&s->options->types[i], s->scene, &options, s->error);
     return s->cullers[i];
@@ -309,6 +310,9 @@ static bool add_culler(session *s, size_t i, size_t reference_cameras)
         result->isa = info.isa;
         result->index_bytes = info.bytes;
     }
+    fcull_gpu_info gpu;
+    if (fcull_gpu_describe(s->cullers[i], &gpu))
+        result->index_bytes = gpu.bytes;
     return true;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const fcull_culler_type *types; /* strategies, and then plug-ins */
     size_t type_count;
-    const char *isa;
+    const char *isa, *device;
     unsigned threads;       /* for what is timed */
     unsigned other_threads; /* for verifying and counting */
     double round_ns;        /* how long to measure for */
@@ -75,6 +75,13 @@ bool session_count_and_verify(session *s, const selection *chosen);
 /* Marks as not verified each culler that fails against the reference on these cameras, and adds
  * to its counts of wrong objects. */
 bool session_verify(session *s, const selection *cameras);
+
+/* ---- gpu.c */
+
+/* Fills in report->gpu, if the GPU is among the options' cullers. Call it before anything else uses
+ * the GPU, as only a process's first start-up is a true one. */
+bool bench_gpu(bench_report *report, const selection *chosen, const bench_options *options,
+               fcull_error *error);
 
 /* ---- moving.c */
 
