@@ -6,7 +6,7 @@
 #include "cull/index.h"
 #include "cull/ordered.h"
 #include "cull/query.h"
-#include "cull/runs.h"
+#include "cull/subtree_runs.h"
 
 typedef struct runner runner;
 

@@ -40,7 +40,7 @@ bool json_edits_remove(json_edits *edits, json_cursor cursor,
         const char *begin = opener == '{' ? loop.key_at : cursor.at;
         if (!any_stays && previous_end)
             edits->items[edits->count - 1].end = begin;
-        if (!json_skip(&cursor, NULL))
+        if (!json_skip(&cursor))
             return false;
         const json_edit removal = {
             .begin = any_stays ? previous_end : begin, .end = cursor.at, .replacement = ""};

@@ -6,11 +6,9 @@
 #include "text/json_values.h"
 #include "text/numbers.h"
 
-/* The pieces are a few bytes long, so a call to fwrite would cost more than the copying. */
 static void put_text(FILE *out, fcull_text text)
 {
-    for (size_t i = 0; i < text.length; i++)
-        putc_unlocked(text.bytes[i], out);
+    fwrite_unlocked(text.bytes, 1, text.length, out);
 }
 
 /* Escapes a piece at a time, so that text of any length takes little stack. */
@@ -111,8 +109,8 @@ void json_write_flag(json_writer *json, const char *key, bool flag)
 
 void json_write_count(json_writer *json, const char *key, uint64_t count)
 {
-    char digits[NUMBER_TEXT_SIZE] = "";
-    write_literal(json, key, text_of(decimal_before(&digits[sizeof digits - 1], count)));
+    char digits[NUMBER_TEXT_SIZE];
+    write_literal(json, key, decimal_text(digits, count));
 }
 
 void json_write_id(json_writer *json, const char *key, fcull_text id, bool was_integer)

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "support/testing.h"
 #include "text/escape.h"
-#include "text/json_small.h"
+#include "text/json_tree.h"
 #include "text/json_values.h"
 #include "text/json_writer.h"
 #include "text/numbers.h"
@@ -35,16 +36,14 @@ static void skipping_checks_the_syntax(void **state)
                                "[1.2.3]",  "[.5]",  "[\"\\x\"]", "[1:2]"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         json_cursor cursor = cursor_on(bad[i]);
-        assert_false(json_skip(&cursor, NULL));
+        assert_false(json_skip(&cursor));
     }
     const char *good = "[{}, {\"a\" : [[], -1.5e+3, 012, 1., true, null, \"\\u0000é\"]}, 1]";
     for (size_t length = 0; length <= strlen(good); length++) {
         char *exact = memcpy(allocate_bytes(length), good, length);
         json_cursor cursor = json_open("t", (fcull_text){exact, length}, &error);
-        size_t children = 0;
         const bool whole = length == strlen(good);
-        assert_int_equal(json_skip(&cursor, &children), whole);
-        assert_int_equal(children, whole ? 2 : 0);
+        assert_int_equal(json_skip(&cursor), whole);
         release(exact);
     }
 }
@@ -94,19 +93,37 @@ static void the_deepest_value_fits_a_small_stack(void **state)
     assert_non_null(result);
 }
 
+static void load_escaped_scene(void *loaded, size_t begin, size_t end)
+{
+    static const char text[] = "{\"id\":\"\\u00e9\",\"center\":[0,0,0.5],\"radius\":1}";
+    for (size_t i = begin; i < end; i++) {
+        fcull_scene *scene = fcull_scene_parse(text, strlen(text), "t", NULL, NULL);
+        ((bool *)loaded)[i] = scene && text_equal(fcull_object_id(scene, 0), text_of("é"));
+        fcull_scene_free(scene);
+    }
+}
+
+static void threads_may_load_scenes_at_once(void **state)
+{
+    (void)state;
+    bool loaded[2000] = {false};
+    parallel_for(4, COUNT_OF(loaded), 10, load_escaped_scene, loaded);
+    assert_null(memchr(loaded, false, sizeof loaded));
+}
+
 static void small_trees_equal_cjsons(void **state)
 {
     (void)state;
-    static json_small_tree tree;
+    json_tree *tree = json_tree_create();
     random_source random = {1};
     for (int i = 0; i < 20000; i++) {
         char text[200];
         const double value = ldexp((double)(int64_t)random_bits(&random), -(i % 90));
         snprintf(text, sizeof text,
-                 "{\"a\": [%.*g, %.*f, -0, {}], \"é\":\"\",\"c\":true,\"d\":null}", 1 + i % 17,
-                 value, i % 16, value);
+                 "{\"a\": [%.*g, %.*f, -0, {}], \"é\":\"\",\"c\":true,\"d\":null}", 1 + i % 19,
+                 value, i % 21, value);
         json_cursor cursor = cursor_on(text);
-        const cJSON *small = json_parse_small(&cursor, &tree);
+        const cJSON *small = json_tree_parse(tree, &cursor);
         cJSON *expected = parsed(text);
         assert_ptr_equal(cursor.at, cursor.end);
         assert_true(json_check_repeat(small, expected, "", &error));
@@ -114,8 +131,12 @@ static void small_trees_equal_cjsons(void **state)
         cJSON_Delete(expected);
     }
     json_cursor escaped = cursor_on("{\"a\":\"\\n\"}");
-    assert_null(json_parse_small(&escaped, &tree));
-    assert_ptr_equal(escaped.at, escaped.begin);
+    assert_string_equal(json_tree_parse(tree, &escaped)->child->valuestring, "\n");
+    /* Each lies halfway between two doubles. */
+    json_cursor ties = cursor_on("{\"a\":9007199254740993,\"b\":4503599627370497.5}");
+    const cJSON *first = json_tree_parse(tree, &ties)->child;
+    assert_true(first->valuedouble == 0x1p53 && first->next->valuedouble == 0x1p52 + 2);
+    json_tree_free(tree);
 }
 
 static void the_writer_places_commas_and_lines(void **state)
@@ -156,15 +177,38 @@ static void escapes_and_numbers(void **state)
     assert_string_equal(statistic_text(1234567.8).text, "1234568");
 }
 
+static void numbers_are_spelt_short_or_as_printf_would(void **state)
+{
+    (void)state;
+    random_source random = {2};
+    for (int i = 0; i < 100000; i++) {
+        /* Few bits give the ties, and powers of ten the carries. */
+        const int64_t bits = (int64_t)random_bits(&random) / ((int64_t)1 << i % 60);
+        double value = ldexp((double)bits, -(i % 83));
+        if (i < 40)
+            value = nextafter(pow(10, i % 20 - 4), i < 20 ? 0 : HUGE_VAL);
+        char found[NUMBER_TEXT_SIZE], expected[NUMBER_TEXT_SIZE];
+        number_text(found, value);
+        assert_true(strtod(found, NULL) == value);
+        snprintf(expected, sizeof expected, "%.15g", value);
+        if (strtod(expected, NULL) != value)
+            snprintf(expected, sizeof expected, "%.17g", value);
+        if (fabs(value) >= 0.1)
+            assert_string_equal(found, expected);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(skipping_checks_the_syntax),
         cmocka_unit_test(only_what_is_used_is_refused),
         cmocka_unit_test(the_deepest_value_fits_a_small_stack),
+        cmocka_unit_test(threads_may_load_scenes_at_once),
         cmocka_unit_test(small_trees_equal_cjsons),
         cmocka_unit_test(the_writer_places_commas_and_lines),
         cmocka_unit_test(escapes_and_numbers),
+        cmocka_unit_test(numbers_are_spelt_short_or_as_printf_would),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
 }

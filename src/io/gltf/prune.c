@@ -83,7 +83,7 @@ static bool remove_under(json_edits *edits, json_cursor cursor, const char *key,
     while (json_next(&cursor, &loop)) {
         if (strcmp(loop.key, key) == 0 && !json_edits_remove(edits, cursor, is_removed, context))
             return false;
-        if (!json_skip(&cursor, NULL))
+        if (!json_skip(&cursor))
             return false;
     }
     return !loop.failed;
@@ -129,7 +129,7 @@ static bool redirect_uris(pruning *job, json_cursor *cursor, int depth)
 {
     const int opener = json_peek(cursor);
     if ((opener != '{' && opener != '[') || depth == MAX_URI_DEPTH)
-        return json_skip(cursor, NULL);
+        return json_skip(cursor);
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
         const bool is_uri = strcmp(loop.key, "uri") == 0 || strcmp(loop.key, "schemaUri") == 0;
@@ -137,7 +137,7 @@ static bool redirect_uris(pruning *job, json_cursor *cursor, int depth)
         if (is_uri && json_peek(cursor) == '"')
             ok = redirect_uri(job, cursor);
         else if (strcmp(loop.key, "extras") == 0)
-            ok = json_skip(cursor, NULL);
+            ok = json_skip(cursor);
         else
             ok = redirect_uris(job, cursor, depth + 1);
         if (!ok)

@@ -1,4 +1,4 @@
-#include "cull/runs.h"
+#include "cull/subtree_runs.h"
 
 uint64_t *runs_make_totals(const segment *part, const uint64_t *summands)
 {

@@ -1,8 +1,8 @@
 /* Short cuts for sums and unions over many views. A tree lists each subtree that is wholly inside a
  * frustum as one run of its order. A run's sum is the difference of two running totals, and a run
  * that a union has met before needs no second look. Only the other objects are looked up. */
-#ifndef FCULL_CULL_RUNS_H
-#define FCULL_CULL_RUNS_H
+#ifndef FCULL_CULL_SUBTREE_RUNS_H
+#define FCULL_CULL_SUBTREE_RUNS_H
 
 #include "base/bitset.h"
 #include "cull/kernel/kernel.h"
