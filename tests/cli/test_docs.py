@@ -89,6 +89,16 @@ class Docs(ProgramTest):
         named = set(re.findall(r"\w+", (ROOT / "man/fcull.3").read_text()))
         self.assertEqual(set(re.findall(r"\bfcull_\w+(?=\()", headers)) - named, set())
 
+    def test_help_has_the_common_options_first(self):
+        def headings(command):
+            return re.findall(r"(?m)^(\S.*):\n  -", self.fcull(command, "--help"))
+
+        self.assertEqual(headings("cull"), ["Options", "Reading scenes", "Time", "Tuning"])
+        self.assertEqual(headings("diff"), ["Options"])
+        for command in self.commands():
+            options = re.findall(r"(?m)^  (?:-\w, )?(--[a-z-]+)", self.fcull(command, "--help"))
+            self.assertCountEqual(options, set(options))
+
     def test_bash_completion(self):
         self.put("level.json", "")
         for typed, expected in (("ver", "verify"), ("cull --inv", "--invert"), ("cull --strategy b", "bvh"),

@@ -25,8 +25,8 @@ const command CONVERT_COMMAND = {
     .summary = "write scenes as one JSON or binary file",
     .description =
         "Joins the scenes and writes one file, JSON (.json) or binary (.fcs), that gives\n"
-        "the same results. Binary scenes open many times faster. Whatever --pad,\n"
-        "--aspect, --depth-range and --lights add is written too.\n",
+        "the same results, except that it holds no time, triangles or materials. Binary\n"
+        "scenes open many times faster. What the options below add is written too.\n",
     .examples = "  fcull convert scenes/room.json -o room.fcs\n"
                 "  fcull convert scenes/room.json --to binary | fcull cull -\n",
     .options = (const option_spec *const[]){&OPTION_TO, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},

@@ -288,9 +288,9 @@ const command BENCH_COMMAND = {
                 "  fcull bench city.fcs --time 0.5 --moving 1\n"
                 "  fcull bench city.fcs --time 0.5 --chart sweep.svg --format markdown\n"
                 "  fcull bench city.fcs --time 0.5 --format json -o baseline.json\n",
-    .options = (const option_spec *const[]){&FORMAT, &TIME, &SWEEP, &CHART, &MOVING, &BASELINE,
-                                            &MAX_SLOWDOWN, &OPTION_STRATEGIES, &OPTION_ISA,
-                                            &OPTION_DEVICE, PLUGIN_OPTIONS, &OPTION_OCCLUSION,
-                                            CAMERA_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
+    .options = (const option_spec *const[]){&FORMAT, &TIME, &OPTION_STRATEGIES, PLUGIN_OPTIONS,
+                                            &BASELINE, &MAX_SLOWDOWN, &SWEEP, &CHART, &MOVING,
+                                            &OPTION_OCCLUSION, CAMERA_OPTIONS, &OPTION_ISA,
+                                            &OPTION_DEVICE, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };

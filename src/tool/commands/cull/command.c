@@ -151,8 +151,8 @@ const command CULL_COMMAND = {
                 "  fcull cull scenes/room.json --camera 'door*' --format jsonl\n"
                 "  fcull cull scenes/room.json --assets --format ids --invert -o unused.txt\n",
     .options =
-        (const option_spec *const[]){&FORMAT, &ASSETS, &MATERIALS, &IMAGES, &BYTES, &NODES, &GROUPS,
-                                     &INVERT, &NUL_LINES, &OPTION_OCCLUSION, CAMERA_OPTIONS,
+        (const option_spec *const[]){&FORMAT, CAMERA_OPTIONS, &ASSETS, &INVERT, &OPTION_OCCLUSION,
+                                     &GROUPS, &MATERIALS, &IMAGES, &BYTES, &NODES, &NUL_LINES,
                                      INDEX_OPTIONS, SCENE_OPTIONS, OUTPUT_OPTIONS, NULL},
     .run = run,
 };
