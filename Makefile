@@ -1,6 +1,6 @@
 # make            build/fcull and the libraries (V=1 shows the commands)
 # make deps       install what is missing (Debian, Ubuntu); elsewhere, name it
-# make demo       cull, verify and time a generated city
+# make demo       cull a shot and a generated city, with and without occlusion, and time it
 # make test       make lint       make fuzz       make bench       make bench-gpu
 # make peers      the cullers that `make bench` compares with, as plug-ins in build/peers
 # make install    make uninstall  make dist       (PREFIX, DESTDIR, CC, CFLAGS and LDFLAGS apply)
@@ -119,10 +119,14 @@ $(BUILD)/lib%.a:
 	$(call step,AR) $(AR) rcs $@ $(@:.a=.o)
 
 demo: $(BUILD)/fcull
-	$< gen city --objects 200000 --cameras 8 -o $(BUILD)/city.fcs
+	@printf '\n# The frames of a shot in which each object is seen\n'
+	$< cull scenes/shot.gltf --fps 24 --format ranges
+	@printf '\n# How many objects each camera sees in a city, and then without those behind buildings\n'
+	$< gen city --objects 200000 --cameras 3 -o $(BUILD)/city.fcs
 	$< cull $(BUILD)/city.fcs --format summary
-	$< verify $(BUILD)/city.fcs
-	$< bench $(BUILD)/city.fcs
+	$< cull $(BUILD)/city.fcs --format summary --occlusion
+	@printf '\n# Each strategy, verified against the reference and timed\n'
+	$< bench $(BUILD)/city.fcs --time 1
 
 # What fcull is set against gets the best code that Clang can make for this CPU. The float32 kernel
 # keeps vectors on the stack, and is a tenth slower unless that is aligned.

@@ -16,8 +16,11 @@ def from_roff(text):
 
 
 def expecting_a_difference(script):
-    """`COMMAND || echo TEXT` shows a command that may exit with 1. It must not hide trouble."""
-    return re.sub(r"\|\|\s+echo\b", '|| [[ ${PIPESTATUS[*]} =~ ^(0 )*1$ ]] || exit 2; :', script)
+    """A command marked `# exits with 1` must do so. One marked `# exits with 1 if ...`, or followed
+    by `|| echo TEXT`, may. None may hide trouble."""
+    only_one = "|| [[ ${PIPESTATUS[*]} =~ ^(0 )*1$ ]] || exit 2; :"
+    script = re.sub(r"\|\|\s+echo\b|# exits with 1 if .*", only_one, script)
+    return re.sub(r"(?m)# exits with 1$", "&& exit 2 " + only_one, script)
 
 
 def pattern_of(shown):
@@ -57,6 +60,12 @@ class Docs(ProgramTest):
         self.shell(expecting_a_difference("true | (exit 1) || echo changed"))
         for trouble in "(exit 2) ||\n  echo changed", "(exit 2) | (exit 1) || echo changed":
             self.assertRaises(AssertionError, self.shell, expecting_a_difference(trouble))
+
+    def test_an_example_exits_as_it_says(self):
+        for right in "true | false  # exits with 1", "true  # exits with 1 if slower":
+            self.shell(expecting_a_difference(right))
+        for wrong in "true  # exits with 1", "(exit 2)  # exits with 1", "(exit 2)  # exits with 1 if slower":
+            self.assertRaises(AssertionError, self.shell, expecting_a_difference(wrong))
 
     def test_help_examples(self):
         for command in ["", *self.commands()]:
