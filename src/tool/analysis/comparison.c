@@ -3,11 +3,8 @@
  * the batch runs it, and the visit asks the reference and the others. */
 #include "tool/analysis/comparison.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/text.h"
-#include "geometry/frustum.h"
 #include "tool/print/sinks.h"
 
 typedef struct {
@@ -112,9 +109,8 @@ static void take_plugin_answer(void *context, size_t view, const fcull_visible *
         tried->out_of_memory = true;
         return;
     }
-    const double percent = tried->job->rules.max_extra * (1 + ROUNDING_ALLOWANCE);
-    const bool extra_allowed = percent == HUGE_VAL || 100 * (double)judged.extra.count <=
-                                                          percent * (double)expected->count;
+    const bool extra_allowed =
+        rules_allow_extra(&tried->job->rules, judged.extra.count, expected->count);
     contender *checked = tried->checked;
     add_totals(checked, found);
     checked->missing += judged.dropped.count;

@@ -7,12 +7,6 @@
 #include "tool/analysis/judgement.h"
 #include "tool/analysis/selection.h"
 
-/* What a plug-in is allowed. A strategy must give the reference's very set. */
-typedef struct {
-    drop_tolerances tolerances;
-    double max_extra; /* in percent of what the camera sees; HUGE_VAL for any number */
-} answer_rules;
-
 /* A culler to check, and its totals over all cameras. */
 typedef struct {
     const fcull_culler *culler;
@@ -39,8 +33,8 @@ bool is_reference(const fcull_culler_type *type);
 typedef struct {
     const fcull_scene *scene; /* the cullers' */
     const selection *chosen;  /* the cameras, which may be those of another scene */
-    answer_rules rules;
-    FILE *differences; /* gets a line for each wrong id; may be NULL */
+    answer_rules rules;       /* for plug-ins; a strategy must give the reference's very set */
+    FILE *differences;        /* gets a line for each wrong id; may be NULL */
     unsigned threads;
     const fcull_occlusion *occlusion; /* if given, it is applied to every list */
     fcull_progress progress;

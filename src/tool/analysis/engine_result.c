@@ -1,7 +1,6 @@
 /* Matches another culler's result to the scene, so that a broken exporter cannot pass. */
 #include "tool/analysis/engine_result.h"
 
-#include "geometry/frustum.h"
 #include "tool/analysis/partition.h"
 
 /* Gives the scene's camera names and ids the numbers that they have in the scene. A name that the
@@ -100,10 +99,4 @@ bool engine_judge(const engine_result *engine, size_t camera, const fcull_batch_
         return false;
     judge_excuse_known(own, result_list(&engine->known, camera), found);
     return true;
-}
-
-bool engine_may_keep(const engine_result *engine, size_t extra, size_t visible)
-{
-    const double percent = engine->options.max_extra * (1 + ROUNDING_ALLOWANCE);
-    return percent == HUGE_VAL || 100 * (double)extra <= percent * (double)visible;
 }

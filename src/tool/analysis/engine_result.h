@@ -8,8 +8,7 @@
 typedef struct {
     const char *path;       /* of the result; NULL if there is none */
     const char *known_path; /* of the drops that are already known; may be NULL */
-    drop_tolerances tolerances;
-    double max_extra; /* in percent of what a camera sees; HUGE_VAL for any number */
+    answer_rules rules;
 } engine_options;
 
 /* Cameras and objects have the numbers that they have in the scene. */
@@ -28,8 +27,5 @@ void engine_result_free(engine_result *engine);
  * Returns false without memory. */
 bool engine_judge(const engine_result *engine, size_t camera, const fcull_batch_result *expected,
                   judge *own, judgement *found);
-
-/* Whether a camera that sees `visible` objects may list `extra` more. */
-bool engine_may_keep(const engine_result *engine, size_t extra, size_t visible);
 
 #endif

@@ -4,6 +4,12 @@
 #include "tool/analysis/overlap.h"
 #include "tool/analysis/statistics.h"
 
+bool rules_allow_extra(const answer_rules *rules, size_t extra, size_t visible)
+{
+    const double percent = rules->max_extra * (1 + ROUNDING_ALLOWANCE);
+    return percent == HUGE_VAL || 100 * (double)extra <= percent * (double)visible;
+}
+
 /* How far a near or far plane is from the eye. 0 for any other plane, and without an eye. */
 static double depth_of(const fcull_frustum *frustum, const fcull_plane *plane)
 {

@@ -12,6 +12,15 @@ typedef struct {
     double depth_share; /* at a near or far plane, as a share of its distance from the eye */
 } drop_tolerances;
 
+/* What the other culler is allowed. */
+typedef struct {
+    drop_tolerances tolerances;
+    double max_extra; /* in percent of what a camera sees; HUGE_VAL for any number */
+} answer_rules;
+
+/* Whether a camera that sees `visible` objects may list `extra` more. */
+bool rules_allow_extra(const answer_rules *rules, size_t extra, size_t visible);
+
 /* The lists last until the judge's next answer. */
 typedef struct {
     id_list dropped;      /* left out, though they really meet the frustum; ascending */

@@ -5,7 +5,7 @@
 #include "tool/analysis/engine_result.h"
 #include "tool/cli/options.h"
 
-extern const option_spec OPTION_AGAINST, OPTION_MAX_EXTRA, OPTION_ALLOW_EXTRA, OPTION_KNOWN;
+extern const option_spec OPTION_AGAINST, OPTION_KNOWN;
 
 #define AGAINST_OPTIONS                                                                            \
     &OPTION_AGAINST, &OPTION_MAX_EXTRA, &OPTION_ALLOW_EXTRA, &OPTION_KNOWN, &OPTION_TOLERANCE,     \

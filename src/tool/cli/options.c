@@ -4,6 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+
 enum { DEFAULT_LIST_LIMIT = 10 };
 enum { REPORT_TEXT, REPORT_JSON };
 
@@ -30,6 +32,10 @@ const option_spec OPTION_TO = {.name = "to",
                                .value = "F",
                                .help = "the format, if -o does not end in .json or .fcs",
                                .choice = scene_format_choice};
+const option_spec OPTION_MAX_EXTRA = {
+    .name = "max-extra", .value = "PCT", .help = "let it keep this much more than a camera sees"};
+const option_spec OPTION_ALLOW_EXTRA = {
+    .name = "allow-extra", .help = "let it keep any number of objects that fcull culls"};
 const option_spec OPTION_TOLERANCE = {
     .name = "tolerance", .value = "D", .help = "let it drop what is inside by less than D"};
 const option_spec OPTION_DEPTH_TOLERANCE = {
@@ -56,11 +62,19 @@ bool read_report_form(const invocation *call, report_form *form)
     return read_list_limit(call, &form->limit);
 }
 
-bool read_drop_tolerances(const invocation *call, drop_tolerances *tolerances)
+bool read_answer_rules(const invocation *call, const option_spec *source, answer_rules *rules)
 {
+    static const option_spec *const options[] = {&OPTION_MAX_EXTRA, &OPTION_ALLOW_EXTRA,
+                                                 &OPTION_TOLERANCE, &OPTION_DEPTH_TOLERANCE};
+    for (size_t i = 0; i < COUNT_OF(options); i++) {
+        if (option_text(call, options[i]) && !option_text(call, source))
+            return fail(call->error, "--%s needs --%s", options[i]->name, source->name);
+    }
     const double most_of_depth = 0.5; /* any more would forgive most of the frustum */
-    *tolerances = (drop_tolerances){0};
-    return option_number(call, &OPTION_TOLERANCE, 0, HUGE_VAL, &tolerances->distance) &&
+    *rules = (answer_rules){.max_extra = option_text(call, &OPTION_ALLOW_EXTRA) ? HUGE_VAL : 0};
+    drop_tolerances *tolerances = &rules->tolerances;
+    return option_number(call, &OPTION_MAX_EXTRA, 0, HUGE_VAL, &rules->max_extra) &&
+           option_number(call, &OPTION_TOLERANCE, 0, HUGE_VAL, &tolerances->distance) &&
            option_number(call, &OPTION_DEPTH_TOLERANCE, 0, most_of_depth, &tolerances->depth_share);
 }
 

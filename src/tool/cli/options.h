@@ -6,7 +6,8 @@
 #include "tool/cli/command.h"
 
 extern const option_spec OPTION_LIST_LIMIT, OPTION_REPORT_FORMAT, OPTION_TO;
-extern const option_spec OPTION_TOLERANCE, OPTION_DEPTH_TOLERANCE;
+extern const option_spec OPTION_MAX_EXTRA, OPTION_ALLOW_EXTRA, OPTION_TOLERANCE,
+    OPTION_DEPTH_TOLERANCE;
 
 /* Reads --limit: how many entries of a long list to show. SIZE_MAX stands for all. */
 bool read_list_limit(const invocation *call, size_t *limit);
@@ -19,8 +20,9 @@ typedef struct {
 /* Reads --format and --limit, for a command that reports either to people or as JSON. */
 bool read_report_form(const invocation *call, report_form *form);
 
-/* Reads --tolerance and --depth-tolerance, for a command that judges another culler. */
-bool read_drop_tolerances(const invocation *call, drop_tolerances *tolerances);
+/* Reads --max-extra, --allow-extra and the tolerances, for a command that judges another culler.
+ * Refuses any of them without `source`, the option that names that culler or its result. */
+bool read_answer_rules(const invocation *call, const option_spec *source, answer_rules *rules);
 
 /* The format to write a scene in: from --to, else the ending of the -o file, else JSON. */
 bool scene_format_of(const invocation *call, fcull_scene_format *format);

@@ -1,6 +1,5 @@
 #include "tool/cli/plugins.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -10,24 +9,6 @@ const option_spec OPTION_PLUGIN = {.name = "plugin",
                                    .help = "also run your own culler; may be repeated",
                                    .role = READS_FILE,
                                    .repeats = true};
-const option_spec OPTION_PLUGIN_ALLOW_EXTRA = {.name = "allow-extra",
-                                               .help = "let it keep what fcull culls"};
-const option_spec OPTION_PLUGIN_MAX_EXTRA = {
-    .name = "max-extra",
-    .value = "PCT",
-    .help = "the same, up to this share of what a camera sees"};
-
-static bool read_rules(const invocation *call, answer_rules *rules)
-{
-    static const option_spec *const options[] = {PLUGIN_OPTIONS};
-    for (size_t i = 0; i < COUNT_OF(options); i++) {
-        if (option_text(call, options[i]) && !option_text(call, &OPTION_PLUGIN))
-            return fail(call->error, "--%s needs --plugin", options[i]->name);
-    }
-    rules->max_extra = option_text(call, &OPTION_PLUGIN_ALLOW_EXTRA) ? HUGE_VAL : 0;
-    return option_number(call, &OPTION_PLUGIN_MAX_EXTRA, 0, HUGE_VAL, &rules->max_extra) &&
-           read_drop_tolerances(call, &rules->tolerances);
-}
 
 /* Every strategy's name is taken, run or not, so that a baseline's names mean one thing. */
 static bool is_taken(const char *name, const plugin_list *plugins, const named_plugin *newcomer)
@@ -66,7 +47,7 @@ bool plugins_load(plugin_list *plugins, const invocation *call)
     *plugins = (plugin_list){.each = allocate(call->given_count, sizeof *plugins->each)};
     if (!plugins->each)
         return fail_memory(call->error);
-    if (!read_rules(call, &plugins->rules))
+    if (!read_answer_rules(call, &OPTION_PLUGIN, &plugins->rules))
         return false;
     for (size_t i = 0; i < call->given_count; i++) {
         const given_option *given = &call->given[i];

@@ -6,10 +6,10 @@
 #include "tool/cli/job.h"
 #include "tool/cli/options.h"
 
-extern const option_spec OPTION_PLUGIN, OPTION_PLUGIN_ALLOW_EXTRA, OPTION_PLUGIN_MAX_EXTRA;
+extern const option_spec OPTION_PLUGIN;
 
 #define PLUGIN_OPTIONS                                                                             \
-    &OPTION_PLUGIN, &OPTION_PLUGIN_ALLOW_EXTRA, &OPTION_PLUGIN_MAX_EXTRA, &OPTION_TOLERANCE,       \
+    &OPTION_PLUGIN, &OPTION_ALLOW_EXTRA, &OPTION_MAX_EXTRA, &OPTION_TOLERANCE,                     \
         &OPTION_DEPTH_TOLERANCE
 
 typedef struct {

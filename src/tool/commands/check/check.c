@@ -96,7 +96,7 @@ static bool compare_lists(const checker *state, const fcull_batch_result *result
         tally_drops(&own->drops, state->scene, frustum, own->mismatches, judged.dropped.count,
                     result_list(&engine->kept, camera));
     }
-    if (!engine_may_keep(engine, judged.extra.count, found->visible)) {
+    if (!rules_allow_extra(&engine->options.rules, judged.extra.count, found->visible)) {
         if (!list_mismatches(state, result, judged.extra, &found->extra))
             return false;
         tally_extras(&own->extras, own->mismatches, judged.extra.count);
@@ -258,7 +258,8 @@ static bool check_camera(void *context, const fcull_batch_result *result, fcull_
 static bool worker_create(worker *own, const fcull_scene *scene, const check_options *options)
 {
     const size_t objects = fcull_object_count(scene);
-    if (options->against && !judge_create(&own->judge, scene, options->against->options.tolerances))
+    if (options->against &&
+        !judge_create(&own->judge, scene, options->against->options.rules.tolerances))
         return false;
     if (!needs_weights(options))
         return true;

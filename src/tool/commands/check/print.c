@@ -64,7 +64,7 @@ static void print_disagreement(const printer *to)
     if (!to->found->extra.count)
         return;
     fprintf(to->out, ", %s extra", count_text(to->found->extra.count).text);
-    const double max_extra = to->report->options->against->options.max_extra;
+    const double max_extra = to->report->options->against->options.rules.max_extra;
     if (max_extra > 0)
         fprintf(to->out, " (at most %s%%)", total_text(max_extra).text);
 }
@@ -179,7 +179,7 @@ static void print_mistake_counts(FILE *out, const check_report *report)
             count_text(counts->extra).text);
     if (counts->extra && !report->extras.total)
         fputs(" (allowed)", out);
-    else if (counts->extra && allowed->max_extra == 0)
+    else if (counts->extra && allowed->rules.max_extra == 0)
         fputs(" (--max-extra or --allow-extra accepts those)", out);
     fputs(".\n", out);
     if (counts->beside_corner)
@@ -204,7 +204,7 @@ static void print_looseness(FILE *out, const check_report *report)
     if (report->culling_nothing)
         fprintf(out, "It culls nothing in %s camera%s%s.\n",
                 count_text(report->culling_nothing).text, plural(report->culling_nothing),
-                report->options->against->options.max_extra == HUGE_VAL
+                report->options->against->options.rules.max_extra == HUGE_VAL
                     ? "; to fail that, give --max-extra"
                     : "");
 }

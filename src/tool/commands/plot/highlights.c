@@ -67,7 +67,7 @@ static bool collect_camera(void *context, const fcull_batch_result *result, fcul
     if (!engine_judge(state->engine, camera, result, &state->judge, &judged) ||
         !collect(state, result, judged.dropped, HIGHLIGHT_DROPPED))
         return fail_memory(error);
-    if (engine_may_keep(state->engine, judged.extra.count, result->visible.count))
+    if (rules_allow_extra(&state->engine->options.rules, judged.extra.count, result->visible.count))
         return true;
     if (!collect(state, result, judged.extra, HIGHLIGHT_EXTRA))
         return fail_memory(error);
@@ -84,7 +84,7 @@ static bool collect_all(collector *state, const fcull_culler *culler,
     state->dropped_place = allocate_zeroed(objects, sizeof *state->dropped_place);
     state->extra_place = allocate_zeroed(objects, sizeof *state->extra_place);
     if (!state->fails || !state->dropped_place || !state->extra_place ||
-        !judge_create(&state->judge, chosen->scene, state->engine->options.tolerances))
+        !judge_create(&state->judge, chosen->scene, state->engine->options.rules.tolerances))
         return fail_memory(error);
     const fcull_batch batch = {.count = chosen->count,
                                .cameras = chosen->cameras,
