@@ -236,14 +236,6 @@ bool json_get_list(const cJSON *object, const char *key, const cJSON **list, fcu
     return !item || json_as_list(item, key, error);
 }
 
-bool json_get_object(const cJSON *object, const char *key, const cJSON **member, fcull_error *error)
-{
-    const cJSON *item = json_get(object, key);
-    if (item)
-        *member = item;
-    return !item || json_as_object(item, key, error);
-}
-
 #define ID_TYPES "must be a string or an integer"
 
 bool json_spells_integer(fcull_text text)

@@ -54,8 +54,6 @@ bool json_get_count(const cJSON *object, const char *key, uint64_t most, uint64_
                     fcull_error *error);
 bool json_get_string(const cJSON *object, const char *key, const char **string, fcull_error *error);
 bool json_get_list(const cJSON *object, const char *key, const cJSON **list, fcull_error *error);
-bool json_get_object(const cJSON *object, const char *key, const cJSON **member,
-                     fcull_error *error);
 
 /* Ids and names are strings or integers. An integer stands for its digits, so 7, 7.0 and "7" are
  * one id, and it may have more digits than a double holds. */

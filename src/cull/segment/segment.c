@@ -28,7 +28,8 @@ size_t segment_bytes(const segment *part)
            part->node_count * sizeof(node);
 }
 
-aabb node_child_box(const node *parent, unsigned child)
+/* The world box that a node holds for one of its children. */
+static aabb node_child_box(const node *parent, unsigned child)
 {
     aabb box;
     for (int axis = 0; axis < 3; axis++) {

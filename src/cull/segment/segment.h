@@ -116,9 +116,6 @@ size_t segment_bytes(const segment *part);
 void segment_visit_boxes(const segment *part,
                          void (*visit)(void *context, const fcull_index_box *box), void *context);
 
-/* The world box that a node holds for one of its children. */
-aabb node_child_box(const node *parent, unsigned child);
-
 static inline size_t node_child_size(const node *parent, size_t child)
 {
     return parent->first[child + 1] - parent->first[child];

@@ -43,7 +43,7 @@ const option_spec OPTION_DEPTH_TOLERANCE = {
     .value = "R",
     .help = "the same at near and far, as a share of their depth"};
 
-bool read_list_limit(const invocation *call, size_t *limit)
+static bool read_list_limit(const invocation *call, size_t *limit)
 {
     *limit = DEFAULT_LIST_LIMIT;
     if (!option_count(call, &OPTION_LIST_LIMIT, 0, SIZE_MAX, limit))

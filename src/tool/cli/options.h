@@ -9,12 +9,9 @@ extern const option_spec OPTION_LIST_LIMIT, OPTION_REPORT_FORMAT, OPTION_TO;
 extern const option_spec OPTION_MAX_EXTRA, OPTION_ALLOW_EXTRA, OPTION_TOLERANCE,
     OPTION_DEPTH_TOLERANCE;
 
-/* Reads --limit: how many entries of a long list to show. SIZE_MAX stands for all. */
-bool read_list_limit(const invocation *call, size_t *limit);
-
 typedef struct {
     bool json;
-    size_t limit; /* of each list in the text */
+    size_t limit; /* of each list in the text; SIZE_MAX stands for all */
 } report_form;
 
 /* Reads --format and --limit, for a command that reports either to people or as JSON. */

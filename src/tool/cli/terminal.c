@@ -26,7 +26,7 @@ static struct progress_state {
     bool shown;
 } line;
 
-void progress_line_clear(void)
+static void progress_line_clear(void)
 {
     if (line.shown)
         fputs("\r\033[K", stderr);

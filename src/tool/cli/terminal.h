@@ -11,7 +11,6 @@ const palette *colours_for(FILE *stream);
 /* A line on standard error, if that is a terminal, for work that has taken over half a second.
  * `results` is where output streams meanwhile, or NULL; the line keeps off a terminal it uses. */
 fcull_progress progress_line(const char *doing, FILE *results);
-void progress_line_clear(void);
 
 /* "fcull: MESSAGE", "fcull: warning: MESSAGE" or "fcull: note: MESSAGE" on standard error. */
 void print_error(const char *message);
