@@ -42,19 +42,14 @@ typedef struct {
     sample first, last; /* of the part that lies in the step */
 } segment;
 
-static vec3 between(vec3 a, vec3 b, double time)
-{
-    return vec3_add(vec3_scale(a, 1 - time), vec3_scale(b, time));
-}
-
 /* Finds the pose at a time in a segment. The line of sight is off by a few roundings of the
  * coordinates. That turns the pose by more, the shorter the line's part across `up` is. */
 static sample sample_at(const segment *part, double time)
 {
-    const vec3 position = between(part->ends[0].position, part->ends[1].position, time);
+    const vec3 position = vec3_lerp(part->ends[0].position, part->ends[1].position, time);
     const vec3 sight =
-        vec3_sub(between(part->ends[0].target, part->ends[1].target, time), position);
-    const vec3 up = part->banks ? between(part->ups[0], part->ups[1], time) : part->ups[0];
+        vec3_sub(vec3_lerp(part->ends[0].target, part->ends[1].target, time), position);
+    const vec3 up = part->banks ? vec3_lerp(part->ups[0], part->ups[1], time) : part->ups[0];
     sample made = {.pose = affine_identity(),
                    .sight = sight,
                    .up = up,

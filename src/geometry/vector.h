@@ -64,6 +64,12 @@ static inline vec3 vec3_scale(vec3 a, double factor)
     return (vec3){{a.v[0] * factor, a.v[1] * factor, a.v[2] * factor}};
 }
 
+/* The point that is `share` of the way from `a` to `b`. It is exact at both ends. */
+static inline vec3 vec3_lerp(vec3 a, vec3 b, double share)
+{
+    return vec3_add(vec3_scale(a, 1 - share), vec3_scale(b, share));
+}
+
 static inline vec3 vec3_abs(vec3 a)
 {
     return (vec3){{fabs(a.v[0]), fabs(a.v[1]), fabs(a.v[2])}};
@@ -169,6 +175,13 @@ static inline bool aabb_holds(const aabb *box, const aabb *other)
 static inline aabb aabb_around(vec3 center, vec3 half)
 {
     return (aabb){vec3_sub(center, half), vec3_add(center, half)};
+}
+
+/* The box with each side moved outward by `by`. */
+static inline aabb aabb_widened(aabb box, double by)
+{
+    const vec3 all_round = {{by, by, by}};
+    return (aabb){vec3_sub(box.min, all_round), vec3_add(box.max, all_round)};
 }
 
 /* The centre and the half extents. Halving comes first, so that an endless box does not overflow.

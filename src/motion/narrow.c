@@ -50,8 +50,7 @@ static void look_at_pose(poser *posing, const playback *cell, double share, doub
 static bool is_tight(const candidate *own, const aabb *box)
 {
     const double slack = SLACK * 2 * vec3_length(aabb_half(&own->seen));
-    const vec3 margin = {{slack, slack, slack}};
-    const aabb allowed = {vec3_sub(own->seen.min, margin), vec3_add(own->seen.max, margin)};
+    const aabb allowed = aabb_widened(own->seen, slack);
     return aabb_holds(&allowed, box) || aabb_holds(&own->accepted, box);
 }
 

@@ -34,7 +34,7 @@ typedef enum { PIECE_SEEN, PIECE_HIDDEN, PIECE_EMPTY } piece_outcome;
 
 static vec3 line_at(const moving_line *line, double time)
 {
-    return vec3_add(vec3_scale(line->first, 1 - time), vec3_scale(line->last, time));
+    return vec3_lerp(line->first, line->last, time);
 }
 
 /* Where a plane through a point, moved outward by `slack`, meets the face. */

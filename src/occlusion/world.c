@@ -73,18 +73,12 @@ static bool build_mesh_trees(fcull_occlusion *world, unsigned threads, fcull_err
 
 /* ---- The part that each object plays */
 
-static aabb widened(aabb box, double by)
-{
-    const vec3 all_round = {{by, by, by}};
-    return (aabb){vec3_sub(box.min, all_round), vec3_add(box.max, all_round)};
-}
-
 /* A plain box is exact, and is left so: widened, it would reach through a wall that it touches. */
 aabb box_in_world(const world_bounds *bounds)
 {
     const bool is_exact = bounds->box && !bounds->transform && bounds->padding == 0;
-    return widened(bounds_world_box(bounds),
-                   is_exact ? 0 : ROUNDING_ALLOWANCE * bounds_rounding_scale(bounds));
+    return aabb_widened(bounds_world_box(bounds),
+                        is_exact ? 0 : ROUNDING_ALLOWANCE * bounds_rounding_scale(bounds));
 }
 
 aabb object_world_box(const object_table *objects, size_t object)
