@@ -32,6 +32,25 @@ static inline double clamp(double value, double low, double high)
     return lesser(greater(value, low), high);
 }
 
+/* Use this to round a number that will be read as a double again. GCC 12 drops a plain cast to
+ * float and back when it vectorises, and `volatile` stops that. */
+static inline float nearest_float(double value)
+{
+    const volatile float nearest = (float)value;
+    return nearest;
+}
+
+static inline float float_at_least(double value)
+{
+    const float nearest = nearest_float(value);
+    return (double)nearest < value ? nextafterf(nearest, HUGE_VALF) : nearest;
+}
+
+static inline float float_at_most(double value)
+{
+    return -float_at_least(-value);
+}
+
 /* Rounds to the nearest integer, in two's complement. Adding 1.5 * 2^52 leaves that integer in a
  * double's low bits. A value beyond 2^51 either way gives some integer at least that far out, so
  * unlike a cast this needs no clamp before it. */

@@ -183,12 +183,6 @@ static bool choose_origin(fcull_occlusion *world, fcull_error *error)
     return true;
 }
 
-static float rounded_down(double value)
-{
-    const float nearest = (float)value;
-    return (double)nearest > value ? nextafterf(nearest, -HUGE_VALF) : nearest;
-}
-
 static double blocker_size(const fcull_occlusion *world, size_t object)
 {
     const object_table *objects = &world->scene->objects;
@@ -213,8 +207,8 @@ static box_item object_item(const fcull_occlusion *world, size_t object)
     const aabb box = box_of_shapes(world, object);
     box_item item = {.number = (uint32_t)object};
     for (int axis = 0; axis < 3; axis++) {
-        item.low[axis] = rounded_down(box.min.v[axis] - world->origin.v[axis]);
-        item.high[axis] = -rounded_down(world->origin.v[axis] - box.max.v[axis]);
+        item.low[axis] = float_at_most(box.min.v[axis] - world->origin.v[axis]);
+        item.high[axis] = float_at_least(box.max.v[axis] - world->origin.v[axis]);
     }
     item.high[3] = (float)lesser(blocker_size(world, object), MAX_BLOCKER_SIZE);
     return item;

@@ -1,6 +1,7 @@
 """The boxes of glTF meshes: measured where the vertices are at hand, and else stated or endless."""
 import math
 import random
+import struct
 
 from gltf_builder import Gltf, pack
 from gltf_harness import GltfTest
@@ -75,6 +76,13 @@ class Positions(GltfTest):
         for uri in ("absent.bin", "no/such/folder.bin", "short.bin", "scheme:b.bin"):
             self.assertEqual(self.boxes(one_mesh().document(uri=uri)), [STATED])
             self.fcull("convert", "a.gltf", "--to", "json", "--strict")
+
+    def test_a_stated_box_holds_the_floats_nearest_to_its_decimals(self):
+        beyond, = struct.unpack("f", struct.pack("f", 0.1))
+        self.assertGreater(beyond, 0.1)
+        for stated, expected in (0.1, beyond), (0.7, 0.7):  # the float nearest to 0.7 is less
+            model = one_mesh(min=[-stated] * 3, max=[stated] * 3)
+            self.assertEqual(self.boxes(model.document(uri="absent.bin")), [([-expected] * 3, [expected] * 3)])
 
     def test_without_its_buffer_an_implausible_box_is_endless(self):
         for more in ({"min": None}, {"max": [1]}, {"min": [2, 0, 0]}, {"min": [0] * 3, "max": [0] * 3},

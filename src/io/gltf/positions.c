@@ -145,8 +145,8 @@ static aabb stated_box(const gltf_accessor *accessor)
     for (int axis = 0; axis < 3; axis++) {
         /* The vertices are the floats nearest to these decimals, which may lie just beyond. */
         const double low = accessor->stated.min.v[axis], high = accessor->stated.max.v[axis];
-        box.min.v[axis] = gltf_dequantise(vertices, lesser(low, (double)(float)low));
-        box.max.v[axis] = gltf_dequantise(vertices, greater(high, (double)(float)high));
+        box.min.v[axis] = gltf_dequantise(vertices, lesser(low, (double)nearest_float(low)));
+        box.max.v[axis] = gltf_dequantise(vertices, greater(high, (double)nearest_float(high)));
     }
     return box;
 }

@@ -28,19 +28,13 @@ static bool find_world_box(const object_table *table, size_t object, aabb *box)
     return true;
 }
 
-static float round_up(double value)
-{
-    const float nearest = (float)value;
-    return (double)nearest < value ? nextafterf(nearest, HUGE_VALF) : nearest;
-}
-
 static void store_box(converted_scene *scene, size_t number, const aabb *box)
 {
     for (int axis = 0; axis < 3; axis++) {
         scene->boxes64[number].min[axis] = box->min.v[axis];
         scene->boxes64[number].max[axis] = box->max.v[axis];
-        scene->boxes[number].min[axis] = -round_up(-box->min.v[axis]);
-        scene->boxes[number].max[axis] = round_up(box->max.v[axis]);
+        scene->boxes[number].min[axis] = float_at_most(box->min.v[axis]);
+        scene->boxes[number].max[axis] = float_at_least(box->max.v[axis]);
     }
 }
 
