@@ -102,6 +102,24 @@ class Reports(ProgramTest):
         self.assertRegex(report, 'extra safe: .*hidden behind "wall-right"')
         self.fcull("check", WALLS, "--occlusion", "--max-visible", 3)
 
+    def test_check_as_json(self):
+        self.put("engine.tsv", "hall\twall-left\nhall\twall-right\nhall\tsafe\n")
+        check = ["check", WALLS, "--against", "engine.tsv", "--format", "json"]
+        hall, = json.loads(self.fcull(*check, "--occlusion", status=1))["results"]
+        for kind, name in ("dropped", "statue"), ("extra", "safe"):
+            found, = hall[kind]
+            explained = self.explained(name)
+            self.assertEqual((found["id"], found["decided_by"], found["occlusion"]),
+                             (name, explained["decided_by"], explained["occlusion"]))
+        self.assertNotIn("occlusion", self.fcull(*check, status=1))
+
+    def test_check_does_not_blame_occlusion_for_what_the_frustum_culls(self):
+        scene = self.put("s.json", {"cameras": [AHEAD], "objects": [WALL, ball("far", 0, 0, -200)]})
+        self.put("engine.tsv", "ahead\twall\nahead\tfar\n")
+        report = self.fcull("check", scene, "--occlusion", "--against", "engine.tsv", "--format", "json", status=1)
+        self.assertEqual([found["id"] for found in json.loads(report)["results"][0]["extra"]], ["far"])
+        self.assertNotIn("occlusion", report)
+
     def test_plot(self):
         picture = self.fcull("plot", WALLS, "--occlusion")
         self.assertIn("sees 3 of 4", picture)

@@ -12,7 +12,7 @@ short_text plane_phrase(const fcull_frustum *frustum, size_t plane)
     return words;
 }
 
-const char *reason_key(fcull_reason reason)
+const char *decider_key(fcull_reason reason, const fcull_sighting *sighting)
 {
     static const char *const keys[] = {
         [FCULL_VISIBLE] = "planes",
@@ -25,7 +25,7 @@ const char *reason_key(fcull_reason reason)
         [FCULL_UNDER_MIN_DISTANCE] = "min_distance",
         [FCULL_PAST_MAX_DISTANCE] = "max_distance",
     };
-    return keys[reason];
+    return sighting->visible ? keys[reason] : "occlusion";
 }
 
 static const char *without_prefix(const char *words, const char *prefix)
@@ -131,4 +131,28 @@ clause sighting_in_full(const fcull_scene *scene, const fcull_sighting *sighting
              point_text(vec3_from(sighting->eye)).text, point_text(vec3_from(sighting->point)).text,
              sighting->on_mesh ? "mesh" : "bounds");
     return said;
+}
+
+void write_sighting(json_writer *json, const fcull_scene *scene, const fcull_sighting *sighting)
+{
+    static const char *const keys[] = {[FCULL_SIGHT_CLEAR] = "clear",
+                                       [FCULL_SIGHT_UNPROVED] = "unproved",
+                                       [FCULL_SIGHT_BLOCKED] = "blocked",
+                                       [FCULL_SIGHT_UNDRAWN] = "undrawn"};
+    if (sighting->sight == FCULL_SIGHT_UNTESTED)
+        return;
+    json_begin_object(json, "occlusion");
+    json_write_string(json, "sight", keys[sighting->sight]);
+    if (sighting->sight == FCULL_SIGHT_CLEAR) {
+        json_write_numbers(json, "eye", sighting->eye, 3);
+        json_write_numbers(json, "point", sighting->point, 3);
+        json_write_flag(json, "on_mesh", sighting->on_mesh);
+    } else if (sighting->sight == FCULL_SIGHT_BLOCKED) {
+        json_begin_list(json, "blockers");
+        for (size_t i = 0; i < sighting->blocker_count; i++)
+            json_write_text(json, NULL, fcull_object_id(scene, sighting->blockers[i]));
+        json_end_list(json);
+        json_write_flag(json, "more_blockers", sighting->has_more_blockers);
+    }
+    json_end_object(json);
 }

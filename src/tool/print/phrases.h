@@ -4,13 +4,15 @@
 
 #include "base/error.h"
 #include "geometry/world_bounds.h"
+#include "text/json_writer.h"
 #include "text/numbers.h"
 
 /* "the left plane", or "plane 7". */
 short_text plane_phrase(const fcull_frustum *frustum, size_t plane);
 
-/* The reason's name in JSON, such as "layers". */
-const char *reason_key(fcull_reason reason);
+/* The name in JSON of what decided: the reason, such as "layers", or "occlusion" if that hides the
+ * object. */
+const char *decider_key(fcull_reason reason, const fcull_sighting *sighting);
 
 /* A few words to follow an object's id, such as "past its max_distance". */
 const char *reason_in_brief(fcull_reason reason);
@@ -32,6 +34,9 @@ clause reason_in_full(fcull_verdict verdict, const fcull_object *object,
 
 /* What hides an object, or why it counts as seen. It may hold ids. */
 clause sighting_in_full(const fcull_scene *scene, const fcull_sighting *sighting);
+
+/* The same as the member "occlusion" of a JSON object. Writes nothing if it was not tested. */
+void write_sighting(json_writer *json, const fcull_scene *scene, const fcull_sighting *sighting);
 
 /* What follows a device's name. */
 static inline const char *device_remark(const fcull_gpu_info *info)

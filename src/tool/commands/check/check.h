@@ -99,6 +99,14 @@ typedef struct {
     size_t fullest, heaviest, loosest;
 } check_report;
 
+/* What occlusion finds of a dropped or extra object. One that the frustum culls is not tested. */
+static inline fcull_sighting check_sighting(const check_report *report, size_t camera,
+                                            const mismatch *wrong)
+{
+    fcull_occlusion_scratch *scratch = wrong->verdict.visible ? report->options->sightings : NULL;
+    return selection_sighting(report->chosen, camera, scratch, wrong->object);
+}
+
 /* Checks every selected camera. The report is the same for every culler and number of threads. It
  * refers to the selection and the options; free it whatever this returns. */
 bool check_run(check_report *report, const selection *chosen, const fcull_culler *culler,

@@ -3,22 +3,25 @@
 #include "tool/commands/check/check.h"
 
 static void write_mismatches(json_writer *json, const char *key, const mismatch_list *list,
-                             const selection *chosen, size_t camera)
+                             const check_report *report, size_t camera)
 {
+    const selection *chosen = report->chosen;
     fcull_view view, deciding;
     selection_view(chosen, camera, &view);
     json_begin_list(json, key);
     for (size_t i = 0; i < list->kept; i++) {
         const fcull_verdict *verdict = &list->worst[i].verdict;
+        const fcull_sighting sighting = check_sighting(report, camera, &list->worst[i]);
         const bool has_plane = verdict->margin < HUGE_VAL;
         char name[PLANE_NAME_SIZE];
         fcull_judge_view(chosen->scene, list->worst[i].object, &view, &deciding);
         json_begin_object(json, NULL);
         json_write_text(json, "id", fcull_object_id(chosen->scene, list->worst[i].object));
-        json_write_string(json, "decided_by", reason_key(verdict->reason));
+        json_write_string(json, "decided_by", decider_key(verdict->reason, &sighting));
         json_write_string(json, "plane",
                           has_plane ? plane_name(&deciding.frustum, verdict->plane, name) : NULL);
         json_write_number(json, verdict->visible ? "depth" : "margin", verdict->margin);
+        write_sighting(json, chosen->scene, &sighting);
         json_end_object(json);
     }
     json_end_list(json);
@@ -60,8 +63,8 @@ static void write_camera(json_writer *json, const check_report *report, size_t c
     json_write_number(json, "weight", found->weight);
     if (report->options->against) {
         write_counts(json, &found->counts);
-        write_mismatches(json, "dropped", &found->dropped, report->chosen, camera);
-        write_mismatches(json, "extra", &found->extra, report->chosen, camera);
+        write_mismatches(json, "dropped", &found->dropped, report, camera);
+        write_mismatches(json, "extra", &found->extra, report, camera);
     }
     if (check_has_budget(report->options)) {
         json_write_flag(json, "over_budget", findings_over_budget(found));

@@ -19,36 +19,6 @@ static void write_planes(json_writer *json, const finding *found)
     json_end_list(json);
 }
 
-static void write_sighting(json_writer *json, const fcull_scene *scene,
-                           const fcull_sighting *sighting)
-{
-    static const char *const keys[] = {[FCULL_SIGHT_CLEAR] = "clear",
-                                       [FCULL_SIGHT_UNPROVED] = "unproved",
-                                       [FCULL_SIGHT_BLOCKED] = "blocked",
-                                       [FCULL_SIGHT_UNDRAWN] = "undrawn"};
-    if (sighting->sight == FCULL_SIGHT_UNTESTED)
-        return;
-    json_begin_object(json, "occlusion");
-    json_write_string(json, "sight", keys[sighting->sight]);
-    if (sighting->sight == FCULL_SIGHT_CLEAR) {
-        json_write_numbers(json, "eye", sighting->eye, 3);
-        json_write_numbers(json, "point", sighting->point, 3);
-        json_write_flag(json, "on_mesh", sighting->on_mesh);
-    } else if (sighting->sight == FCULL_SIGHT_BLOCKED) {
-        json_begin_list(json, "blockers");
-        for (size_t i = 0; i < sighting->blocker_count; i++)
-            json_write_text(json, NULL, fcull_object_id(scene, sighting->blockers[i]));
-        json_end_list(json);
-        json_write_flag(json, "more_blockers", sighting->has_more_blockers);
-    }
-    json_end_object(json);
-}
-
-static const char *cause_key(const finding *found, fcull_verdict verdict)
-{
-    return found->sighting.visible ? reason_key(verdict.reason) : "occlusion";
-}
-
 static void write_finding(json_writer *json, const fcull_scene *scene, fcull_text camera,
                           const finding *found)
 {
@@ -60,7 +30,7 @@ static void write_finding(json_writer *json, const fcull_scene *scene, fcull_tex
         json_write_numbers(json, "time", (double[]){found->start_time, found->end_time}, 2);
     json_write_flag(json, "visible", visible);
     json_write_string(json, "verdict", containment_name(found->contained));
-    json_write_string(json, "decided_by", cause_key(found, found->verdict));
+    json_write_string(json, "decided_by", decider_key(found->verdict.reason, &found->sighting));
     json_write_string(json, "plane",
                       found->has_margins ? plane_name(&found->frustum, found->verdict.plane, name)
                                          : NULL);
@@ -69,8 +39,9 @@ static void write_finding(json_writer *json, const fcull_scene *scene, fcull_tex
     json_write_flag(json, "beside_corner", found->real.is_apart);
     json_write_number(json, "distance", found->distances.center);
     json_write_number(json, "pad_to_keep", visible ? (double)NAN : found->pad_to_keep);
-    json_write_string(json, "pad_cannot_undo",
-                      isinf(found->pad_to_keep) ? cause_key(found, found->obstacle) : NULL);
+    json_write_string(
+        json, "pad_cannot_undo",
+        isinf(found->pad_to_keep) ? decider_key(found->obstacle.reason, &found->sighting) : NULL);
     write_planes(json, found);
     write_sighting(json, scene, &found->sighting);
     json_end_object(json);
