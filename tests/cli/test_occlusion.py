@@ -1,6 +1,7 @@
 """--occlusion: what blocks, for which cameras, and what each command makes of it."""
 import json
 import math
+import re
 import struct
 
 from gltf_builder import Gltf, pack
@@ -126,6 +127,16 @@ class Reports(ProgramTest):
         self.assertRegex(picture, r'<g class="hidden"[^>]*>\s*<path[^>]*><title>safe<')
         self.assertNotIn(" hidden<", self.fcull("plot", WALLS))
 
+    def test_plot_against(self):
+        def marked(last, *options):
+            self.put("engine.tsv", f"hall\twall-left\nhall\twall-right\nhall\t{last}\n")
+            picture = self.fcull("plot", WALLS, "--against", "engine.tsv", *options)
+            return set(re.findall(r"<title>((?:dropped|extra) \w+):", picture))
+
+        self.assertEqual(marked("safe", "--occlusion"), {"dropped statue", "extra safe"})
+        self.assertEqual(marked("statue", "--occlusion"), set())
+        self.assertEqual(marked("statue"), {"dropped safe"})
+
     def test_bench(self):
         bench = ["bench", WALLS, "--occlusion", "--time", 0.001, "--strategy", "simd"]
         stage, = json.loads(self.fcull(*bench, "--format", "json"))["stages"]
@@ -203,6 +214,11 @@ class Triangles(GltfTest):
         model = level(material={}, **having("KHR_materials_variants", mappings=[{"material": 1, "variants": [0]}]))
         model.add("materials", {"alphaMode": "BLEND"})
         self.assertFalse(self.hides(model))
+
+    def test_an_override_stops_a_mesh_from_blocking(self):
+        for name, expected in ("wall", ["wall", "behind"]), ("behind", ["wall"]):
+            rules = self.put("o.json", {"overrides": [{"match": name, "never_blocks": True}]})
+            self.assertEqual(self.kept(level(), rules)["ahead"], expected)
 
     def test_nodes_that_may_not_be_there(self):
         def under(parent):
