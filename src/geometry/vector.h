@@ -32,6 +32,25 @@ static inline double clamp(double value, double low, double high)
     return lesser(greater(value, low), high);
 }
 
+/* Use this to round a number that will be read as a double again. GCC 12 drops a plain cast to
+ * float and back when it vectorises, and `volatile` stops that. */
+static inline float nearest_float(double value)
+{
+    const volatile float nearest = (float)value;
+    return nearest;
+}
+
+static inline float float_at_least(double value)
+{
+    const float nearest = nearest_float(value);
+    return (double)nearest < value ? nextafterf(nearest, HUGE_VALF) : nearest;
+}
+
+static inline float float_at_most(double value)
+{
+    return -float_at_least(-value);
+}
+
 /* Rounds to the nearest integer, in two's complement. Adding 1.5 * 2^52 leaves that integer in a
  * double's low bits. A value beyond 2^51 either way gives some integer at least that far out, so
  * unlike a cast this needs no clamp before it. */
@@ -62,6 +81,12 @@ static inline vec3 vec3_sub(vec3 a, vec3 b)
 static inline vec3 vec3_scale(vec3 a, double factor)
 {
     return (vec3){{a.v[0] * factor, a.v[1] * factor, a.v[2] * factor}};
+}
+
+/* The point that is `share` of the way from `a` to `b`. It is exact at both ends. */
+static inline vec3 vec3_lerp(vec3 a, vec3 b, double share)
+{
+    return vec3_add(vec3_scale(a, 1 - share), vec3_scale(b, share));
 }
 
 static inline vec3 vec3_abs(vec3 a)
@@ -169,6 +194,13 @@ static inline bool aabb_holds(const aabb *box, const aabb *other)
 static inline aabb aabb_around(vec3 center, vec3 half)
 {
     return (aabb){vec3_sub(center, half), vec3_add(center, half)};
+}
+
+/* The box with each side moved outward by `by`. */
+static inline aabb aabb_widened(aabb box, double by)
+{
+    const vec3 all_round = {{by, by, by}};
+    return (aabb){vec3_sub(box.min, all_round), vec3_add(box.max, all_round)};
 }
 
 /* The centre and the half extents. Halving comes first, so that an endless box does not overflow.

@@ -73,18 +73,12 @@ static bool build_mesh_trees(fcull_occlusion *world, unsigned threads, fcull_err
 
 /* ---- The part that each object plays */
 
-static aabb widened(aabb box, double by)
-{
-    const vec3 all_round = {{by, by, by}};
-    return (aabb){vec3_sub(box.min, all_round), vec3_add(box.max, all_round)};
-}
-
 /* A plain box is exact, and is left so: widened, it would reach through a wall that it touches. */
 aabb box_in_world(const world_bounds *bounds)
 {
     const bool is_exact = bounds->box && !bounds->transform && bounds->padding == 0;
-    return widened(bounds_world_box(bounds),
-                   is_exact ? 0 : ROUNDING_ALLOWANCE * bounds_rounding_scale(bounds));
+    return aabb_widened(bounds_world_box(bounds),
+                        is_exact ? 0 : ROUNDING_ALLOWANCE * bounds_rounding_scale(bounds));
 }
 
 aabb object_world_box(const object_table *objects, size_t object)
@@ -189,12 +183,6 @@ static bool choose_origin(fcull_occlusion *world, fcull_error *error)
     return true;
 }
 
-static float rounded_down(double value)
-{
-    const float nearest = (float)value;
-    return (double)nearest > value ? nextafterf(nearest, -HUGE_VALF) : nearest;
-}
-
 static double blocker_size(const fcull_occlusion *world, size_t object)
 {
     const object_table *objects = &world->scene->objects;
@@ -219,8 +207,8 @@ static box_item object_item(const fcull_occlusion *world, size_t object)
     const aabb box = box_of_shapes(world, object);
     box_item item = {.number = (uint32_t)object};
     for (int axis = 0; axis < 3; axis++) {
-        item.low[axis] = rounded_down(box.min.v[axis] - world->origin.v[axis]);
-        item.high[axis] = -rounded_down(world->origin.v[axis] - box.max.v[axis]);
+        item.low[axis] = float_at_most(box.min.v[axis] - world->origin.v[axis]);
+        item.high[axis] = float_at_least(box.max.v[axis] - world->origin.v[axis]);
     }
     item.high[3] = (float)lesser(blocker_size(world, object), MAX_BLOCKER_SIZE);
     return item;

@@ -1,6 +1,7 @@
 """--occlusion: what blocks, for which cameras, and what each command makes of it."""
 import json
 import math
+import re
 import struct
 
 from gltf_builder import Gltf, pack
@@ -102,11 +103,39 @@ class Reports(ProgramTest):
         self.assertRegex(report, 'extra safe: .*hidden behind "wall-right"')
         self.fcull("check", WALLS, "--occlusion", "--max-visible", 3)
 
+    def test_check_as_json(self):
+        self.put("engine.tsv", "hall\twall-left\nhall\twall-right\nhall\tsafe\n")
+        check = ["check", WALLS, "--against", "engine.tsv", "--format", "json"]
+        hall, = json.loads(self.fcull(*check, "--occlusion", status=1))["results"]
+        for kind, name in ("dropped", "statue"), ("extra", "safe"):
+            found, = hall[kind]
+            explained = self.explained(name)
+            self.assertEqual((found["id"], found["decided_by"], found["occlusion"]),
+                             (name, explained["decided_by"], explained["occlusion"]))
+        self.assertNotIn("occlusion", self.fcull(*check, status=1))
+
+    def test_check_does_not_blame_occlusion_for_what_the_frustum_culls(self):
+        scene = self.put("s.json", {"cameras": [AHEAD], "objects": [WALL, ball("far", 0, 0, -200)]})
+        self.put("engine.tsv", "ahead\twall\nahead\tfar\n")
+        report = self.fcull("check", scene, "--occlusion", "--against", "engine.tsv", "--format", "json", status=1)
+        self.assertEqual([found["id"] for found in json.loads(report)["results"][0]["extra"]], ["far"])
+        self.assertNotIn("occlusion", report)
+
     def test_plot(self):
         picture = self.fcull("plot", WALLS, "--occlusion")
         self.assertIn("sees 3 of 4", picture)
         self.assertRegex(picture, r'<g class="hidden"[^>]*>\s*<path[^>]*><title>safe<')
         self.assertNotIn(" hidden<", self.fcull("plot", WALLS))
+
+    def test_plot_against(self):
+        def marked(last, *options):
+            self.put("engine.tsv", f"hall\twall-left\nhall\twall-right\nhall\t{last}\n")
+            picture = self.fcull("plot", WALLS, "--against", "engine.tsv", *options)
+            return set(re.findall(r"<title>((?:dropped|extra) \w+):", picture))
+
+        self.assertEqual(marked("safe", "--occlusion"), {"dropped statue", "extra safe"})
+        self.assertEqual(marked("statue", "--occlusion"), set())
+        self.assertEqual(marked("statue"), {"dropped safe"})
 
     def test_bench(self):
         bench = ["bench", WALLS, "--occlusion", "--time", 0.001, "--strategy", "simd"]
@@ -185,6 +214,11 @@ class Triangles(GltfTest):
         model = level(material={}, **having("KHR_materials_variants", mappings=[{"material": 1, "variants": [0]}]))
         model.add("materials", {"alphaMode": "BLEND"})
         self.assertFalse(self.hides(model))
+
+    def test_an_override_stops_a_mesh_from_blocking(self):
+        for name, expected in ("wall", ["wall", "behind"]), ("behind", ["wall"]):
+            rules = self.put("o.json", {"overrides": [{"match": name, "never_blocks": True}]})
+            self.assertEqual(self.kept(level(), rules)["ahead"], expected)
 
     def test_nodes_that_may_not_be_there(self):
         def under(parent):

@@ -29,15 +29,11 @@ static void print_omitted(FILE *out, size_t omitted, const char *what)
 /* Adds what occlusion finds of an object that the frustum keeps. */
 static void print_sighting(const printer *to, const mismatch *wrong)
 {
-    const selection *chosen = to->report->chosen;
-    if (!wrong->verdict.visible)
-        return;
-    const fcull_sighting sighting =
-        selection_sighting(chosen, to->camera, to->report->options->sightings, wrong->object);
+    const fcull_sighting sighting = check_sighting(to->report, to->camera, wrong);
     if (sighting.sight == FCULL_SIGHT_UNTESTED)
         return;
     fputs("; ", to->out);
-    print_name(to, text_of(sighting_in_full(chosen->scene, &sighting).text));
+    print_name(to, text_of(sighting_in_full(to->report->chosen->scene, &sighting).text));
 }
 
 static void print_mismatches(const printer *to, const mismatch_list *list, const char *kind)
@@ -64,7 +60,7 @@ static void print_disagreement(const printer *to)
     if (!to->found->extra.count)
         return;
     fprintf(to->out, ", %s extra", count_text(to->found->extra.count).text);
-    const double max_extra = to->report->options->against->options.max_extra;
+    const double max_extra = to->report->options->against->options.rules.max_extra;
     if (max_extra > 0)
         fprintf(to->out, " (at most %s%%)", total_text(max_extra).text);
 }
@@ -179,7 +175,7 @@ static void print_mistake_counts(FILE *out, const check_report *report)
             count_text(counts->extra).text);
     if (counts->extra && !report->extras.total)
         fputs(" (allowed)", out);
-    else if (counts->extra && allowed->max_extra == 0)
+    else if (counts->extra && allowed->rules.max_extra == 0)
         fputs(" (--max-extra or --allow-extra accepts those)", out);
     fputs(".\n", out);
     if (counts->beside_corner)
@@ -204,7 +200,7 @@ static void print_looseness(FILE *out, const check_report *report)
     if (report->culling_nothing)
         fprintf(out, "It culls nothing in %s camera%s%s.\n",
                 count_text(report->culling_nothing).text, plural(report->culling_nothing),
-                report->options->against->options.max_extra == HUGE_VAL
+                report->options->against->options.rules.max_extra == HUGE_VAL
                     ? "; to fail that, give --max-extra"
                     : "");
 }
