@@ -5,7 +5,7 @@
 //
 // Save each with JSON.stringify, and then:
 //
-//   fcull check scene.json --against result.json --allow-extra
+//   fcull check scene.json --against result.json --max-extra 50
 
 /**
  * Updates world matrices as a renderer does, and has three.js compute any bounding sphere that it

@@ -99,7 +99,8 @@ static bool prepare(fcull_index *index, size_t changes)
         return false;
     if (!RESERVE(index->waiting, index->waiting_capacity, index->waiting_count + changes))
         return false;
-    if (index->objects->count > index->address_count && !grow_addresses(index))
+    const bool needs_addresses = is_first_refit || index->objects->count > index->address_count;
+    if (needs_addresses && !grow_addresses(index))
         return false;
     if (is_first_refit)
         note_addresses(index, 0);

@@ -159,13 +159,16 @@ typedef struct {
 static void put_in_columns(const fcull_frustum *frustum, plane_columns *columns)
 {
     columns->group_count = divide_up(frustum->plane_count, PLANES_AT_ONCE);
-    for (size_t p = 0; p < columns->group_count * PLANES_AT_ONCE; p++) {
-        const fcull_plane *plane = &frustum->planes[min_size(p, frustum->plane_count - 1)];
-        struct plane_group *group = &columns->groups[p / PLANES_AT_ONCE];
-        for (int axis = 0; axis < 3; axis++)
-            group->normal[axis][p % PLANES_AT_ONCE] = plane->normal[axis];
-        group->offset[p % PLANES_AT_ONCE] = plane->offset;
-        group->tolerance[p % PLANES_AT_ONCE] = plane->tolerance;
+    for (size_t g = 0; g < columns->group_count; g++) {
+        struct plane_group *group = &columns->groups[g];
+        for (size_t p = 0; p < PLANES_AT_ONCE; p++) {
+            const size_t number = min_size(g * PLANES_AT_ONCE + p, frustum->plane_count - 1);
+            const fcull_plane *plane = &frustum->planes[number];
+            for (int axis = 0; axis < 3; axis++)
+                group->normal[axis][p] = plane->normal[axis];
+            group->offset[p] = plane->offset;
+            group->tolerance[p] = plane->tolerance;
+        }
     }
 }
 

@@ -106,7 +106,9 @@ class Reports(ProgramTest):
     def test_check_as_json(self):
         self.put("engine.tsv", "hall\twall-left\nhall\twall-right\nhall\tsafe\n")
         check = ["check", WALLS, "--against", "engine.tsv", "--format", "json"]
-        hall, = json.loads(self.fcull(*check, "--occlusion", status=1))["results"]
+        report = json.loads(self.fcull(*check, "--occlusion", status=1))
+        self.assertEqual(report["extra"]["causes"], {"occlusion": 1})
+        hall, = report["results"]
         for kind, name in ("dropped", "statue"), ("extra", "safe"):
             found, = hall[kind]
             explained = self.explained(name)
@@ -134,6 +136,7 @@ class Reports(ProgramTest):
             return set(re.findall(r"<title>((?:dropped|extra) \w+):", picture))
 
         self.assertEqual(marked("safe", "--occlusion"), {"dropped statue", "extra safe"})
+        self.assertIn("extra safe: hidden", self.fcull("plot", WALLS, "--against", "engine.tsv", "--occlusion"))
         self.assertEqual(marked("statue", "--occlusion"), set())
         self.assertEqual(marked("statue"), {"dropped safe"})
 

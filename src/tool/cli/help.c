@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "tool/cli/against.h"
-#include "tool/cli/plugins.h"
+#include "tool/cli/job.h"
 
 enum { HELP_COLUMN = 24 };
 
@@ -14,9 +14,8 @@ typedef struct {
 /* A command's help lists its other options first, and then those that it has of each section. */
 static const help_section SECTIONS[] = {
     {"What another culler may get wrong",
-     (const option_spec *const[]){&OPTION_MAX_EXTRA, &OPTION_ALLOW_EXTRA,
-                                  &OPTION_PLUGIN_ALLOW_EXTRA, &OPTION_PLUGIN_MAX_EXTRA,
-                                  &OPTION_KNOWN, &OPTION_TOLERANCE, &OPTION_DEPTH_TOLERANCE, NULL}},
+     (const option_spec *const[]){&OPTION_MAX_EXTRA, &OPTION_ALLOW_EXTRA, &OPTION_KNOWN,
+                                  &OPTION_TOLERANCE, &OPTION_DEPTH_TOLERANCE, NULL}},
     {"Reading scenes",
      (const option_spec *const[]){&OPTION_ASPECT, &OPTION_DEPTH_RANGE, &OPTION_PAD,
                                   &OPTION_OVERSCAN, &OPTION_LIGHTS, &OPTION_PRIMITIVES,

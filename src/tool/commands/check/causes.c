@@ -30,6 +30,7 @@ static const struct {
     [CAUSE_DISTANCES] = {"distances", "under a distance rule"},
     [CAUSE_ALWAYS_VISIBLE] = {"always_visible", "marked always_visible"},
     [CAUSE_EMPTY] = {"empty", "with empty bounds"},
+    [CAUSE_HIDDEN] = {"occlusion", "hidden behind others"},
     [CAUSE_CROSSING] = {"crossing", "crossing a plane, among objects that it keeps"},
     [CAUSE_INSIDE] = {"inside", "inside the frustum, among objects that it keeps"},
     [CAUSE_WHOLE_VIEW] = {"whole_view", "in views of which it keeps next to nothing"},
@@ -69,8 +70,8 @@ void tally_extras(cause_tally *tally, const mismatch *extras, size_t count)
     size_t at_role[PLANE_ROLE_COUNT] = {0};
     for (size_t i = 0; i < count; i++) {
         const fcull_verdict *verdict = &extras[i].verdict;
-        if (verdict->visible)
-            tally->of_cause[CAUSE_INSIDE]++;
+        if (verdict->visible) /* to the frustum, so occlusion has removed it */
+            tally->of_cause[CAUSE_HIDDEN]++;
         else if (verdict->reason == FCULL_BOX_OUTSIDE || verdict->reason == FCULL_SPHERE_OUTSIDE)
             at_role[extras[i].role]++;
         else if (verdict->reason == FCULL_NO_SHARED_LAYER)
@@ -280,6 +281,7 @@ static const hint_row HINTS[] = {
     {1 << CAUSE_DISTANCES, "other distances for levels of detail, or another point to measure from",
      "that it ignores distances, or has other ones"},
     {1 << CAUSE_ALWAYS_VISIBLE, "that it culls objects that are marked never to be culled", NULL},
+    {1 << CAUSE_HIDDEN, NULL, "that it has no occlusion culling, or a looser one"},
     {1 << CAUSE_INSIDE, "stale bounds or a stale index, occlusion culling, or a list cut short",
      NULL},
     {1 << CAUSE_WHOLE_VIEW,

@@ -31,7 +31,8 @@ typedef struct {
     const fcull_scene *scene;
     worker *workers;
     unsigned worker_count;
-    bool sums_are_exact; /* weights add up to the same in any order */
+    bool sums_are_exact;     /* weights add up to the same in any order */
+    uint64_t *whole_weights; /* if they do, and are not all 1 */
 
     /* The assets are numbered when a camera is first over budget, since most runs have none.
      * In a scene without assets each object is its own, and needs no number. */
@@ -188,19 +189,30 @@ static bool needs_weights(const check_options *options)
     return check_has_budget(options) || options->complete;
 }
 
-/* Whole numbers add up without rounding while their sum is below 2^53. */
-static bool sums_are_exact(const fcull_scene *scene)
+/* Whole weights add up without rounding while their sum is below 2^53. The batch can then sum them,
+ * and a tree does that for a whole subtree at once. Returns false without memory. */
+static bool find_whole_weights(checker *state)
 {
-    if (!fcull_scene_describe(scene).has_weights)
+    const uint32_t count = (uint32_t)fcull_object_count(state->scene);
+    state->sums_are_exact = true;
+    if (!fcull_scene_describe(state->scene).has_weights)
         return true;
+    state->whole_weights = allocate(count, sizeof *state->whole_weights);
+    if (!state->whole_weights)
+        return false;
     double sum = 0;
-    for (uint32_t i = 0, count = (uint32_t)fcull_object_count(scene); i < count; i++) {
-        const double weight = fcull_total_weight(scene, &i, 1);
-        if (weight != floor(weight))
-            return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const double weight = fcull_total_weight(state->scene, &i, 1);
         sum += weight;
+        if (weight != floor(weight) || sum >= 0x1p53) {
+            release(state->whole_weights);
+            state->whole_weights = NULL;
+            state->sums_are_exact = false;
+            break;
+        }
+        state->whole_weights[i] = (uint64_t)weight;
     }
-    return sum < 0x1p53;
+    return true;
 }
 
 static fcull_visible in_scene_order(worker *own, fcull_visible visible)
@@ -221,7 +233,9 @@ static bool check_budgets(checker *state, const fcull_batch_result *result, came
     const double allowed = options->max_weight * (1 + ROUNDING_ALLOWANCE); /* 0.1 + 0.2 fits 0.3 */
     found->too_many = visible.count > options->max_visible;
 
-    found->weight = fcull_total_weight(state->scene, visible.objects, visible.count);
+    found->weight = state->whole_weights
+                        ? (double)result->sum
+                        : fcull_total_weight(state->scene, visible.objects, visible.count);
     if (!state->sums_are_exact && !visible.sorted) {
         /* No weight is negative, so a sum of n is within n half-epsilons of the truth, in any
          * order. This allows for twice the difference between two orders. */
@@ -367,8 +381,11 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
 {
     check_report *report = state->report;
     const check_options *options = report->options;
+    if (needs_weights(options) && !find_whole_weights(state))
+        return fail_memory(error);
     const fcull_batch batch = {.count = report->chosen->count,
                                .cameras = report->chosen->cameras,
+                               .summands = state->whole_weights,
                                .threads = options->threads,
                                .visit = check_camera,
                                .context = state,
@@ -384,8 +401,6 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
         if (!worker_create(&state->workers[i], state->scene, options))
             return fail_memory(error);
     }
-    if (needs_weights(options))
-        state->sums_are_exact = sums_are_exact(state->scene);
     if (!fcull_batch_run(culler, &batch, error))
         return false;
     add_up_findings(state);
@@ -406,6 +421,7 @@ bool check_run(check_report *report, const selection *chosen, const fcull_culler
     for (unsigned i = 0; i < state.worker_count; i++)
         worker_free(&state.workers[i]);
     release(state.workers);
+    release(state.whole_weights);
     partition_free(&state.assets);
     pthread_mutex_destroy(&state.assets_lock);
     return ok;
