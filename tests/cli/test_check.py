@@ -304,6 +304,16 @@ class Budgets(CheckTest):
         for strategy in "scalar", "simd", "bvh", "octree", "grid":
             self.assertIn("weight 1 (", self.check(objects, None, "--max-weight=1", "--strategy", strategy))
 
+    def test_whole_weights_over_many_cameras(self):
+        rng = random.Random(5)
+        places = [(rng.uniform(-100, 100), rng.randrange(1000)) for _ in range(5000)]
+        objects = [ball(i, x, radius=0, weight=weight) for i, (x, weight) in enumerate(places)]
+        cameras = [{"name": f"c{i}", "planes": [[-1, 0, 0, 2 * i - 64]]} for i in range(64)]
+        expected = [sum(weight for x, weight in places if x <= 2 * i - 64) for i in range(64)]
+        for strategy in "simd", "bvh", "octree":
+            report = self.report(objects, None, "--max-weight=1e9", "--strategy", strategy, cameras=cameras)
+            self.assertEqual([found["weight"] for found in report["results"]], expected)
+
     def test_the_worst_cameras_come_first(self):
         objects = [ball(i, i, radius=0, weight=0.1) for i in range(1, 10)] + [ball("heavy", -5, weight=2)]
         cameras = [{"name": f"c{i}", "planes": [[1, 0, 0, 0], [-1, 0, 0, i]]} for i in (3, 9, 1, 7, 5)]
