@@ -55,7 +55,7 @@ use_installation() (
 
     # Each library exports the functions of its headers, and nothing else.
     functions_in "$prefix"/include/fcull/*.h >fcull.names
-    functions_in "$prefix"/include/fcull/{files,plugin_loader}.h | comm -23 fcull.names - >fcull-core.names
+    functions_in "$prefix"/include/fcull/{files,plugin_loader,prune}.h | comm -23 fcull.names - >fcull-core.names
     for library in fcull fcull-core; do
         nm -D --defined-only -j "$prefix/lib/lib$library.so" | sort | diff - $library.names
         nm -g --defined-only -j "$prefix/lib/lib$library.a" | grep . | grep -v : | sort | diff - $library.names

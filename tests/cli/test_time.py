@@ -150,6 +150,27 @@ class AgainstThePlayer(GltfTest):
         self.assertLess(statistics.median(ratios[1]), 1.3, ratios)
         self.assertLess(max(ratios[1] + ratios[2]), 3, ratios)
 
+    def test_faulty_weights_are_never_used_however_often_they_are_asked_for(self):
+        def boxes(spoil):
+            model = random_figure(random.Random(4), [0])
+            twin = model.add("meshes", model.json["meshes"][1])
+            model.add("nodes", {"name": "twin", "mesh": twin, "skin": 0})
+            weights = model.json["accessors"][model.json["meshes"][1]["primitives"][0]["attributes"]["WEIGHTS_0"]]
+            spoil(model, weights)
+            return self.objects(model)
+
+        def stray_index(model, weights):
+            weights["sparse"] = {"count": 1, "indices": {"bufferView": model.view(b"\xff"), "componentType": 5121},
+                                 "values": {"bufferView": weights["bufferView"]}}
+
+        without_weights = boxes(lambda model, weights: weights.pop("bufferView"))
+        self.assertNotEqual(boxes(lambda model, weights: None), without_weights)
+        for spoil in (lambda model, weights: weights.update(byteOffset=1000),
+                      lambda model, weights: weights.update(sparse={}),
+                      lambda model, weights: model.json["bufferViews"][weights["bufferView"]].update(byteStride=999),
+                      stray_index):
+            self.assertEqual(boxes(spoil), without_weights)
+
     def test_skins_and_morphs_in_each_frame(self):
         rng = random.Random(5)
         for shutter in (0, 1, 0, 1):

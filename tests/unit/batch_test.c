@@ -19,7 +19,7 @@ static int set_up(void **state)
     for (size_t i = 0; i < OBJECTS; i++)
         points[i][0] = (float)i;
     scene = fcull_scene_create(NULL, 0, NULL);
-    const fcull_object_arrays arrays = {.min = {points}, .max = {points}};
+    const fcull_object_arrays arrays = {.min = {.data = points}, .max = {.data = points}};
     bool ok = scene && fcull_scene_add(scene, &arrays, OBJECTS, NULL, NULL);
     for (size_t v = 0; v < VIEWS; v++)
         ok &= fcull_frustum_from_planes(&views[v].frustum, (double[]){1, 0, 0, -(double)v * STRIDE},
@@ -172,6 +172,8 @@ static void sums_are_right_with_and_without_short_cuts(void **state)
         summands[i] = i;
     for (size_t s = 0; s < fcull_strategy_count(); s++) {
         const fcull_culler_type type = fcull_strategy(s);
+        if (strcmp(type.name, "gpu") == 0) /* it needs a device, and has tests of its own */
+            continue;
         fcull_culler *culler = fcull_culler_create(&type, scene, NULL, NULL);
         for (size_t step = 1; step <= 2; step++) {
             fcull_batch batch = {.count = VIEWS,

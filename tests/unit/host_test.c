@@ -39,8 +39,10 @@ static bool churn_and_cull(fcull_scene *scene, fcull_culler *culler, size_t obje
     const size_t count = objects < CHANGED ? objects : CHANGED;
     for (uint32_t i = 0; i < count; i++)
         changed[i] = i;
-    const fcull_object_arrays arrays = {
-        .number_type = FCULL_FLOAT64, .center = {centers}, .radius = {radii}, .id = {names}};
+    const fcull_object_arrays arrays = {.number_type = FCULL_FLOAT64,
+                                        .center = {.data = centers},
+                                        .radius = {.data = radii},
+                                        .id = {.data = names}};
     size_t visible = 0;
     const fcull_batch batch = {
         .count = 1, .sorted = true, .threads = 2, .visit = count_visible, .context = &visible};
@@ -57,7 +59,7 @@ static bool churn_and_cull(fcull_scene *scene, fcull_culler *culler, size_t obje
 static bool work(size_t objects, const char *strategy)
 {
     const fcull_object_arrays arrays = {
-        .number_type = FCULL_FLOAT64, .center = {centers}, .radius = {radii}};
+        .number_type = FCULL_FLOAT64, .center = {.data = centers}, .radius = {.data = radii}};
     fcull_frustum frustum;
     fcull_scene *scene = fcull_scene_create(NULL, 0, NULL);
     bool ok = scene && fcull_scene_add(scene, &arrays, objects, NULL, NULL) &&

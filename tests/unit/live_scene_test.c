@@ -111,10 +111,10 @@ static void every_layout_and_precision_gives_one_transform(void **state)
         const void *numbers = i % 2 ? (const void *)written[i / 2] : narrow;
         const fcull_object_arrays arrays = {.number_type = i % 2 ? FCULL_FLOAT64 : FCULL_FLOAT32,
                                             .transform_layout = (fcull_transform_layout)(i / 2),
-                                            .transform = {numbers},
-                                            .center = {numbers},
-                                            .half_extents = {numbers},
-                                            .radius = {numbers}};
+                                            .transform = {.data = numbers},
+                                            .center = {.data = numbers},
+                                            .half_extents = {.data = numbers},
+                                            .radius = {.data = numbers}};
         fcull_scene *scene = fcull_scene_create(NULL, 0, NULL);
         REQUIRE(fcull_scene_add(scene, &arrays, 1, NULL, NULL));
         fcull_bounds bounds;
@@ -144,7 +144,7 @@ static void a_change_keeps_the_fields_that_it_does_not_give(void **state)
 
     /* An object that is empty for a while must not lose its transform. */
     float ball[4] = {0, 0, 0, -1};
-    const fcull_object_arrays reshaped = {.center = {ball}, .radius = {&ball[3]}};
+    const fcull_object_arrays reshaped = {.center = {.data = ball}, .radius = {.data = &ball[3]}};
     REQUIRE(fcull_scene_change(scene, &reshaped, 1, &second, NULL));
     assert_int_equal(reason_for(scene, 1), FCULL_EMPTY);
     ball[3] = 2;
@@ -183,7 +183,7 @@ static void a_bad_batch_changes_nothing(void **state)
     require_refused(fcull_scene_add(scene, &arrays, COUNT, NULL, &error), &error, "control");
     require_refused(fcull_scene_add(scene, &(fcull_object_arrays){0}, 1, NULL, &error), &error,
                     "no bounds");
-    const fcull_object_arrays too_near = {.min_distance = {(float[]){11}}};
+    const fcull_object_arrays too_near = {.min_distance = {.data = (float[]){11}}};
     require_refused(fcull_scene_change(scene, &too_near, 1, numbers, &error), &error,
                     "less than min_distance");
     assert_int_equal(fcull_object_count(scene), COUNT);

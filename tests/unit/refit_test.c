@@ -85,16 +85,16 @@ static void add_object(world *w, const fcull_scene *donor)
     const bool always = model.always_visible || !bounds->parts;
     const fcull_object_arrays arrays = {
         .number_type = FCULL_FLOAT64,
-        .min = {bounds->parts & FCULL_BOX ? bounds->min : NULL},
-        .max = {bounds->parts & FCULL_BOX ? bounds->max : NULL},
-        .center = {bounds->parts & FCULL_SPHERE ? bounds->center : NULL},
-        .radius = {bounds->parts & FCULL_SPHERE ? &bounds->radius : NULL},
-        .transform = {bounds->parts & FCULL_TRANSFORM ? bounds->transform : NULL},
-        .padding = {model.padding > 0 ? &model.padding : NULL},
-        .min_distance = {model.min_distance > 0 ? &model.min_distance : NULL},
-        .max_distance = {model.max_distance < HUGE_VAL ? &model.max_distance : NULL},
-        .layers = {model.layers != UINT32_MAX ? &model.layers : NULL},
-        .always_visible = {&always},
+        .min = {.data = bounds->parts & FCULL_BOX ? bounds->min : NULL},
+        .max = {.data = bounds->parts & FCULL_BOX ? bounds->max : NULL},
+        .center = {.data = bounds->parts & FCULL_SPHERE ? bounds->center : NULL},
+        .radius = {.data = bounds->parts & FCULL_SPHERE ? &bounds->radius : NULL},
+        .transform = {.data = bounds->parts & FCULL_TRANSFORM ? bounds->transform : NULL},
+        .padding = {.data = model.padding > 0 ? &model.padding : NULL},
+        .min_distance = {.data = model.min_distance > 0 ? &model.min_distance : NULL},
+        .max_distance = {.data = model.max_distance < HUGE_VAL ? &model.max_distance : NULL},
+        .layers = {.data = model.layers != UINT32_MAX ? &model.layers : NULL},
+        .always_visible = {.data = &always},
     };
     REQUIRE(fcull_scene_add(w->scene, &arrays, 1, &w->changed[w->change_count++], NULL));
 }
@@ -133,6 +133,32 @@ static void every_kind_of_change(void **state)
         fcull_scene_free(donor);
         world_free(&w);
     }
+}
+
+/* An object that keeps its place, but is now given in huge local coordinates, gets a far larger
+ * allowance for rounding than its node's steps were chosen for. */
+static void an_allowance_outgrows_its_node(void **state)
+{
+    (void)state;
+    const double offset = 1e13;
+    world w;
+    world_start(&w, hard_scene(&(hard_recipe){6, 3000, 0, 1, true, false, false}), 6);
+    for (size_t i = 0; i < 300; i++) {
+        const uint32_t object = pick_object(&w);
+        fcull_bounds bounds;
+        fcull_scene_get_bounds(w.scene, object, &bounds);
+        if (bounds.parts != FCULL_BOX)
+            continue;
+        bounds.parts |= FCULL_TRANSFORM;
+        const double back[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -offset, 0, 0, 1};
+        memcpy(bounds.transform, back, sizeof back);
+        bounds.min[0] += offset;
+        bounds.max[0] += offset;
+        REQUIRE(fcull_scene_set_bounds(w.scene, object, &bounds, NULL));
+    }
+    world_refit(&w);
+    world_check(&w);
+    world_free(&w);
 }
 
 static size_t segments_in_use(const fcull_culler *culler)
@@ -216,6 +242,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_change),
+        cmocka_unit_test(an_allowance_outgrows_its_node),
         cmocka_unit_test(a_scene_grows_from_nothing_and_shrinks_back),
         cmocka_unit_test(churn_does_not_wear_a_tree_out),
     };

@@ -167,16 +167,22 @@ void gltf_accessors_free(gltf_file *file)
 
 gltf_accessor *gltf_accessor_get(gltf_file *file, uint32_t index)
 {
-    if (file->accessors[index])
-        return file->accessors[index];
-    gltf_accessor *accessor = allocate_bytes(sizeof *accessor);
+    gltf_accessor *accessor = file->accessors[index];
+    if (accessor && accessor->is_faulty) {
+        (void)fail(file->error, "accessors[%u] is not valid", index);
+        return NULL;
+    }
+    if (accessor)
+        return accessor;
+    accessor = allocate_bytes(sizeof *accessor);
     if (!accessor) {
         (void)fail_memory(file->error);
         return NULL;
     }
     *accessor = (gltf_accessor){.stated = aabb_empty(), .measured = aabb_empty()};
     file->accessors[index] = accessor;
-    return gltf_read(file, GLTF_ACCESSORS, index, read_accessor, accessor) ? accessor : NULL;
+    accessor->is_faulty = !gltf_read(file, GLTF_ACCESSORS, index, read_accessor, accessor);
+    return accessor->is_faulty ? NULL : accessor;
 }
 
 static bool locate_run(gltf_file *file, gltf_run *run, gltf_absence *absence)
@@ -214,12 +220,12 @@ static bool locate_runs(gltf_file *file, gltf_accessor *accessor, size_t width)
     if (accessor->is_located)
         return true;
     accessor->is_located = true;
-    if (!locate_run(file, &accessor->dense, &accessor->absence))
-        return false;
-    if (!accessor->sparse)
-        return true;
-    return locate_run(file, &accessor->sparse->indices, &accessor->absence) &&
-           locate_run(file, &accessor->sparse->replacements, &accessor->absence);
+    bool ok = locate_run(file, &accessor->dense, &accessor->absence);
+    if (ok && accessor->sparse)
+        ok = locate_run(file, &accessor->sparse->indices, &accessor->absence) &&
+             locate_run(file, &accessor->sparse->replacements, &accessor->absence);
+    accessor->is_faulty = !ok;
+    return ok;
 }
 
 gltf_accessor *gltf_accessor_locate(gltf_file *file, uint32_t index, size_t width)
@@ -265,8 +271,10 @@ bool gltf_accessor_expand(gltf_file *file, uint32_t index, gltf_values *values)
     *values = accessor->dense.values;
     if (!sparse)
         return true;
-    if (!sparse->expanded && !apply_sparse(file, values, sparse))
+    if (!sparse->expanded && !apply_sparse(file, values, sparse)) {
+        accessor->is_faulty = true;
         return fail_within(file->error, "accessors[%u]", index);
+    }
     values->first = (const char *)sparse->expanded;
     values->stride = (uint16_t)(values->width * sizeof(float));
     values->component = COMPONENT_FLOAT;

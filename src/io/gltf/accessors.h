@@ -54,6 +54,7 @@ typedef struct gltf_accessor {
     aabb measured;       /* see positions.h */
     gltf_absence absence;
     bool is_unbounded; /* an extension changes its values */
+    bool is_faulty; /* reading it failed; some callers go on without it, and others may ask again */
     bool is_located, is_checked, is_queued;
 } gltf_accessor;
 

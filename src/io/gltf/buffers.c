@@ -29,7 +29,8 @@ typedef struct {
 
 typedef struct {
     gltf_view view;
-    char *decoded; /* owned, if the view is compressed */
+    char *decoded;  /* owned, if the view is compressed */
+    bool is_faulty; /* reading it failed; some callers go on without it, and others may ask again */
 } stored_view;
 
 struct gltf_storage {
@@ -327,9 +328,12 @@ bool gltf_view_open(gltf_file *file, uint32_t index, gltf_view *view)
         if (!*stored)
             return fail_memory(file->error);
         **stored = (stored_view){0};
-        if (!gltf_read(file, GLTF_VIEWS, index, read_view, *stored))
+        (*stored)->is_faulty = !gltf_read(file, GLTF_VIEWS, index, read_view, *stored);
+        if ((*stored)->is_faulty)
             return false;
     }
+    if ((*stored)->is_faulty)
+        return fail(file->error, "bufferViews[%u] is not valid", index);
     *view = (*stored)->view;
     return true;
 }

@@ -238,7 +238,7 @@ static fcull_object_arrays arrays_of(const object_fields *objects, generated_sha
 static bool add_objects(fcull_scene *scene, const scene_recipe *recipe, fcull_error *error)
 {
     enum { BATCH = 128 };
-    object_fields batch[BATCH];
+    object_fields batch[BATCH] = {0};
     const fcull_object_arrays arrays = arrays_of(batch, recipe->shape);
     generator g = {.random = {recipe->seed}, .recipe = recipe};
     if (!fcull_scene_reserve(scene, recipe->objects, error))
