@@ -32,6 +32,7 @@
 #include "fcull/motion.h"
 #include "fcull/occlusion.h"
 #include "fcull/plugin_loader.h"
+#include "fcull/prune.h"
 #include "fcull/scene.h"
 #include "fcull/verdict.h"
 

@@ -110,7 +110,7 @@ static void bad_numbers_are_refused_and_change_nothing(void **state)
     fcull_error error;
     fcull_frustum frustum = {.plane_count = 0};
     fcull_lens lens = LENS;
-    lens.far_distance = NAN;
+    lens.far_distance = (double)NAN;
     assert_refused(fcull_frustum_from_lens(&frustum, &lens, &POSE, &error), &error, "must exceed");
     lens = LENS;
     lens.fov_x_degrees = 90;
@@ -118,8 +118,9 @@ static void bad_numbers_are_refused_and_change_nothing(void **state)
     assert_refused(
         fcull_frustum_from_lens(&frustum, &LENS, &(fcull_pose){.target = {0, 1, 0}}, &error),
         &error, "parallel");
-    assert_refused(fcull_frustum_from_lens(&frustum, &LENS, &(fcull_pose){.target = {NAN}}, &error),
-                   &error, "finite");
+    assert_refused(
+        fcull_frustum_from_lens(&frustum, &LENS, &(fcull_pose){.target = {(double)NAN}}, &error),
+        &error, "finite");
     assert_refused(
         fcull_frustum_from_region(&frustum, (double[]){0, 2, 0}, (double[]){1, 1, 1}, 1, &error),
         &error, "min.y");
