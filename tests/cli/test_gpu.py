@@ -5,11 +5,13 @@ import os
 import struct
 import unittest
 
-from harness import BUILD, GPU_ENVIRONMENT, HAS_VULKAN, ROOT, SLAB, ProgramTest, ball
+from harness import BUILD, GPU_ENVIRONMENT, HAS_VULKAN, ROOT, SANITIZED, SLAB, ProgramTest, ball
 
 # The layer prints its findings to standard output, and changes no exit status.
-VALIDATED = GPU_ENVIRONMENT | {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-                               "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
+VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+              "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"}
+# It also leaks, so LeakSanitizer checks the program without it.
+VALIDATED = GPU_ENVIRONMENT if SANITIZED else GPU_ENVIRONMENT | VALIDATION
 ROOM = ROOT / "scenes/room.json"
 GPU = ("--strategy", "gpu")
 NO_HOST_MEMORY, NO_DEVICE_MEMORY, DEVICE_LOST = -1, -2, -4
