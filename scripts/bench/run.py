@@ -1,6 +1,6 @@
 """run.py BUILD   Prints the tables of docs/performance.md, and leaves its chart in BUILD/bench.
 
-It takes about five minutes and wants a quiet machine.
+It takes about eight minutes and wants a quiet machine.
 """
 from __future__ import annotations
 
