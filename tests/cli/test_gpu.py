@@ -73,6 +73,7 @@ class OnTheDevice(ProgramTest):
     def test_drawing(self):
         self.run_fcull(program=BUILD / "tests/gpu/draw_test")
 
+    @unittest.skipIf(SANITIZED, "the validation layer is off")
     def test_validation_would_notice_a_missing_barrier(self):
         done = super().run_fcull("cull", ROOM, *GPU, program=BUILD / "tests/fcull-faulty", status=None,
                                  env=VALIDATED | {"FCULL_VULKAN_FAULT": "vkCmdPipelineBarrier 0"})
