@@ -95,13 +95,14 @@ static void include_lens(const written_camera *written, const timeline *line, co
     }
 }
 
-static void find_lens_ranges(const flight_sweeper *sweeper, const flight_leg *legs, size_t count,
+static void find_lens_ranges(const written_camera *written, const timeline *line,
+                             const flight_leg *legs, size_t count,
                              value_range ranges[LENS_NUMBER_COUNT])
 {
     for (int i = 0; i < LENS_NUMBER_COUNT; i++)
         ranges[i] = EMPTY_RANGE;
     for (size_t i = 0; i < count; i++)
-        include_lens(sweeper->written, sweeper->line, &legs[i], ranges);
+        include_lens(written, line, &legs[i], ranges);
 }
 
 static double largest_size(value_range range)
@@ -146,9 +147,7 @@ bool flight_lens(const written_camera *written, const timeline *line, const flig
                  lens_shape *widest, double *greatest_near)
 {
     value_range ranges[LENS_NUMBER_COUNT];
-    for (int i = 0; i < LENS_NUMBER_COUNT; i++)
-        ranges[i] = EMPTY_RANGE;
-    include_lens(written, line, leg, ranges);
+    find_lens_ranges(written, line, leg, 1, ranges);
     *greatest_near = ranges[LENS_NEAR].high;
     return widest_lens(written, ranges, widest);
 }
@@ -167,7 +166,7 @@ static leg_size size_of_leg(const flight_sweeper *sweeper, const flight_leg *leg
                      .travel = travel_of(&poses),
                      .seconds = leg->time.end - leg->time.start};
     value_range ranges[LENS_NUMBER_COUNT];
-    find_lens_ranges(sweeper, leg, 1, ranges);
+    find_lens_ranges(sweeper->written, sweeper->line, leg, 1, ranges);
     for (int i = LENS_WIDTH; i <= LENS_HEIGHT; i++) {
         if (ranges[i].high > ranges[i].low)
             size.zoom += (ranges[i].high - ranges[i].low) / largest_size(ranges[i]);
@@ -367,7 +366,7 @@ bool flight_sweep(flight_sweeper *sweeper, const flight_leg *legs, size_t count,
 {
     const bool is_light = sweeper->written->flight->is_light;
     value_range ranges[LENS_NUMBER_COUNT];
-    find_lens_ranges(sweeper, legs, count, ranges);
+    find_lens_ranges(sweeper->written, sweeper->line, legs, count, ranges);
     const bool has_lens = widest_lens(sweeper->written, ranges, &volume->lens);
     pose_samples *samples = &sweeper->samples;
     *samples = (pose_samples){.poses = samples->poses, .capacity = samples->capacity};
