@@ -9,6 +9,8 @@ enum {
 
 bool segment_allow_changes(segment *part)
 {
+    if (!part->blocks) /* an empty segment holds no memory, so another may take its place */
+        return true;
     /* segment_vacancies reads eight bytes at a time. */
     if (!part->vacant)
         part->vacant = allocate_zeroed(part->filtered / 8 + sizeof(uint64_t), 1);
