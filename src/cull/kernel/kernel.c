@@ -2,6 +2,7 @@
  * short queues, so that what a stage will read has been prefetched and few branches depend on
  * the data: nodes, then their leaves, then the hits, then the verdict on the unsure. */
 #include "cull/kernel/kernel.h"
+#include "cull/kernel/oriented.h"
 #include "cull/kernel/planes.h"
 #include "cull/kernel/rules.h"
 #include "scene/verdict.h"
@@ -70,8 +71,40 @@ INLINE uint32_t *append_objects(uint32_t *out, const uint32_t *order, uint32_t f
     return out;
 }
 
+/* Settles what it can of the unsure with the second filter, and leaves the rest. */
+static __attribute__((noinline)) void filter_oriented(walk *w)
+{
+    enum { AHEAD = 24 };
+    const object_table objects = *w->part->objects;
+    const packed_bounds *const packed = w->part->packed;
+    /* An object inside the planes may be unsure because of a distance. */
+    const bool planes_decide = !w->has_ball && !w->rules.has_distances;
+    const size_t count = w->unsure_count;
+    for (size_t i = 0; i < min_size(count, AHEAD); i++)
+        __builtin_prefetch(&packed[w->unsure[i]]);
+    plane_groups planes;
+    plane_groups_from(w->frustum, &planes);
+    uint32_t *visible = w->visible_end, *unsure = w->unsure;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&packed[w->unsure[min_size(i + AHEAD, count - 1)]]);
+        const uint32_t object = w->unsure[i];
+        oriented_outcome outcome = {0};
+        if (is_oriented(&packed[object]))
+            outcome = oriented_filter(&packed[object].oriented, object_padding(&objects, object),
+                                      &planes);
+        const bool is_visible = outcome.surely_in & planes_decide;
+        *visible = *unsure = object;
+        visible += is_visible;
+        unsure += !(is_visible | outcome.surely_out);
+    }
+    w->visible_end = visible;
+    w->unsure_count = (size_t)(unsure - w->unsure);
+}
+
 static void judge_unsure(walk *w)
 {
+    if (w->part->packed && w->unsure_count)
+        filter_oriented(w);
     w->visible_end += verdict_keep_listed(w->part->objects, w->unsure, w->unsure_count, w->frustum,
                                           w->visible_end);
     w->unsure_count = 0;

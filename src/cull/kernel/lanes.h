@@ -4,6 +4,7 @@
  *   shorts_min(a, b)
  *   shorts_at_least(a, b)   a bit for each lane of a whole block (BLOCK_VECTORS vectors)
  *   floats_max(a, b), floats_sqrt(a)
+ *   floats_from_doubles(low, high)
  *   floats_at_least(a, b)   a bit for each lane of one vector; clear for NaN
  *   words_nonzero(a)        likewise
  *   words_compress(out, a, bits)   stores the chosen lanes, and may write a whole vector */
@@ -26,10 +27,12 @@ typedef int16_t half_shorts VECTOR_OF(VECTOR_BYTES / 2);
 typedef uint32_t words VECTOR_OF(VECTOR_BYTES);
 typedef int32_t ints VECTOR_OF(VECTOR_BYTES);
 typedef float floats VECTOR_OF(VECTOR_BYTES);
+typedef double doubles VECTOR_OF(VECTOR_BYTES);
 
 enum {
     SHORT_LANES = VECTOR_BYTES / 2,
     WORD_LANES = VECTOR_BYTES / 4,
+    DOUBLE_LANES = VECTOR_BYTES / 8,
     BLOCK_VECTORS = LANES / SHORT_LANES,
 };
 
@@ -73,6 +76,11 @@ INLINE shorts shorts_from_pair(uint32_t pair)
 INLINE floats floats_all(float value)
 {
     return value - (floats){0};
+}
+
+INLINE floats floats_abs(floats a)
+{
+    return (floats)((ints)a & INT32_MAX);
 }
 
 INLINE floats floats_from_shorts(const int16_t *at)

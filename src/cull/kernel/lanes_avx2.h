@@ -30,6 +30,11 @@ INLINE floats floats_sqrt(floats a)
     return (floats)_mm256_sqrt_ps((__m256)a);
 }
 
+INLINE floats floats_from_doubles(doubles low, doubles high)
+{
+    return (floats)_mm256_set_m128(_mm256_cvtpd_ps((__m256d)high), _mm256_cvtpd_ps((__m256d)low));
+}
+
 INLINE uint32_t floats_at_least(floats a, floats b)
 {
     return (uint32_t)_mm256_movemask_ps((__m256)(a >= b));

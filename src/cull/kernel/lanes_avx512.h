@@ -28,6 +28,14 @@ INLINE floats floats_sqrt(floats a)
     return (floats)_mm512_sqrt_ps((__m512)a);
 }
 
+INLINE floats floats_from_doubles(doubles low, doubles high)
+{
+    typedef float half_floats VECTOR_OF(VECTOR_BYTES / 2);
+    return __builtin_shufflevector(__builtin_convertvector(low, half_floats),
+                                   __builtin_convertvector(high, half_floats), 0, 1, 2, 3, 4, 5, 6,
+                                   7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
+
 INLINE uint32_t floats_at_least(floats a, floats b)
 {
     return _mm512_cmp_ps_mask((__m512)a, (__m512)b, _CMP_GE_OQ);

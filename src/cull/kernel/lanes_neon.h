@@ -39,6 +39,11 @@ INLINE uint32_t words_nonzero(words a)
     return vaddvq_u32((uint32x4_t)(a != 0) & (uint32x4_t){1, 2, 4, 8});
 }
 
+INLINE floats floats_from_doubles(doubles low, doubles high)
+{
+    return (floats)vcvt_high_f32_f64(vcvt_f32_f64((float64x2_t)low), (float64x2_t)high);
+}
+
 INLINE uint32_t floats_at_least(floats a, floats b)
 {
     return words_nonzero((words)(a >= b));

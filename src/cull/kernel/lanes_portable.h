@@ -46,6 +46,11 @@ INLINE uint32_t words_nonzero(words a)
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
 
+INLINE floats floats_from_doubles(doubles low, doubles high)
+{
+    return (floats){(float)low[0], (float)low[1], (float)high[0], (float)high[1]};
+}
+
 INLINE uint32_t floats_at_least(floats a, floats b)
 {
     return words_nonzero((words)(a >= b));

@@ -30,6 +30,11 @@ INLINE floats floats_sqrt(floats a)
     return (floats)_mm_sqrt_ps((__m128)a);
 }
 
+INLINE floats floats_from_doubles(doubles low, doubles high)
+{
+    return (floats)_mm_movelh_ps(_mm_cvtpd_ps((__m128d)low), _mm_cvtpd_ps((__m128d)high));
+}
+
 INLINE uint32_t floats_at_least(floats a, floats b)
 {
     return (uint32_t)_mm_movemask_ps((__m128)(a >= b));

@@ -13,8 +13,9 @@
  *     rounding the offset                             -0.5 to +0.5
  *
  * or more than -5 and at most 2.5. A step is at least 16 times the verdict's allowance (see
- * finest_step), so that and all rounding in doubles come to under 0.1. Hence M <= -6 is surely out,
- * and M >= 3 + gap is surely in. BIAS is added to the offset to make the first a test of sign. */
+ * finest_step) and any packed box's slack, so those and all rounding in doubles come to under 0.25.
+ * Hence M <= -6 is surely out, and M >= 3 + gap is surely in. BIAS is added to the offset to make
+ * the first a test of sign. */
 #ifndef FCULL_CULL_KERNEL_PLANES_H
 #define FCULL_CULL_KERNEL_PLANES_H
 

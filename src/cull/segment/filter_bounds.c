@@ -1,67 +1,6 @@
 #include "cull/segment/filter_bounds.h"
 
-#include <float.h>
-
-/* A normal whose components' sizes add up to 1 has a length of at least 1 / sqrt(3). So a unit ball
- * reaches at least this far along it. */
-#define BALL_REACH 0.577
-
-/* A bound on the gap of a transformed box that is 0 if its edges stay along the axes. The world box
- * counts every component of a half edge as positive, where along a normal some may cancel. If p and
- * q are the two largest in size, at most 2pq / (p + q) is lost so, which is at most p and 2q. */
-static ALWAYS_INLINE double turning_gap(const affine *transform, vec3 own_half)
-{
-    double gap = 0;
-    for (int edge = 0; edge < 3; edge++) {
-        const vec3 size = vec3_abs(transform->axis[edge]);
-        const double high = greater(size.v[0], size.v[1]), low = lesser(size.v[0], size.v[1]);
-        const double largest = greater(high, size.v[2]), second = clamp(size.v[2], low, high);
-        gap += own_half.v[edge] * lesser(largest, 2 * second);
-    }
-    return gap;
-}
-
-/* The rounding scale is made infinite if no filter can stand for the shape. There are no branches
- * on its numbers, so that a loop over shapes with the same parts vectorises. */
-static ALWAYS_INLINE filter_bounds bound_shape(world_bounds shape)
-{
-    const double rounding_scale = bounds_rounding_scale(&shape);
-    const aabb box = bounds_world_box(&shape);
-    const vec3 half = aabb_half(&box);
-    /* From its middle, the world box reaches at most its largest half extent. The object reaches at
-     * least as far as a ball that it holds. The gap is the difference. */
-    const double stretch = shape.transform ? affine_min_stretch(shape.transform) : 1;
-    double gap = shape.box ? (1 - BALL_REACH) * shape.padding : 0;
-    if (shape.box && shape.transform) {
-        const vec3 own = aabb_half(shape.box);
-        const double ball = shape.padding + stretch * lesser(lesser(own.v[0], own.v[1]), own.v[2]);
-        gap =
-            lesser(gap + turning_gap(shape.transform, own), vec3_max_abs(half) - BALL_REACH * ball);
-    }
-    bool sphere_is_within = true;
-    if (shape.sphere) {
-        const vec3 center = bounds_point(&shape, shape.sphere->center);
-        const vec3 apart = shape.box ? vec3_abs(vec3_sub(center, aabb_center(&box))) : (vec3){{0}};
-        const double ball = shape.padding + stretch * shape.sphere->radius;
-        gap = greater(gap, vec3_max_abs(vec3_add(half, apart)) - BALL_REACH * ball);
-        /* A box wholly inside the frustum is accepted with no look at its gap. That is right only
-         * if the sphere cannot then be outside, which a centre within the box ensures. */
-        sphere_is_within = !shape.box || aabb_holds(&box, &(aabb){center, center});
-    }
-    const bool filterable = sphere_is_within & (fabs(half.v[0] + half.v[1] + half.v[2]) <= DBL_MAX);
-    return (filter_bounds){box, gap, filterable ? rounding_scale : HUGE_VAL};
-}
-
-/* `min` and `max` are the object's distances. Their filter works in floats, and counts on the
- * verdict's allowance being small beside the lesser of the limits. */
-static inline bool is_filterable(double rounding_scale, double min, double max)
-{
-    const double least = min > 0 ? min : max;
-    const bool distances_fit_floats = (rounding_scale < FLOAT_SCALE_LIMIT) &
-                                      (min < FLOAT_SCALE_LIMIT) &
-                                      (rounding_scale <= 0x1p24 * least);
-    return (rounding_scale < FILTER_SCALE_LIMIT) & ((least == HUGE_VAL) | distances_fit_floats);
-}
+#include "cull/segment/bound_shape.h"
 
 bool filter_bounds_of_any(const object_table *objects, size_t i, filter_bounds *bounds)
 {
@@ -91,13 +30,6 @@ static ALWAYS_INLINE void put_numbers(double (*columns)[LANES], size_t lane, con
 static ALWAYS_INLINE vec3 get_point(double (*columns)[LANES], size_t lane)
 {
     return (vec3){{columns[0][lane], columns[1][lane], columns[2][lane]}};
-}
-
-static ALWAYS_INLINE void columns_put(bounds_columns *columns, size_t lane, filter_bounds bounds)
-{
-    columns_put_box(columns, lane, &bounds.box);
-    columns->gaps[lane] = bounds.gap;
-    columns->rounding_scales[lane] = bounds.rounding_scale;
 }
 
 /* For objects that all have these parts, which each caller gives as a constant. */

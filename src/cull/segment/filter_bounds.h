@@ -12,6 +12,18 @@ typedef struct {
     double rounding_scale; /* see bounds_rounding_scale */
 } filter_bounds;
 
+/* All that sorting needs to know of an object's world box. */
+typedef struct {
+    vec3 twice_center;
+    double girth; /* width plus height plus depth */
+} rough_place;
+
+static inline rough_place place_of_box(const aabb *box)
+{
+    const vec3 size = vec3_sub(box->max, box->min);
+    return (rough_place){vec3_add(box->min, box->max), size.v[0] + size.v[1] + size.v[2]};
+}
+
 /* Objects farther out than this are not filtered, so that no step or product overflows. */
 #define FILTER_SCALE_LIMIT 0x1p200
 
@@ -63,6 +75,13 @@ static inline void columns_put_box(bounds_columns *columns, size_t lane, const a
         columns->sides[axis][lane] = box->min.v[axis];
         columns->sides[3 + axis][lane] = box->max.v[axis];
     }
+}
+
+static ALWAYS_INLINE void columns_put(bounds_columns *columns, size_t lane, filter_bounds bounds)
+{
+    columns_put_box(columns, lane, &bounds.box);
+    columns->gaps[lane] = bounds.gap;
+    columns->rounding_scales[lane] = bounds.rounding_scale;
 }
 
 /* Whether filter_bounds_of may take its short cut; worth finding out once before a loop. */

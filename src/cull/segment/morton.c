@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "cull/segment/filter_bounds.h"
 
 enum { CELLS = 1 << MORTON_LEVELS, ITEMS_PER_TASK = 1 << 15 };
 
@@ -110,19 +109,18 @@ static uint32_t unusual_key(const cell_grid *grid, size_t object)
     return KEY_STRAY | (interleave(cell) & grid->axes_used);
 }
 
-static ALWAYS_INLINE uint32_t key_of(const cell_grid *grid, uint32_t object, const aabb *box)
+static ALWAYS_INLINE uint32_t key_of(const cell_grid *grid, uint32_t object, rough_place place)
 {
     /* Measuring from the middle of the first cell makes the nearest integer the cell's number. */
     uint64_t cell[3];
     bool outside = false;
     for (int axis = 0; axis < 3; axis++) {
-        cell[axis] = nearest_integer_bits(
-            (box->min.v[axis] + box->max.v[axis] - grid->twice_first_center.v[axis]) *
-            (grid->cells_per_unit / 2));
+        cell[axis] =
+            nearest_integer_bits((place.twice_center.v[axis] - grid->twice_first_center.v[axis]) *
+                                 (grid->cells_per_unit / 2));
         outside = outside || cell[axis] > grid->last_cell[axis];
     }
-    const vec3 size = vec3_sub(box->max, box->min);
-    if (!outside && size.v[0] + size.v[1] + size.v[2] <= grid->giant)
+    if (!outside && place.girth <= grid->giant)
         return cell_key(grid, cell);
     return unusual_key(grid, object);
 }
@@ -134,9 +132,25 @@ static void give_plain_keys(void *context, size_t begin, size_t end)
     const aabb *boxes = grid.order->objects->box;
     for (keyed_value *item = grid.items + begin; item < grid.items + end; item++) {
         const uint32_t object = item->value;
-        item->key = is_plain_box(kinds[object]) ? key_of(&grid, object, &boxes[object])
-                                                : unusual_key(&grid, object);
+        item->key = is_plain_box(kinds[object])
+                        ? key_of(&grid, object, place_of_box(&boxes[object]))
+                        : unusual_key(&grid, object);
     }
+}
+
+/* Finds where up to LANES objects lie. Returns a bit for each that a filter can stand for. */
+static uint32_t find_places(const morton_order *order, const uint32_t *list, size_t count,
+                            rough_place *places)
+{
+    if (order->packed)
+        return pack_bounds(order->objects, list, count, order->packed, places);
+    bounds_columns columns;
+    const uint32_t filterable = filter_bounds_of_list(order->objects, list, count, &columns);
+    for (size_t lane = 0; lane < count; lane++) {
+        const aabb box = columns_get(&columns, lane).box;
+        places[lane] = place_of_box(&box);
+    }
+    return filterable;
 }
 
 static void give_any_keys(void *context, size_t begin, size_t end)
@@ -148,16 +162,11 @@ static void give_any_keys(void *context, size_t begin, size_t end)
         uint32_t list[LANES];
         for (size_t lane = 0; lane < count; lane++)
             list[lane] = items[lane].value;
-        bounds_columns columns;
-        const uint32_t filterable =
-            filter_bounds_of_list(grid.order->objects, list, count, &columns);
-        for (size_t lane = 0; lane < count; lane++) {
-            const filter_bounds bounds = columns_get(&columns, lane);
-            if (grid.order->saved_bounds)
-                grid.order->saved_bounds[list[lane]] = bounds;
+        rough_place places[LANES];
+        const uint32_t filterable = find_places(grid.order, list, count, places);
+        for (size_t lane = 0; lane < count; lane++)
             items[lane].key =
-                filterable >> lane & 1 ? key_of(&grid, list[lane], &bounds.box) : KEY_UNFILTERABLE;
-        }
+                filterable >> lane & 1 ? key_of(&grid, list[lane], places[lane]) : KEY_UNFILTERABLE;
     }
 }
 

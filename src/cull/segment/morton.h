@@ -3,7 +3,7 @@
 #define FCULL_CULL_SEGMENT_MORTON_H
 
 #include "base/radix_sort.h"
-#include "cull/segment/filter_bounds.h"
+#include "cull/segment/packed_bounds.h"
 
 /* A key has three bits for each of ten levels of cubic cells, below a digit that sets giants and
  * strays apart, so that they do not swell the nodes of ordinary objects. In a long, thin
@@ -16,7 +16,7 @@ typedef struct {
     bool two_axes;              /* leaves the thinnest axis out of the keys */
     keyed_value *items, *spare; /* an item's value is its object's number */
     radix_options sorting;
-    filter_bounds *saved_bounds; /* if not NULL, sorting leaves each object's here */
+    packed_bounds *packed; /* if not NULL, sorting packs each object into its place here */
 } morton_order;
 
 /* Fits cells to the objects of a range of items, gives each its key and sorts them. Objects that

@@ -5,6 +5,7 @@
 #define FCULL_CULL_SEGMENT_PLACING_H
 
 #include "cull/segment/node_space.h"
+#include "cull/segment/packed_bounds.h"
 #include "cull/segment/rule_columns.h"
 
 /* One lane of one leaf. */
@@ -38,6 +39,8 @@ static ALWAYS_INLINE bool segment_place(segment *part, lane_address at, uint32_t
     const node *parent = &part->nodes[at.node];
     if ((!part->gaps && bounds->gap != 0) || !rule_columns_suit(part, object))
         return false;
+    if (part->packed && object >= part->packed_count)
+        return false;
     /* The nodes above have steps at least as long, so this holds for them too. */
     if (finest_step(bounds->rounding_scale) * parent->steps_per_unit > 1)
         return false;
@@ -52,6 +55,8 @@ static ALWAYS_INLINE bool segment_place(segment *part, lane_address at, uint32_t
     block_store(&part->blocks[block], at.lane, rounded);
     if (part->gaps)
         part->gaps[block].lane[at.lane] = round_gap(bounds->gap, parent);
+    if (part->packed)
+        (void)pack_bounds(part->objects, &object, 1, part->packed, &(rough_place){0});
     rule_columns_store(part, parent->first[at.child] + at.lane, object, aabb_center(&bounds->box));
     return true;
 }

@@ -4,13 +4,13 @@
 
 #include "base/parallel.h"
 #include "cull/segment/node_space.h"
+#include "cull/segment/packed_bounds.h"
 #include "cull/segment/rule_columns.h"
 
 enum { PREFETCH_AHEAD = VECTOR_OVERRUN / 2, ROUNDED_AT_ONCE = 8, OBJECTS_PER_TASK = 1 << 15 };
 
 typedef struct {
     segment *part;
-    const filter_bounds *saved;
     bounds_columns (*gathered)[LANES]; /* for each worker; too large for a small stack */
     atomic_bool met_unfilterable;
 } quantizing;
@@ -47,19 +47,22 @@ static bool gather_plain_sorted(const segment *part, size_t first, size_t count,
     return true;
 }
 
-static bool gather_saved(const quantizing *job, size_t first, size_t count, bounds_columns *leaf,
-                         node_extent *all)
+static void include_columns(node_extent *all, const bounds_columns *leaf, size_t count)
 {
-    const uint32_t *order = job->part->order + first;
     node_extent extent = *all;
     for (size_t lane = 0; lane < count; lane++) {
-        __builtin_prefetch(&job->saved[order[lane + PREFETCH_AHEAD]]);
-        const filter_bounds bounds = job->saved[order[lane]];
-        put_box(leaf, lane, bounds.box, &extent.box);
-        leaf->gaps[lane] = bounds.gap;
+        const filter_bounds bounds = columns_get(leaf, lane);
+        aabb_include(&extent.box, &bounds.box);
         extent.rounding_scale = greater(extent.rounding_scale, bounds.rounding_scale);
     }
     *all = extent;
+}
+
+static bool gather_packed(const segment *part, size_t first, size_t count, bounds_columns *leaf,
+                          node_extent *all)
+{
+    unpack_bounds(part->objects, part->order + first, count, part->packed, leaf);
+    include_columns(all, leaf, count);
     return true;
 }
 
@@ -90,40 +93,33 @@ static bool gather_any(const segment *part, size_t first, size_t count, bounds_c
     }
     if (filter_bounds_of_list(part->objects, list, count, leaf) != low_bits(count))
         return false;
-    node_extent extent = *all;
-    for (size_t lane = 0; lane < count; lane++) {
-        const filter_bounds bounds = columns_get(leaf, lane);
-        aabb_include(&extent.box, &bounds.box);
-        extent.rounding_scale = greater(extent.rounding_scale, bounds.rounding_scale);
-    }
-    *all = extent;
+    include_columns(all, leaf, count);
     return true;
 }
 
-static bool gather_leaf(const quantizing *job, size_t first, size_t count, bounds_columns *leaf,
+static bool gather_leaf(const segment *part, size_t first, size_t count, bounds_columns *leaf,
                         node_extent *all)
 {
-    const segment *part = job->part;
     if (!part->order && is_plain_scene(part->objects))
         return gather_plain_unsorted(part, first, count, leaf, all);
-    if (!part->order || !(job->saved || has_only_plain_boxes(part->objects)))
+    if (!part->order || !(part->packed || has_only_plain_boxes(part->objects)))
         return gather_any(part, first, count, leaf, all);
     objects_prefetch_rules(part->objects, part->order + first, count);
-    if (job->saved)
-        return gather_saved(job, first, count, leaf, all);
+    if (part->packed)
+        return gather_packed(part, first, count, leaf, all);
     return gather_plain_sorted(part, first, count, leaf, all);
 }
 
 /* Fills `gathered[child]` for each leaf, and grows `all` to hold them. Lanes past a leaf's end
  * repeat its first, up to a multiple of ROUNDED_AT_ONCE. */
-static bool gather_leaves(const quantizing *job, const node *parent, bounds_columns gathered[LANES],
+static bool gather_leaves(const segment *part, const node *parent, bounds_columns gathered[LANES],
                           node_extent *all)
 {
     for (uint32_t leaves = parent->leaves; leaves;) {
         const unsigned child = take_lowest(&leaves);
         const size_t count = node_child_size(parent, child);
         bounds_columns *leaf = &gathered[child];
-        if (!gather_leaf(job, parent->first[child], count, leaf, all))
+        if (!gather_leaf(part, parent->first[child], count, leaf, all))
             return false;
         for (size_t lane = count; lane % ROUNDED_AT_ONCE; lane++) {
             for (int side = 0; side < 6; side++)
@@ -206,7 +202,7 @@ static bool quantize_node(const quantizing *job, unsigned worker, node *parent)
     segment *part = job->part;
     bounds_columns *gathered = job->gathered[worker];
     node_extent all = {.box = aabb_empty()};
-    if (!gather_leaves(job, parent, gathered, &all))
+    if (!gather_leaves(part, parent, gathered, &all))
         return false;
     const uint32_t inner = low_bits(parent->child_count) & ~parent->leaves;
     double least_step = finest_step(all.rounding_scale);
@@ -269,15 +265,14 @@ static bool allocate_blocks(segment *part)
     return part->gaps != NULL;
 }
 
-quantize_outcome segment_quantize(segment *part, const filter_bounds *saved, unsigned threads)
+quantize_outcome segment_quantize(segment *part, unsigned threads)
 {
     if (!allocate_blocks(part) || !rule_columns_create(part))
         return QUANTIZE_OUT_OF_MEMORY;
     const size_t tasks = part->filtered / OBJECTS_PER_TASK + 1;
     const size_t nodes_per_task = part->node_count / tasks + 1;
     const unsigned workers = parallel_workers(threads, part->node_count, nodes_per_task);
-    quantizing job = {
-        .part = part, .saved = saved, .gathered = allocate(workers, sizeof *job.gathered)};
+    quantizing job = {.part = part, .gathered = allocate(workers, sizeof *job.gathered)};
     if (!job.gathered)
         return QUANTIZE_OUT_OF_MEMORY;
     parallel_for_workers(workers, part->node_count, nodes_per_task, quantize_lowest_nodes, &job);

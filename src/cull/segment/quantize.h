@@ -10,8 +10,7 @@ typedef enum {
     QUANTIZE_OUT_OF_MEMORY,
 } quantize_outcome;
 
-/* For a segment that has its order, and its nodes' ranges and links. `saved` is NULL, or has
- * the bounds of each of its objects, by number. */
-quantize_outcome segment_quantize(segment *part, const filter_bounds *saved, unsigned threads);
+/* For a segment that has its order, and its nodes' ranges and links. */
+quantize_outcome segment_quantize(segment *part, unsigned threads);
 
 #endif

@@ -8,6 +8,7 @@ void segment_clear(segment *part)
     release(part->gaps);
     release(part->rules.layers);
     release(part->rules.max_distance); /* the start of all five columns of floats */
+    release(part->packed);
     release(part->vacant);
     release(part->girth_limits);
     *part = (segment){.objects = part->objects};
@@ -25,7 +26,7 @@ size_t segment_bytes(const segment *part)
     if (part->gaps)
         per_block += sizeof(gap_block);
     return (part->filtered + part->unfiltered) * per_position + part->block_count * per_block +
-           part->node_count * sizeof(node);
+           part->node_count * sizeof(node) + part->packed_count * CACHE_LINE;
 }
 
 /* The world box that a node holds for one of its children. */

@@ -88,6 +88,8 @@ typedef struct {
     gap_block *gaps; /* NULL if every object is a plain box */
     size_t block_count;
     rule_columns rules;
+    union packed_bounds *packed; /* by object, for the first `packed_count`; often NULL */
+    size_t packed_count;
 
     /* Made when the first object changes. */
     uint8_t *vacant; /* a bit for each position whose object has left */

@@ -136,12 +136,11 @@ bool tree_begin(tree_builder *builder, segment *part, const segment_source *sour
     };
     if (!order->items || !order->sorting.counters)
         return false;
-    /* A transformed object takes long to bound, and lies in four cache lines. Its saved bounds lie
-     * in one, which makes them much quicker to fetch again in sorted order. */
     if (part->objects->transform && !source->members) {
-        order->saved_bounds = allocate(count, sizeof *order->saved_bounds);
-        if (!order->saved_bounds)
+        part->packed = order->packed = allocate(count, sizeof *part->packed);
+        if (!part->packed)
             return false;
+        part->packed_count = count;
     }
     order->spare = order->items + count;
     for (size_t i = 0; i < count; i++)
@@ -172,17 +171,28 @@ static bool keep_order(const tree_builder *builder)
     return true;
 }
 
+/* Queries have a use only for the packed bounds of oriented boxes. */
+static void drop_needless_packing(segment *part)
+{
+    for (size_t object = 0; object < part->packed_count; object++) {
+        if (is_oriented(&part->packed[object]))
+            return;
+    }
+    release(part->packed);
+    part->packed = NULL;
+    part->packed_count = 0;
+}
+
 bool tree_finish(tree_builder *builder, bool ok)
 {
     if (ok)
         ok = keep_order(builder);
     release(builder->order.items);
     release(builder->order.sorting.counters);
-    if (ok)
-        ok = segment_quantize(builder->part, builder->order.saved_bounds,
-                              builder->source->threads) == QUANTIZED;
-    release(builder->order.saved_bounds);
-    return ok;
+    if (!ok || segment_quantize(builder->part, builder->source->threads) != QUANTIZED)
+        return false;
+    drop_needless_packing(builder->part);
+    return true;
 }
 
 bool tree_build(segment *part, const segment_source *source, const tree_shape *shape)

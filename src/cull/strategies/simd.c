@@ -15,7 +15,7 @@ static quantize_outcome quantize_in_runs(segment *part, unsigned threads)
         if (!tree_add_node(&builder, &run, NO_NODE))
             return QUANTIZE_OUT_OF_MEMORY;
     }
-    return segment_quantize(part, NULL, threads);
+    return segment_quantize(part, threads);
 }
 
 /* Gives the segment an order: the objects as they come, but with the unfilterable ones last. */
