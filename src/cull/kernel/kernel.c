@@ -113,10 +113,13 @@ static void judge_unsure(walk *w)
 /* Narrows the queued hits by distances, layers and vacancies. */
 static void apply_rules(walk *w)
 {
+    enum { AHEAD = 4 };
     const rule_columns rules = w->part->rules;
     const rule_query query = w->rules;
     hit_queue *hits = &w->hits;
     for (size_t i = 0; i < hits->count; i++) {
+        if (i + AHEAD < hits->count)
+            prefetch_rules(&rules, &query, hits->first[i + AHEAD]);
         lane_masks kept = {UINT32_MAX, UINT32_MAX};
         if (query.has_distances)
             kept = distance_filter(&rules, &query, hits->first[i]);

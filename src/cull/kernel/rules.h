@@ -99,6 +99,22 @@ INLINE rule_query rule_query_from(const rule_columns *rules, const fcull_frustum
     return query;
 }
 
+INLINE void prefetch_rules(const rule_columns *rules, const rule_query *query, size_t first)
+{
+    UNROLLED
+    for (size_t at = first; at < first + LANES; at += CACHE_LINE / sizeof(float)) {
+        if (rules->layers)
+            __builtin_prefetch(&rules->layers[at]);
+        if (!query->has_distances)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            __builtin_prefetch(&rules->center[axis][at]);
+        __builtin_prefetch(&rules->max_distance[at]);
+        if (rules->has_min_distances)
+            __builtin_prefetch(&rules->min_distance[at]);
+    }
+}
+
 INLINE uint32_t layer_filter(const rule_columns *rules, const rule_query *query, size_t first)
 {
     uint32_t shared = 0;
@@ -123,9 +139,10 @@ INLINE lane_masks distance_filter(const rule_columns *rules, const rule_query *q
         }
         /* How far outside its band of distances each object is: negative for inside. */
         const floats distance = floats_sqrt(square), error = distance * DISTANCE_ERROR;
-        const floats outside =
-            floats_max(*(const floats *)&rules->min_distance[first + lane] - distance,
-                       distance - *(const floats *)&rules->max_distance[first + lane]);
+        floats outside = distance - *(const floats *)&rules->max_distance[first + lane];
+        if (rules->has_min_distances)
+            outside =
+                floats_max(*(const floats *)&rules->min_distance[first + lane] - distance, outside);
         found.maybe |= floats_at_least(query->widest + error, outside) << lane;
         found.sure |= floats_at_least(query->narrowest - error, outside) << lane;
     }

@@ -39,6 +39,7 @@ bool rule_columns_create(segment *part)
     rules->min_distance = columns + length;
     for (size_t axis = 0; axis < 3; axis++)
         rules->center[axis] = columns + (2 + axis) * length;
+    rules->has_min_distances = part->objects->min_distance != NULL;
     rules->origin = typical_center(part);
     return true;
 }

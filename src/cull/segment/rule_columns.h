@@ -12,6 +12,8 @@ static inline bool rule_columns_suit(const segment *part, size_t object)
 {
     if (!part->rules.layers && object_layers(part->objects, object) != UINT32_MAX)
         return false;
+    if (!part->rules.has_min_distances && object_min_distance(part->objects, object) > 0)
+        return false;
     return part->rules.max_distance || !object_has_distances(part->objects, object);
 }
 

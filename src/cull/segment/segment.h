@@ -73,6 +73,7 @@ typedef struct {
     uint32_t *layers;
     float *center[3]; /* relative to `origin` */
     float *min_distance, *max_distance;
+    bool has_min_distances; /* else that column need not be read */
     vec3 origin;
 } rule_columns;
 
