@@ -30,6 +30,9 @@ Q := @
 step = @$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-5s%s\n' $1 $@;)
 endif
 
+# $(call quote,TEXT) is one word for the shell, whatever spaces and quotes the text holds.
+quote = '$(subst ','\'',$1)'
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef -Wdouble-promotion
 # The floating-point flags follow CFLAGS, because results must not depend on them.
@@ -47,9 +50,11 @@ ISAS := portable $(if $(filter x86_64-%,$(MACHINE)),sse2 avx2 avx512) \
 FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 FLAGS_avx512 := $(FLAGS_avx2) -mavx512f -mavx512bw
 
+DEPS = CC=$(call quote,$(CC)) CPPFLAGS=$(call quote,$(CPPFLAGS) $(CFLAGS)) \
+	GLSLANG=$(call quote,$(GLSLANG)) scripts/deps.sh
+
 # The gpu strategy is built if Vulkan's headers and glslang are there, or `deps` is bringing them.
-VULKAN := $(if $(filter deps,$(MAKECMDGOALS)),yes,$(shell \
-	CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CFLAGS)' GLSLANG='$(GLSLANG)' scripts/deps.sh vulkan))
+VULKAN := $(if $(filter deps,$(MAKECMDGOALS)),yes,$(shell $(DEPS) vulkan))
 SHADER_SOURCES := $(addprefix src/cull/,gpu/cull.comp gpu/filters.glsl gpu/layout.h kernel/error_bounds.h)
 ifeq ($(VULKAN),yes)
 SHADER := $(BUILD)/src/cull/gpu/cull.comp.spv
@@ -73,7 +78,7 @@ PROGRAM_OBJECTS := $(BUILD)/src/tool/main.o $(TOOL_OBJECTS) $(LIBRARY_OBJECTS)
 all: $(BUILD)/fcull $(LIBRARY_FILES:%=$(BUILD)/%)
 
 deps:
-	@CC='$(CC)' scripts/deps.sh install
+	@$(DEPS) install
 
 # Every object depends on this record of the flags, which is rewritten when they change.
 FLAGS := $(strip $(COMPILE) $(LINK) $(LIBS) $(VULKAN) $(foreach isa,$(ISAS),$(FLAGS_$(isa))))
@@ -81,9 +86,9 @@ ifneq ($(FLAGS),$(shell cat $(BUILD)/flags 2>/dev/null))
 .PHONY: $(BUILD)/flags
 endif
 $(BUILD)/flags: | $(filter deps,$(MAKECMDGOALS))
-	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS) $(CFLAGS)' scripts/deps.sh check
+	@$(DEPS) check
 	@mkdir -p $(@D)
-	@printf '%s\n' '$(subst ','\'',$(FLAGS))' >$@
+	@printf '%s\n' $(call quote,$(FLAGS)) >$@
 
 $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -136,7 +141,7 @@ PEER_FLAGS_bullet := -isystem /usr/include/bullet -lBulletCollision -lLinearMath
 PEER_FLAGS_embree := -lembree3
 
 peer-deps:
-	@CC='$(CC)' scripts/deps.sh bench
+	@$(DEPS) bench
 
 peers: $(patsubst scripts/bench/%.cpp,$(BUILD)/%.so,$(wildcard scripts/bench/peers/*.cpp))
 
@@ -160,14 +165,16 @@ bench-gpu: $(BUILD)/fcull $(BUILD)/bench-gpu
 
 BASH_COMPLETION := $(DATADIR)/bash-completion/completions/fcull
 ZSH_COMPLETION := $(DATADIR)/zsh/site-functions/_fcull
-# Each is SOURCE:DESTINATION.
-INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(file):$(file:include/%=$(INCLUDEDIR)/%)) \
-	$(foreach file,$(LIBRARY_FILES),$(BUILD)/$(file):$(LIBDIR)/$(file)) \
-	$(foreach page,$(wildcard man/*),$(page):$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page))) \
-	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py example_plugin.c,scripts/$(file):$(DATADIR)/fcull/$(file)) \
-	$(foreach file,$(SHADER_SOURCES),$(file):$(DATADIR)/fcull/shader/$(notdir $(file))) \
-	$(SHADER:%=%:$(DATADIR)/fcull/shader/cull.spv) \
-	$(BUILD)/completion.bash:$(BASH_COMPLETION) $(BUILD)/completion.zsh:$(ZSH_COMPLETION)
+staged = $(call quote,$(DESTDIR)$1)
+# For the shell, one word of the form SOURCE:DESTINATION.
+copy = $1:$(call staged,$2)
+INSTALLED := $(foreach file,$(wildcard include/*.h include/*/*.h),$(call copy,$(file),$(INCLUDEDIR)/$(file:include/%=%))) \
+	$(foreach file,$(LIBRARY_FILES),$(call copy,$(BUILD)/$(file),$(LIBDIR)/$(file))) \
+	$(foreach page,$(wildcard man/*),$(call copy,$(page),$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(notdir $(page)))) \
+	$(foreach file,fcull-three.mjs fcull_blender.py fcs_writer.py example_plugin.c,$(call copy,scripts/$(file),$(DATADIR)/fcull/$(file))) \
+	$(foreach file,$(SHADER_SOURCES),$(call copy,$(file),$(DATADIR)/fcull/shader/$(notdir $(file)))) \
+	$(foreach file,$(SHADER),$(call copy,$(file),$(DATADIR)/fcull/shader/cull.spv)) \
+	$(call copy,$(BUILD)/completion.bash,$(BASH_COMPLETION)) $(call copy,$(BUILD)/completion.zsh,$(ZSH_COMPLETION))
 
 $(BUILD)/completion.%: $(BUILD)/fcull
 	$(call step,GEN) $(EMULATOR) $< completion $* -o $@
@@ -177,21 +184,23 @@ DESCRIPTION_fcull-core := Batch frustum culling
 
 # The link that -l finds, and the pkg-config file, for the library named $1.
 define register_library
-	$(Q)ln -sf lib$1.so.$(SOVERSION) '$(DESTDIR)$(LIBDIR)/lib$1.so'
+	$(Q)ln -sf lib$1.so.$(SOVERSION) $(call staged,$(LIBDIR)/lib$1.so)
 	$(Q)printf '%s\n' 'Name: $1' 'Description: $(DESCRIPTION_$1)' 'Version: $(VERSION)' \
-		'Cflags: -I$(INCLUDEDIR)' 'Libs: -L$(LIBDIR) -l$1' 'Libs.private: $(LIBS_$1) -pthread' | \
-		install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/pkgconfig/$1.pc'
+		$(call quote,Cflags: -I"$(INCLUDEDIR)") $(call quote,Libs: -L"$(LIBDIR)" -l$1) \
+		$(call quote,Libs.private: $(LIBS_$1) -pthread) | \
+		install -D -m 644 /dev/stdin $(call staged,$(LIBDIR)/pkgconfig/$1.pc)
 endef
 
 install: all $(BUILD)/completion.bash $(BUILD)/completion.zsh
-	install -D -m 755 $(BUILD)/fcull '$(DESTDIR)$(BINDIR)/fcull'
-	$(Q)for pair in $(INSTALLED); do install -D -m 644 "$${pair%%:*}" "$(DESTDIR)$${pair#*:}" || exit; done
+	install -D -m 755 $(BUILD)/fcull $(call staged,$(BINDIR)/fcull)
+	$(Q)for pair in $(INSTALLED); do install -D -m 644 "$${pair%%:*}" "$${pair#*:}" || exit; done
 	$(call register_library,fcull)
 	$(call register_library,fcull-core)
 
 uninstall:
-	$(Q)for pair in $(INSTALLED) :$(BINDIR)/fcull $(LIBRARIES:%=:$(LIBDIR)/lib%.so) \
-		$(LIBRARIES:%=:$(LIBDIR)/pkgconfig/%.pc); do rm -f "$(DESTDIR)$${pair#*:}"; done
+	$(Q)for pair in $(INSTALLED); do rm -f "$${pair#*:}"; done
+	$(Q)rm -f $(call staged,$(BINDIR)/fcull) $(foreach name,$(LIBRARIES), \
+		$(call staged,$(LIBDIR)/lib$(name).so) $(call staged,$(LIBDIR)/pkgconfig/$(name).pc))
 
 dist:
 	@mkdir -p $(BUILD)

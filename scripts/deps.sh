@@ -3,17 +3,21 @@
 # deps.sh install    installs what the build and the tests lack; without apt, names it
 # deps.sh bench      the same for the peers and tools of `make bench`
 # deps.sh vulkan     prints yes if the gpu strategy can be built, and otherwise no
+#
+# CC, CPPFLAGS and GLSLANG are read as the shell reads them in a recipe, quotes included.
 set -eu
 
 missing=""
 
 need_program() {
-    command -v "${1%% *}" >/dev/null || missing="$missing $2"
+    package=$2
+    eval "set -- $1"
+    command -v "$1" >/dev/null || missing="$missing $package"
 }
 
 need_header() {
-    # shellcheck disable=SC2086 # both hold several words
-    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 || missing="$missing $2"
+    echo "#include <$1>" | eval "${CC:-cc} ${CPPFLAGS:-} -E -x c -" >/dev/null 2>&1 ||
+        missing="$missing $2"
 }
 
 need_vulkan() {
