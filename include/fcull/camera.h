@@ -71,7 +71,8 @@ typedef struct {
 /* A camera that stands still keeps time with every clip. */
 #define FCULL_ANY_CLIP UINT32_MAX
 
-/* Gives one of the parts of a scene's view, for as long as the scene lasts. It has no parts. */
+/* Gives one of the parts of a scene's view, for as long as the scene lasts. A part has the view's
+ * layers, an eye and distances of its own, and no parts. */
 void fcull_view_part(const fcull_view *view, size_t i, fcull_view *part);
 
 /* Gives a camera's frustum together with its lens and time. It fails as fcull_camera_frustum does,

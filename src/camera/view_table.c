@@ -160,7 +160,9 @@ void fcull_view_part(const fcull_view *view, size_t i, fcull_view *part)
 {
     assert(i < view->part_count);
     const view_table *views = view->part_table;
+    const uint32_t layers = view->frustum.layers; /* the caller may have changed them */
     get_moving_view(views, &views->motions[view->first_part + i], part);
+    part->frustum.layers = layers;
     part->scene = view->scene;
     part->camera = view->camera;
 }

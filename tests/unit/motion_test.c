@@ -147,12 +147,44 @@ static void an_object_follows_its_clip_until_it_is_given_bounds(void **state)
     fcull_scene_free(scene);
 }
 
+static size_t count_unhidden(const fcull_occlusion *occlusion, const fcull_view *view,
+                             uint32_t object)
+{
+    fcull_occlusion_scratch *scratch = fcull_occlusion_scratch_create(occlusion, NULL);
+    REQUIRE(scratch);
+    const size_t count = fcull_occlusion_filter(scratch, view, &object, 1);
+    fcull_occlusion_scratch_free(scratch);
+    return count;
+}
+
+static void a_wall_on_another_layer_hides_nothing_from_a_flight(void **state)
+{
+    (void)state;
+    fcull_scene *scene = load_shot(NULL);
+    const fcull_object_arrays wall_and_crate = {
+        .min = {.data = (float[]){-99, -99, -41, -1, 1, -51}},
+        .max = {.data = (float[]){99, 99, -40, 1, 3, -50}},
+        .layers = {.data = (uint32_t[]){2, 1}},
+        .blocker = {.data = (bool[]){true, false}}};
+    uint32_t added[2];
+    REQUIRE(fcull_scene_add(scene, &wall_and_crate, 2, added, NULL));
+    fcull_occlusion *occlusion = fcull_occlusion_create(scene, 1, NULL);
+    fcull_view view;
+    REQUIRE(occlusion && fcull_camera_view(scene, 0, &view, NULL) && view.part_count > 1);
+    assert_int_equal(count_unhidden(occlusion, &view, added[1]), 0);
+    view.frustum.layers = 1;
+    assert_int_equal(count_unhidden(occlusion, &view, added[1]), 1);
+    fcull_occlusion_free(occlusion);
+    fcull_scene_free(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instant_and_fade_is_within_the_bounds),
         cmocka_unit_test(a_flight_s_parts_cover_its_time_and_track),
         cmocka_unit_test(an_object_follows_its_clip_until_it_is_given_bounds),
+        cmocka_unit_test(a_wall_on_another_layer_hides_nothing_from_a_flight),
     };
     return RUN_TESTS(tests);
 }
