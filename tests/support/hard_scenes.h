@@ -1,5 +1,5 @@
 /* Seeded scenes that press on the filters: objects of every kind that graze the cameras' planes
- * and distance limits, by amounts from one rounding of a double up to many steps of a frame. */
+ * and distance limits, by amounts from one rounding of a double up to many steps of a node. */
 #ifndef FCULL_TESTS_SUPPORT_HARD_SCENES_H
 #define FCULL_TESTS_SUPPORT_HARD_SCENES_H
 

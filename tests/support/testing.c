@@ -16,6 +16,19 @@ void failure(const char *format, ...)
     abort();
 }
 
+void require_text(fcull_text text, const char *expected)
+{
+    if (text.length != strlen(expected) || memcmp(text.bytes, expected, text.length) != 0)
+        failure("\"%.*s\" is not \"%s\"", (int)text.length, text.bytes, expected);
+}
+
+void require_refused(bool succeeded, const fcull_error *error, const char *words)
+{
+    REQUIRE(!succeeded && error->status == FCULL_BAD_INPUT);
+    if (!strstr(error->message, words))
+        failure("\"%s\" lacks \"%s\"", error->message, words);
+}
+
 fcull_scene *scene_from_json(const char *format, ...)
 {
     char *text;

@@ -172,7 +172,7 @@ static void sums_are_right_with_and_without_short_cuts(void **state)
         summands[i] = i;
     for (size_t s = 0; s < fcull_strategy_count(); s++) {
         const fcull_culler_type type = fcull_strategy(s);
-        if (strcmp(type.name, "gpu") == 0) /* it needs a device, and has tests of its own */
+        if (type.on_device) /* it has tests of its own */
             continue;
         fcull_culler *culler = fcull_culler_create(&type, scene, NULL, NULL);
         for (size_t step = 1; step <= 2; step++) {

@@ -46,5 +46,5 @@ static void matches_are_those_of_fnmatch(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(matches_are_those_of_fnmatch)};
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests);
 }

@@ -1,6 +1,5 @@
+/* What only the library shows of glTF files. */
 #include "support/testing.h"
-
-#include "geometry/pose_bounds.h"
 
 static void parsing_opens_no_file(void **state)
 {
@@ -60,26 +59,12 @@ static void resources_and_pruning_through_the_library(void **state)
     fcull_scene_free(scene);
 }
 
-static void stretch_bounds_a_shear(void **state)
-{
-    (void)state;
-    random_source random = {1};
-    for (int trial = 0; trial < 10000; trial++) {
-        affine m = {0};
-        for (int k = 0; k < 3; k++)
-            m.axis[k] = random_vector(&random, 1);
-        const vec3 image = affine_direction(&m, vec3_unit(random_vector(&random, 1)));
-        assert_true(vec3_length(image) <= pose_bounds_of(&m).max_stretch);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(parsing_opens_no_file),
         cmocka_unit_test(up_is_plus_y),
         cmocka_unit_test(resources_and_pruning_through_the_library),
-        cmocka_unit_test(stretch_bounds_a_shear),
     };
     return RUN_TESTS(tests);
 }

@@ -210,5 +210,5 @@ int main(void)
         cmocka_unit_test(escapes_and_numbers),
         cmocka_unit_test(numbers_are_spelt_short_or_as_printf_would),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests);
 }

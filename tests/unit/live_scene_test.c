@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "support/checks.h"
 
@@ -55,12 +54,6 @@ static fcull_frustum right_half(void)
     frustum.has_eye = true;
     frustum.layers = 1;
     return frustum;
-}
-
-static void require_text(fcull_text text, const char *expected)
-{
-    if (text.length != strlen(expected) || memcmp(text.bytes, expected, text.length) != 0)
-        failure("\"%.*s\" is not \"%s\"", (int)text.length, text.bytes, expected);
 }
 
 static fcull_reason reason_for(const fcull_scene *scene, size_t object)
@@ -151,13 +144,6 @@ static void a_change_keeps_the_fields_that_it_does_not_give(void **state)
     REQUIRE(fcull_scene_change(scene, &reshaped, 1, &second, NULL));
     REQUIRE(fcull_judge(scene, 1, &frustum).margin == 1.5);
     fcull_scene_free(scene);
-}
-
-static void require_refused(bool succeeded, const fcull_error *error, const char *words)
-{
-    REQUIRE(!succeeded && error->status == FCULL_BAD_INPUT);
-    if (!strstr(error->message, words))
-        failure("\"%s\" lacks \"%s\"", error->message, words);
 }
 
 static void a_bad_batch_changes_nothing(void **state)

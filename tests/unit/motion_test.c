@@ -7,11 +7,6 @@
 
 enum { KEYS = 6, CHAIN = 3 };
 
-static double between(random_source *random, double low, double high)
-{
-    return low + (high - low) * (double)random_below(random, 1 << 20) / (1 << 20);
-}
-
 /* Some keys share a time, and some tracks start late. */
 static void add_random_track(timeline *line, random_source *random, size_t width, uint32_t *list)
 {
@@ -28,7 +23,7 @@ static void add_random_track(timeline *line, random_source *random, size_t width
     for (float *key = track.values; key < track.values + width * 3 * KEYS; key += width) {
         double numbers[4], square = 0;
         for (size_t k = 0; k < width; k++) {
-            numbers[k] = 0.5 + between(random, -spread, spread);
+            numbers[k] = 0.5 + random_between(random, -spread, spread);
             square += numbers[k] * numbers[k];
         }
         for (size_t k = 0; k < width; k++)
@@ -78,15 +73,17 @@ static void every_instant_and_fade_is_within_the_bounds(void **state)
     random_source random = {1};
     for (int trial = 0; trial < 3000; trial++) {
         timeline line = random_chain(&random);
-        const double start = between(&random, -0.2, 3), length = exp2(between(&random, -8, 2));
-        const double low = between(&random, 0, 1), high = between(&random, low, 1);
+        const double start = random_between(&random, -0.2, 3),
+                     length = exp2(random_between(&random, -8, 2));
+        const double low = random_between(&random, 0, 1), high = random_between(&random, low, 1);
         const playback play = {.time = {start, start + length},
                                .clip = ANY_CLIP,
                                .fades = trial % 2,
                                .weights = {low, high}};
         const pose_bounds poses = timeline_pose(&line, CHAIN, &play, NULL);
         for (int i = 0; i < 40; i++) {
-            const double of_time = between(&random, 0, 1), of_weight = between(&random, 0, 1);
+            const double of_time = random_between(&random, 0, 1),
+                         of_weight = random_between(&random, 0, 1);
             playback instant = play;
             instant.time.start = instant.time.end = start + of_time * length;
             instant.weights.low = instant.weights.high = low + of_weight * (high - low);
@@ -95,6 +92,19 @@ static void every_instant_and_fade_is_within_the_bounds(void **state)
             assert_within(&poses, 2 * (play.fades ? of_weight : of_time) - 1, &exact.center);
         }
         timeline_free(&line);
+    }
+}
+
+static void stretch_bounds_a_shear(void **state)
+{
+    (void)state;
+    random_source random = {1};
+    for (int trial = 0; trial < 10000; trial++) {
+        affine m = {0};
+        for (int k = 0; k < 3; k++)
+            m.axis[k] = random_vector(&random, 1);
+        const vec3 image = affine_direction(&m, vec3_unit(random_vector(&random, 1)));
+        assert_true(vec3_length(image) <= pose_bounds_of(&m).max_stretch);
     }
 }
 
@@ -182,6 +192,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_instant_and_fade_is_within_the_bounds),
+        cmocka_unit_test(stretch_bounds_a_shear),
         cmocka_unit_test(a_flight_s_parts_cover_its_time_and_track),
         cmocka_unit_test(an_object_follows_its_clip_until_it_is_given_bounds),
         cmocka_unit_test(a_wall_on_another_layer_hides_nothing_from_a_flight),

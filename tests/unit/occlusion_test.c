@@ -572,5 +572,5 @@ int main(void)
         cmocka_unit_test(a_glimpse_between_waypoints_counts),
         cmocka_unit_test(bad_meshes_are_refused),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests);
 }

@@ -90,5 +90,5 @@ int main(void)
         cmocka_unit_test(it_follows_a_live_scene),
         cmocka_unit_test(float_boxes_hold_the_double_ones),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return RUN_TESTS(tests);
 }

@@ -1,13 +1,9 @@
 /* Frusta and cameras as a program sees them, through the public header alone. */
+#include <fcull.h>
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-#include "fcull.h"
-
-#include <cmocka.h>
+#include "support/checks.h"
 
 #define LENS_JSON                                                                                  \
     "\"perspective\":{\"fov_y_degrees\":60,\"aspect\":1.5,\"near\":1,\"far\":90,"                  \
@@ -26,15 +22,8 @@ static fcull_scene *scene_with(const char *cameras)
     fcull_error error;
     fcull_scene *scene = fcull_scene_parse(cameras, strlen(cameras), "test", NULL, &error);
     if (!scene)
-        fail_msg("%s", error.message);
+        failure("%s", error.message);
     return scene;
-}
-
-static void assert_text(fcull_text text, const char *expected)
-{
-    char copy[64];
-    snprintf(copy, sizeof copy, "%.*s", (int)text.length, text.bytes);
-    assert_string_equal(copy, expected);
 }
 
 /* Offsets may differ by `margin`. Normals may differ by a rounding. */
@@ -96,14 +85,6 @@ static void callers_make_the_frusta_that_files_do(void **state)
     fcull_scene_free(scene);
 }
 
-static void assert_refused(bool result, const fcull_error *error, const char *cause)
-{
-    assert_false(result);
-    assert_int_equal(error->status, FCULL_BAD_INPUT);
-    if (!strstr(error->message, cause))
-        fail_msg("\"%s\" is not in \"%s\"", cause, error->message);
-}
-
 static void bad_numbers_are_refused_and_change_nothing(void **state)
 {
     (void)state;
@@ -111,30 +92,30 @@ static void bad_numbers_are_refused_and_change_nothing(void **state)
     fcull_frustum frustum = {.plane_count = 0};
     fcull_lens lens = LENS;
     lens.far_distance = (double)NAN;
-    assert_refused(fcull_frustum_from_lens(&frustum, &lens, &POSE, &error), &error, "must exceed");
+    require_refused(fcull_frustum_from_lens(&frustum, &lens, &POSE, &error), &error, "must exceed");
     lens = LENS;
     lens.fov_x_degrees = 90;
-    assert_refused(fcull_frustum_from_lens(&frustum, &lens, &POSE, &error), &error, "exactly one");
-    assert_refused(
+    require_refused(fcull_frustum_from_lens(&frustum, &lens, &POSE, &error), &error, "exactly one");
+    require_refused(
         fcull_frustum_from_lens(&frustum, &LENS, &(fcull_pose){.target = {0, 1, 0}}, &error),
         &error, "parallel");
-    assert_refused(
+    require_refused(
         fcull_frustum_from_lens(&frustum, &LENS, &(fcull_pose){.target = {(double)NAN}}, &error),
         &error, "finite");
-    assert_refused(
+    require_refused(
         fcull_frustum_from_region(&frustum, (double[]){0, 2, 0}, (double[]){1, 1, 1}, 1, &error),
         &error, "min.y");
-    assert_refused(fcull_frusta_from_path(&frustum, &LENS, &(fcull_path){.steps = 1}, &error),
-                   &error, "two or more");
-    assert_refused(
+    require_refused(fcull_frusta_from_path(&frustum, &LENS, &(fcull_path){.steps = 1}, &error),
+                    &error, "two or more");
+    require_refused(
         fcull_frustum_of_casters(&frustum, &frustum, &(fcull_light){.directional = true}, &error),
         &error, "zero");
 
     /* The view can be inverted, but the planes overflow under it. */
     const double projection[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, -2, 0};
     const double view[16] = {2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 2, 0, 1.7e308, 0, -1.7e308, 1};
-    assert_refused(fcull_frustum_from_matrices(&frustum, projection, view, -1, 1, &error), &error,
-                   "too large");
+    require_refused(fcull_frustum_from_matrices(&frustum, projection, view, -1, 1, &error), &error,
+                    "too large");
     assert_int_equal(frustum.plane_count, 0);
 }
 
@@ -196,21 +177,21 @@ static void a_camera_is_described_as_it_was_written(void **state)
         "}]}");
     fcull_error error;
     fcull_view view;
-    assert_refused(fcull_camera_view(scene, 0, &view, &error), &error, "test:1: camera \"a/b\"");
+    require_refused(fcull_camera_view(scene, 0, &view, &error), &error, "test:1: camera \"a/b\"");
     fcull_camera_info info = fcull_camera_describe(scene, 0);
     assert_int_equal(info.form, FCULL_FORM_VIEW_PROJECTION);
     assert_true(info.matrix && !info.has_target && info.up[1] == 1);
-    assert_text(info.path_name, "");
-    assert_text(fcull_camera_group(scene, 0), "g");
+    require_text(info.path_name, "");
+    require_text(fcull_camera_group(scene, 0), "g");
 
     info = fcull_camera_describe(scene, 1);
     assert_int_equal(info.form, FCULL_FORM_PERSPECTIVE);
     assert_true(!info.matrix && info.has_target && info.up[2] == 1 && info.aspect == 1.5);
-    assert_text(fcull_camera_name(scene, 1), "a/b~2/0");
-    assert_text(fcull_camera_group(scene, 1), "a/b~2");
-    assert_text(info.written_name, "a/b");
-    assert_text(info.written_group, "");
-    assert_text(info.source, "test:2");
+    require_text(fcull_camera_name(scene, 1), "a/b~2/0");
+    require_text(fcull_camera_group(scene, 1), "a/b~2");
+    require_text(info.written_name, "a/b");
+    require_text(info.written_group, "");
+    require_text(info.source, "test:2");
     fcull_scene_free(scene);
 }
 
@@ -222,24 +203,24 @@ static void cameras_are_added_to_a_loaded_scene(void **state)
     fcull_frustum frustum;
     assert_true(fcull_frustum_from_lens(&frustum, &LENS, &POSE, &error));
     assert_true(fcull_scene_add_lens_camera(scene, "main", &LENS, &POSE, &error));
-    assert_text(fcull_camera_name(scene, 1), "main~2");
+    require_text(fcull_camera_name(scene, 1), "main~2");
     assert_camera_is(scene, 1, &frustum, 0);
 
-    assert_refused(fcull_scene_add_lens_camera(scene, "main", &LENS, &(fcull_pose){0}, &error),
-                   &error, "target equals position");
-    assert_refused(fcull_scene_add_camera(scene, "a\tb", &frustum, &error), &error, "name");
+    require_refused(fcull_scene_add_lens_camera(scene, "main", &LENS, &(fcull_pose){0}, &error),
+                    &error, "target equals position");
+    require_refused(fcull_scene_add_camera(scene, "a\tb", &frustum, &error), &error, "name");
 
     frustum.layers = 5;
     frustum.eye_radius = 2;
     frustum.max_distance = 40;
     assert_true(fcull_scene_add_camera(scene, NULL, &frustum, &error));
-    assert_text(fcull_camera_name(scene, 2), "2");
+    require_text(fcull_camera_name(scene, 2), "2");
     assert_camera_is(scene, 2, &frustum, 1e-9);
 
     for (int i = 0; i < 1000; i++)
         assert_true(fcull_scene_add_camera(scene, "main", &frustum, &error));
     assert_int_equal(fcull_camera_count(scene), 1003);
-    assert_text(fcull_camera_name(scene, 1002), "main~1002");
+    require_text(fcull_camera_name(scene, 1002), "main~1002");
     fcull_scene_free(scene);
 }
 
@@ -253,5 +234,5 @@ int main(void)
         cmocka_unit_test(a_camera_is_described_as_it_was_written),
         cmocka_unit_test(cameras_are_added_to_a_loaded_scene),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+    return RUN_TESTS(tests);
 }

@@ -1,6 +1,4 @@
 /* The reference itself: known answers, and a check that uses none of the plane code. */
-#include <stdio.h>
-
 #include "support/testing.h"
 
 #define AHEAD                                                                                      \
