@@ -83,7 +83,8 @@ bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, s
 bool fcull_scene_remove(fcull_scene *scene, const uint32_t *objects, size_t count,
                         fcull_error *error);
 
-/* Replaces one object's box, sphere and transform. */
+/* Replaces one object's box, sphere and transform. If it has a mesh, the new transform places that,
+ * so to move such an object give it a transform and not a box in the world. */
 bool fcull_scene_set_bounds(fcull_scene *scene, size_t object, const fcull_bounds *bounds,
                             fcull_error *error);
 

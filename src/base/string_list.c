@@ -1,7 +1,6 @@
 #include "base/string_list.h"
 
 #include <assert.h>
-#include <stdlib.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

@@ -92,7 +92,7 @@ static bool is_left_handed(const written_camera *written)
         forward = written->forward;
     affine own = affine_identity();
     (void)picture_to_own_axes(forward, forward.v[2] != 0 ? PLUS_Y : PLUS_Z, &own);
-    return vec3_dot(own.axis[0], vec3_cross(own.axis[1], own.axis[2])) < 0;
+    return affine_determinant(&own) < 0;
 }
 
 /* Whether swapping left and right would change what the camera sees. */

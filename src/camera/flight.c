@@ -8,7 +8,6 @@
 #include "camera/flight.h"
 
 #include <float.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "camera/camera_frustum.h"
@@ -120,7 +119,8 @@ static bool widest_lens(const written_camera *written, const value_range ranges[
     *lens = (lens_shape){.perspective = true,
                          .near = greater(ranges[LENS_NEAR].low, 0),
                          .far = ranges[LENS_FAR].high};
-    if (ranges[LENS_FAR].low <= 0 && ranges[LENS_NEAR].low >= 0) /* which means none */
+    /* A far distance of 0 or less means that there is no far plane. */
+    if (ranges[LENS_FAR].low <= 0 && ranges[LENS_NEAR].low >= 0)
         lens->far = HUGE_VAL;
     if (flight->is_light) {
         lens->half_size[0] = lens->half_size[1] = tan(height);
@@ -174,7 +174,8 @@ static leg_size size_of_leg(const flight_sweeper *sweeper, const flight_leg *leg
     return size;
 }
 
-/* What the camera seems to move in an instant is doubt, which no cutting takes away. */
+/* The most that a camera may move in one leg. Even an instant's bounds may have a size, as when
+ * other clips move it too. No cutting makes that `doubt` smaller, so the limits allow for it. */
 static leg_size size_limit(const flight_sweeper *sweeper, const flight_leg *whole, bool is_frame)
 {
     const double lenience = is_frame ? FRAME_LENIENCE : 1;
@@ -375,7 +376,10 @@ bool flight_sweep(flight_sweeper *sweeper, const flight_leg *legs, size_t count,
         const bool is_instant = count == 1 && has_lens && !is_light && pose_bounds_is_exact(&poses);
         if (is_instant && make_instant(volume, &poses.center))
             return true;
-        if (!(count == 1 ? sample_leg(sweeper, leg, &poses) : sample_chord(samples, &poses)))
+        /* Several legs make only a loose bound on their parts, so one chord each will do. */
+        const bool sampled =
+            count == 1 ? sample_leg(sweeper, leg, &poses) : sample_chord(samples, &poses);
+        if (!sampled)
             return fail_memory(error);
     }
     if (samples->max_coordinate > MAX_PATH_COORDINATE || !(has_lens || is_light)) {

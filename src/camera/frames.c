@@ -1,7 +1,5 @@
 #include "camera/frames.h"
 
-#include "base/memory.h"
-
 /* Keys' times are floats, so a key that is meant to lie on a frame may miss it by this share. */
 #define KEY_TIME_ERROR 0x1p-22
 

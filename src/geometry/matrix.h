@@ -104,8 +104,8 @@ static inline double affine_min_stretch(const affine *m)
     const double by_y = just_under_one * vec3_dot(m->axis[1], m->axis[1]) - xy - yz;
     const double by_z = just_under_one * vec3_dot(m->axis[2], m->axis[2]) - yz - zx;
     const double square = lesser(lesser(by_x, by_y), by_z);
-    const bool in_range =
-        (square > 0x1p-500) & (square < 0x1p500); /* `&`, so that loops vectorise */
+    /* `&`, so that loops vectorise. */
+    const bool in_range = (square > 0x1p-500) & (square < 0x1p500);
     return sqrt(in_range ? square : 0);
 }
 

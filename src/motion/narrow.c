@@ -54,8 +54,8 @@ static bool is_tight(const candidate *own, const aabb *box)
     return aabb_holds(&allowed, box) || aabb_holds(&own->accepted, box);
 }
 
-/* Accepts the cell for every candidate that it is tight for, or that cannot wait. Moves the others
- * to the front of the list, and counts them. */
+/* Accepts the cell for every candidate that it is tight for, or for all if it `is_last` and will
+ * not be halved. Moves the others to the front of the list, and counts them. */
 static size_t try_cell(poser *posing, const playback *cell, bool is_last, candidate *list,
                        size_t count)
 {

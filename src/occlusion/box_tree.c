@@ -167,7 +167,6 @@ static void sort_by_blocker_size(item_run *runs, unsigned count)
 }
 
 /* Appends the node for a run and all below it. MAX_TREE_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static uint32_t build_node(box_tree *tree, const item_run *run, int depth)
 {
     item_run children[TREE_WIDTH];

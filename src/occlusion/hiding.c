@@ -1,5 +1,5 @@
-/* Boxes go first, since one proof then serves for much: those of
- * the top tree from its root down, and then those of the object's own mesh. Triangles go last.
+/* A hidden box hides all that is in it, so the largest are tried first: the boxes of the top tree
+ * from its root down, then those of the object's own mesh, and last its triangles.
  *
  * Each box of the top tree, and each object, has a proof of its own that starts afresh. So nothing
  * depends on the order of the list, or on what else is in it. */
@@ -136,14 +136,12 @@ static bool box_soon_hidden(fcull_occlusion_scratch *scratch, const local_eye *e
 /* The eye counts as in front of a triangle whenever it would be drawn. */
 static eye_heights heights_over_triangle(const local_eye *eye, const mesh_triangle *triangle)
 {
-    const vec3 a = triangle_corner(triangle, 0);
-    const vec3 normal = quick_cross(vec3_sub(triangle_corner(triangle, 1), a),
-                                    vec3_sub(triangle_corner(triangle, 2), a));
+    const vec3 normal = triangle_normal(triangle);
     if (vec3_max_abs(normal) == 0)
         return (eye_heights){0, 0};
     if (triangle->surface & SURFACE_BACK_DRAWN)
         return (eye_heights){1, 1};
-    const vec3 level = eye->is_direction ? (vec3){{0, 0, 0}} : a;
+    const vec3 level = eye->is_direction ? (vec3){{0, 0, 0}} : triangle_corner(triangle, 0);
     return (eye_heights){vec3_dot(normal, vec3_sub(eye->first, level)),
                          vec3_dot(normal, vec3_sub(eye->last, level))};
 }
@@ -159,7 +157,6 @@ static bool triangle_hidden(fcull_occlusion_scratch *scratch, const local_eye *e
 }
 
 /* Whether all below a node of a mesh's tree is hidden. MAX_TREE_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool mesh_node_hidden(fcull_occlusion_scratch *scratch, const local_eye *eye, uint32_t mesh,
                              uint32_t number)
 {
@@ -264,7 +261,6 @@ static bool top_box_hidden(fcull_occlusion_scratch *scratch, uint32_t node, fcul
 
 /* Whether a node of the top tree, or one above it, has a hidden box. Each is proved at most once
  * for a sight. MAX_TREE_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool top_node_hidden(fcull_occlusion_scratch *scratch, uint32_t node)
 {
     const uint32_t slot = scratch->world->node_slots[node];

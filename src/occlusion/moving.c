@@ -285,7 +285,6 @@ static __attribute__((noinline)) int find_shadow(const sweep *state, const sampl
 static piece_outcome decide(const sweep *state, int count, time_span span, int depth);
 
 /* Cuts a shadow from a piece that exists, and decides what is left of it. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool is_hidden(const sweep *state, int count, time_span span, const sample *at, int depth)
 {
     time_span blocked = span;
@@ -313,7 +312,6 @@ static bool is_hidden(const sweep *state, int count, time_span span, const sampl
 /* Decides the piece that the first `count` lines leave during a span. It works from the start of
  * the span to its end, in parts that are halved where nothing is known. MAX_SWEEP_DEPTH bounds the
  * recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static piece_outcome decide(const sweep *state, int count, time_span span, int depth)
 {
     piece_outcome outcome = PIECE_EMPTY;

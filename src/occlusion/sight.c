@@ -119,20 +119,35 @@ static bool make_moving(sight *made, run_walk *runs)
     return true;
 }
 
+static sight_step next_still(const fcull_view *view, bool is_first, sight *made)
+{
+    if (!is_first)
+        return SIGHTS_DONE;
+    if (!has_one_near_plane(view) || !make_still(made, view))
+        return SIGHT_UNKNOWN;
+    return SIGHT_MADE;
+}
+
+static sight_step next_moving(sight_walk *walk, bool is_first, sight *made)
+{
+    if (is_first && !start_runs(&walk->runs, walk->view))
+        return SIGHT_UNKNOWN;
+    if (walk->runs.is_done)
+        return SIGHTS_DONE;
+    return make_moving(made, &walk->runs) ? SIGHT_MADE : SIGHT_UNKNOWN;
+}
+
 sight_step sight_next(sight_walk *walk, sight *made)
 {
-    const fcull_view *view = walk->view;
-    const bool is_still = is_one_picture(view->kind), is_first = !walk->has_begun;
-    if (!is_first && (is_still || walk->runs.is_done))
-        return SIGHTS_DONE;
+    const bool is_first = !walk->has_begun;
     walk->has_begun = true;
-    made->frustum = &view->frustum;
+    made->frustum = &walk->view->frustum;
     made->move = (vec3){{0, 0, 0}};
     made->picture_size = 0;
-    if (is_first && !(is_still ? has_one_near_plane(view) : start_runs(&walk->runs, view)))
-        return SIGHT_UNKNOWN;
-    if (!(is_still ? make_still(made, view) : make_moving(made, &walk->runs)))
-        return SIGHT_UNKNOWN;
-    take_planes(made);
-    return SIGHT_MADE;
+    const sight_step step = is_one_picture(walk->view->kind)
+                                ? next_still(walk->view, is_first, made)
+                                : next_moving(walk, is_first, made);
+    if (step == SIGHT_MADE)
+        take_planes(made);
+    return step;
 }

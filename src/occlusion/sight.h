@@ -41,9 +41,8 @@ typedef struct {
     double picture_size; /* for parallel lines of sight, half the diagonal; else 0 */
     vec3 move;           /* of a moving eye */
     double near_reach;   /* nothing blocks from this close to a moving eye */
-    double
-        far_distance; /* each line of sight of a moving eye is in the frustum at least this far */
-    double rounding;  /* the most that `drawn` planes were moved outward by */
+    double far_distance; /* a moving eye's lines of sight are in the frustum at least this far */
+    double rounding;     /* the most that `drawn` planes were moved outward by */
 } sight;
 
 /* Goes through the sights of a view that has no parts: one for a still camera, and one for each

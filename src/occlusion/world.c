@@ -18,12 +18,8 @@ static box_item triangle_item(const mesh_triangle *triangle, size_t number)
         item.low = float4_min(item.low, point);
         item.high = float4_max(item.high, point);
     }
-    if (triangle->surface & SURFACE_FRONT_BLOCKS) {
-        const vec3 a = triangle_corner(triangle, 0);
-        const vec3 normal = quick_cross(vec3_sub(triangle_corner(triangle, 1), a),
-                                        vec3_sub(triangle_corner(triangle, 2), a));
-        item.high[3] = (float)lesser(vec3_length(normal), MAX_BLOCKER_SIZE);
-    }
+    if (triangle->surface & SURFACE_FRONT_BLOCKS)
+        item.high[3] = (float)lesser(vec3_length(triangle_normal(triangle)), MAX_BLOCKER_SIZE);
     return item;
 }
 
@@ -40,7 +36,9 @@ static bool build_mesh_tree(box_tree *tree, const scene_mesh *mesh)
     }
     reach[3] = 0;
     const bool fits = !true_lanes(reach > float4_all((float)MAX_TREE_COORDINATE));
-    const bool ok = !mesh->count || !fits || box_tree_build(tree, items, mesh->count);
+    bool ok = true;
+    if (mesh->count && fits)
+        ok = box_tree_build(tree, items, mesh->count);
     release(items);
     return ok;
 }

@@ -59,6 +59,14 @@ static inline vec3 quick_cross(vec3 a, vec3 b)
                    a.v[0] * b.v[1] - a.v[1] * b.v[0]}};
 }
 
+/* Points out of its front. Its length is twice the triangle's area. */
+static inline vec3 triangle_normal(const mesh_triangle *triangle)
+{
+    const vec3 a = triangle_corner(triangle, 0);
+    return quick_cross(vec3_sub(triangle_corner(triangle, 1), a),
+                       vec3_sub(triangle_corner(triangle, 2), a));
+}
+
 /* The world box around some bounds, widened for rounding. */
 aabb box_in_world(const world_bounds *bounds);
 

@@ -18,8 +18,7 @@ struct motion_cache {
     pose_cache for_view, for_slots;
     interval view_time, slot_time;
     slot_ball *balls; /* for each mover */
-    bitset
-        movers; /* the objects that are or were movers; small enough to stay in the CPU's cache */
+    bitset movers;    /* the objects that are or were movers; it fits in the CPU's cache */
 };
 
 motion_cache *motion_cache_create(const fcull_scene *scene)

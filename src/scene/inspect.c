@@ -50,7 +50,6 @@ void fcull_scene_get_object(const fcull_scene *scene, size_t object, fcull_objec
     found->min_distance = object_min_distance(objects, object);
     found->max_distance = object_max_distance(objects, object);
     found->layers = object_layers(objects, object);
-    found->blocker = objects->kind[object] & OBJECT_BLOCKER && objects->kind[object] & OBJECT_BOX;
     found->written_id = text_if_listed(&objects->written_ids, object);
     found->written_asset = text_if_listed(&objects->assets, object);
     if (object < scene->replaced_count) { /* its number may have been given out again */

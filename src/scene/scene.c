@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <float.h>
-#include <stdlib.h>
 
 #include "base/error.h"
 #include "base/memory.h"

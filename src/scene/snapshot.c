@@ -122,8 +122,10 @@ static bool bake_cameras(scene_snapshot *snapshot, const fcull_scene *scene, fcu
     for (size_t first = 0, end; first < view_count; first = end) {
         if (!needs_baking(cameras, first, &end)) {
             *copy = cameras->written[cameras->views.items[first].written];
-            if (!keep_name(scene, first, copy++, &owned++->name, error))
+            if (!keep_name(scene, first, copy, &owned->name, error))
                 return false;
+            copy++;
+            owned++;
             continue;
         }
         for (size_t view = first; view < end; view++) {
