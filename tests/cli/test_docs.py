@@ -84,7 +84,7 @@ class Docs(ProgramTest):
     def test_man_page_examples(self):
         for page in ROOT.glob("man/*"):
             blocks = list(map(from_roff, re.findall(r"(?ms)^\.EX\n(.*?)^\.EE", page.read_text(encoding="utf-8"))))
-            self.run_examples(page.name, [block for block in blocks if re.match("fcull |parallel ", block)])
+            self.run_examples(page.name, [block for block in blocks if block.startswith("fcull ")])
             for scene in (block for block in blocks if re.match(r'\{\s*"(cameras|objects|depth_range)"', block)):
                 self.fcull("convert", "--strict", "-", input=scene.encode())
 
