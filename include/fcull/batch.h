@@ -28,7 +28,11 @@ typedef struct {
     unsigned worker;      /* below fcull_batch_workers; no two visits at once have the same */
     fcull_output *output; /* NULL unless the batch has a writer */
     uint64_t sum;         /* of its objects' summands, modulo 2^64 */
+    const void *state;    /* the runner's own */
 } fcull_batch_result;
+
+/* The result's objects, also in a batch with `lists_on_demand`. They last only for the visit. */
+fcull_visible fcull_batch_list(const fcull_batch_result *result);
 
 /* Takes the results' output in the order of their numbers, from one thread at a time. */
 typedef struct {
@@ -56,9 +60,12 @@ typedef struct {
     const size_t *group_starts;
     size_t group_count;
 
-    /* A number for each object, such as a cost or a hash, to be added up for each result. That is
-     * much quicker than adding them up in `visit`. */
+    /* A number for each object, such as a cost or a hash, to be added up for each result. */
     const uint64_t *summands;
+
+    /* Whether `visit` mostly needs only the count and the sum, which a tree finds much sooner than
+     * the list. Each result's `visible.objects` is then NULL; see fcull_batch_list. */
+    bool lists_on_demand;
 
     bool sorted;      /* whether objects must ascend; a group's always do */
     unsigned threads; /* 0 means 1 */

@@ -6,7 +6,8 @@
 #include "cull/index.h"
 #include "cull/ordered.h"
 #include "cull/query.h"
-#include "cull/subtree_runs.h"
+#include "cull/spans.h"
+#include "scene/scene.h"
 
 typedef struct runner runner;
 
@@ -16,11 +17,12 @@ typedef struct {
     unsigned number;
     fcull_scratch *scratch;
     fcull_occlusion_scratch *occlusion;
-    fcull_view *views; /* of one request */
-    uint32_t *list;    /* room for every object */
-    bitset seen;       /* what the group has seen so far; also used to sort */
-    run_list *runs;    /* of the latest query; NULL unless the runner has a `tree` */
-    uint64_t *covered; /* for runs_unite */
+    fcull_view *views;       /* of one request */
+    uint32_t *list;          /* room for every object */
+    bitset seen;             /* what the group has seen so far; also used to sort */
+    span_list spans;         /* of the latest query; empty unless the runner has a `tree` */
+    uint8_t *seen_positions; /* the spans that the group has seen so far */
+    fcull_visible listed;    /* the rest of the result that is being visited */
 
     /* The request in progress. */
     const fcull_view *requested;
@@ -38,8 +40,9 @@ struct runner {
     worker *workers;
     unsigned worker_count;
     bool workers_share_groups; /* there are too few groups to give each worker its own */
-    const segment *tree;       /* the one whose runs are used (see runs.h), if any */
-    uint64_t *totals;          /* for runs_sum */
+    const segment *tree;       /* the one whose spans are used, if any */
+    uint8_t *mover_positions;  /* movers are listed, since each must be judged in its view's time */
+    uint64_t *running_totals;  /* for spans_sum */
 };
 
 /* ---- The stages that follow the culler */
@@ -70,37 +73,43 @@ static fcull_visible refine(worker *own, const fcull_view *view, fcull_visible f
     return found;
 }
 
-static size_t covered_words(const runner *run)
-{
-    return divide_up(run->tree->filtered, 64);
-}
-
-/* Empties the worker's set into its list. */
+/* Empties the worker's sets into its list. */
 static fcull_visible list_seen(worker *own, fcull_visible visible)
 {
+    if (own->seen_positions)
+        position_set_drain(own->run->tree, own->seen_positions, &own->seen);
     visible.objects = own->list;
     visible.count = bitset_drain(&own->seen, own->list);
     visible.sorted = true;
-    if (own->covered)
-        memset(own->covered, 0, covered_words(own->run) * sizeof *own->covered);
     return visible;
 }
 
-static const run_list NO_RUNS;
-
-/* A stage that changes the query's list puts the new one elsewhere, and the runs are then void. */
-static const run_list *runs_of(const worker *own, const fcull_visible *visible)
-{
-    return own->runs && visible->objects == own->scratch->visible ? own->runs : &NO_RUNS;
-}
-
-static bool visit(const worker *own, fcull_batch_result *result, fcull_error *error)
+static bool visit(worker *own, fcull_batch_result *result, fcull_error *error)
 {
     const fcull_batch *batch = own->run->batch;
-    if (batch->summands)
-        result->sum = runs_sum(&result->visible, runs_of(own, &result->visible), batch->summands,
-                               own->run->totals);
+    for (size_t i = 0; batch->summands && i < result->visible.count; i++)
+        result->sum += batch->summands[result->visible.objects[i]];
+    if (own->run->running_totals)
+        result->sum += spans_sum(&own->spans, own->run->running_totals);
+    own->listed = result->visible;
+    result->state = own;
+    result->visible.count += own->spans.objects;
+    if (batch->lists_on_demand)
+        result->visible.objects = NULL;
     return batch->visit(batch->context, result, error);
+}
+
+fcull_visible fcull_batch_list(const fcull_batch_result *result)
+{
+    const worker *own = result->state;
+    fcull_visible whole = own->listed;
+    if (!own->spans.count)
+        return whole;
+    memcpy(own->list, whole.objects, whole.count * sizeof *own->list);
+    spans_list(&own->spans, own->run->tree, own->list + whole.count);
+    whole.objects = own->list;
+    whole.count += own->spans.objects;
+    return whole;
 }
 
 static void take_answer(void *context, size_t i, const fcull_visible *answer)
@@ -115,14 +124,17 @@ static void take_answer(void *context, size_t i, const fcull_visible *answer)
                                  .worker = own->number,
                                  .output = own->output};
     if (batch->group_starts) {
-        runs_unite(&result.visible, runs_of(own, &result.visible), &own->seen, own->covered);
-        return;
-    }
-    if (batch->sorted && !result.visible.sorted) {
         bitset_add_all(&own->seen, result.visible.objects, result.visible.count, NULL);
-        result.visible = list_seen(own, result.visible);
+        if (own->seen_positions)
+            spans_unite(&own->spans, own->seen_positions);
+    } else {
+        if (batch->sorted && !result.visible.sorted) {
+            bitset_add_all(&own->seen, result.visible.objects, result.visible.count, NULL);
+            result.visible = list_seen(own, result.visible);
+        }
+        own->visit_failed = !visit(own, &result, own->error);
     }
-    own->visit_failed = !visit(own, &result, own->error);
+    own->spans.count = own->spans.objects = 0;
 }
 
 /* ---- Asking the culler */
@@ -156,6 +168,8 @@ static bool cull_views(worker *own, size_t begin, size_t end, fcull_output *outp
         const size_t count = min_size(end - first, run->views_per_request);
         if (!fetch_views(own, first, count, error))
             return false;
+        /* An index is asked about one view at a time. The parts of a view are merged as lists. */
+        own->scratch->spans = run->tree && !own->requested->part_count ? &own->spans : NULL;
         const fcull_request request = {.views = own->requested,
                                        .view_count = count,
                                        .scratch = own->scratch,
@@ -278,16 +292,17 @@ static bool run_groups(runner *run, fcull_error *error)
 
 /* ---- The whole run */
 
-/* The tree whose runs would repay setting them up, or NULL. */
-static const segment *tree_for_runs(const fcull_culler_info *info, const fcull_batch *batch)
+/* The tree whose spans can be used and would repay setting them up, or NULL. */
+static const segment *tree_for_spans(const fcull_culler_info *info, const fcull_batch *batch)
 {
     enum { VIEWS_TO_REPAY = 32 };
-    if (!info->index || !info->type.prunes || !info->index->segment_count)
+    if (!info->index || !info->type.prunes || has_refining_stage(batch))
         return NULL;
-    const bool repays = batch->group_starts
-                            ? batch->count >= VIEWS_TO_REPAY * batch->group_count
-                            : batch->count >= VIEWS_TO_REPAY && batch->summands && !batch->sorted;
-    return repays && info->index->segments[0].filtered ? &info->index->segments[0] : NULL;
+    if (!batch->group_starts && (batch->sorted || !batch->lists_on_demand))
+        return NULL;
+    if (batch->count < VIEWS_TO_REPAY * (batch->group_starts ? batch->group_count : 1))
+        return NULL;
+    return info->index->segments[0].filtered ? &info->index->segments[0] : NULL;
 }
 
 static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
@@ -301,7 +316,7 @@ static runner plan_run(const fcull_culler *culler, const fcull_batch *batch)
             ? 1
             : TESTS_PER_PIECE / (fcull_object_count(info.scene) + TESTS_PER_VIEW) + 1;
     runner run = {.batch = batch, .culler = culler, .scene = info.scene};
-    run.tree = tree_for_runs(&info, batch);
+    run.tree = tree_for_spans(&info, batch);
     run.views_per_request = max_size(info.type.views_at_once, 1);
     run.views_per_piece = max_size(worth_a_thread, run.views_per_request);
     run.worker_count = parallel_workers(batch->threads, batch->count / run.views_per_piece, 1);
@@ -313,13 +328,15 @@ unsigned fcull_batch_workers(const fcull_culler *culler, const fcull_batch *batc
     return plan_run(culler, batch).worker_count;
 }
 
-static bool prepare_for_runs(worker *own)
+static bool make_spans(worker *own)
 {
-    own->scratch->runs = own->runs = allocate_zeroed(1, sizeof *own->runs);
-    if (!own->run->batch->group_starts)
-        return own->runs;
-    own->covered = allocate_zeroed(covered_words(own->run), sizeof *own->covered);
-    return own->runs && own->covered;
+    const runner *run = own->run;
+    own->spans = (span_list){.of = allocate(run->tree->block_count + 1, sizeof(span)),
+                             .always_listed = run->mover_positions};
+    if (!run->batch->group_starts)
+        return own->spans.of;
+    own->seen_positions = position_set_create(run->tree);
+    return own->spans.of && own->seen_positions;
 }
 
 static bool worker_create(worker *own, const runner *run, unsigned number, fcull_error *error)
@@ -332,14 +349,14 @@ static bool worker_create(worker *own, const runner *run, unsigned number, fcull
     /* With fewer views than threads, the reference can spread one view's objects over the rest. */
     own->scratch->threads = batch->threads / run->worker_count;
     own->views = allocate(run->views_per_request, sizeof *own->views);
-    if (!own->views || (run->tree && !prepare_for_runs(own)))
+    if (!own->views || (run->tree && !make_spans(own)))
         return fail_memory(error);
     if (batch->occlusion) {
         own->occlusion = fcull_occlusion_scratch_create(batch->occlusion, error);
         if (!own->occlusion)
             return false;
     }
-    if (!batch->sorted && !batch->group_starts && !has_refining_stage(batch))
+    if (!batch->sorted && !batch->group_starts && !has_refining_stage(batch) && !run->tree)
         return true;
     const size_t objects = fcull_object_count(run->scene);
     own->list = allocate(objects + BITSET_DRAIN_OVERRUN, sizeof *own->list);
@@ -354,25 +371,36 @@ static void worker_free(worker *own)
     fcull_occlusion_scratch_free(own->occlusion);
     release(own->views);
     release(own->list);
-    release(own->runs);
-    release(own->covered);
+    release(own->spans.of);
+    release(own->seen_positions);
     bitset_free(&own->seen);
+}
+
+/* Makes what the workers' spans share. False without memory. */
+static bool prepare_for_spans(runner *run)
+{
+    if (run->scene->movers.count) {
+        run->mover_positions = position_set_of_movers(run->tree, &run->scene->movers);
+        if (!run->mover_positions)
+            return false;
+    }
+    if (!run->batch->summands || run->batch->group_starts)
+        return true;
+    run->running_totals = running_totals_create(run->tree, run->batch->summands);
+    return run->running_totals;
 }
 
 static bool run_batch(runner *run, fcull_error *error)
 {
     const fcull_batch *batch = run->batch;
+    if (run->tree && !prepare_for_spans(run))
+        return fail_memory(error);
     for (unsigned i = 0; i < run->worker_count; i++) {
         if (!worker_create(&run->workers[i], run, i, error))
             return false;
     }
     if (batch->group_starts)
         return run_groups(run, error);
-    if (run->tree) {
-        run->totals = runs_make_totals(run->tree, batch->summands);
-        if (!run->totals)
-            return fail_memory(error);
-    }
     return run_views(run, 0, batch->count, batch->writer, error);
 }
 
@@ -386,6 +414,7 @@ bool fcull_batch_run(const fcull_culler *culler, const fcull_batch *batch, fcull
     for (unsigned i = 0; i < run.worker_count; i++)
         worker_free(&run.workers[i]);
     release(run.workers);
-    release(run.totals);
+    release(run.mover_positions);
+    release(run.running_totals);
     return ok;
 }

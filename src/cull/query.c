@@ -111,8 +111,6 @@ fcull_visible fcull_query(const fcull_index *index, const fcull_frustum *frustum
 {
     const object_table *objects = index->objects;
     assert(scratch->capacity >= objects->count && frustum->plane_count <= FCULL_MAX_PLANES);
-    if (scratch->runs)
-        scratch->runs->count = 0;
     if (index->strategy->kind == STRATEGY_REFERENCE)
         return (fcull_visible){.objects = scratch->visible,
                                .count = judge_all(objects, frustum, scratch),
@@ -128,5 +126,5 @@ fcull_visible fcull_query(const fcull_index *index, const fcull_frustum *frustum
                                       .frustum = frustum,
                                       .visible = scratch->visible,
                                       .pending = scratch->pending,
-                                      .runs = scratch->runs});
+                                      .spans = scratch->spans});
 }

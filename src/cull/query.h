@@ -9,7 +9,7 @@ struct fcull_scratch {
     size_t capacity;            /* in objects */
     uint32_t *visible;          /* as in kernel_query */
     uint32_t *pending;          /* likewise */
-    run_list *runs;             /* likewise; the batch runner owns it */
+    span_list *spans;           /* likewise; the batch runner owns it */
     const instruction_set *isa; /* NULL for each index's own */
     unsigned threads;           /* that one `scalar` query may use; the batch runner sets it */
     timed_scratch *timed;

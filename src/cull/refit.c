@@ -302,7 +302,7 @@ static merge_plan plan_merge(const fcull_index *index)
 static uint32_t *list_members(const segment *part, uint32_t *out)
 {
     for (size_t at = 0; at < part->filtered + part->unfiltered; at++) {
-        if (at >= part->filtered || !(segment_vacancies(part, at) & 1))
+        if (at >= part->filtered || !(positions_in(part->vacant, at) & 1))
             *out++ = (uint32_t)segment_object(part, at);
     }
     return out;

@@ -31,7 +31,7 @@ typedef struct {
     bool has_ball;  /* the camera has a max_distance */
     bool has_rules; /* an object inside the planes may yet be left out */
     uint32_t *visible, *visible_end, *pending_end;
-    run_list *runs; /* NULL if they are not wanted from this segment */
+    span_list *spans; /* NULL if they are not wanted from this segment */
     size_t nodes_visited, objects_tested;
     hit_queue hits;
     size_t unsure_count;
@@ -126,21 +126,43 @@ static void apply_rules(walk *w)
         if (rules.layers)
             kept.maybe &= layer_filter(&rules, &query, hits->first[i]);
         if (w->part->vacant_count)
-            kept.maybe &= ~segment_vacancies(w->part, hits->first[i]);
+            kept.maybe &= ~positions_in(w->part->vacant, hits->first[i]);
         hits->maybe[i] &= kept.maybe;
         hits->sure[i] &= kept.sure & kept.maybe;
     }
 }
 
-/* Lists the sure lanes of the queued hits as visible, and queues the others for the verdict. */
-INLINE void list_hits(walk *w, const uint32_t *order)
+/* Turns the sure lanes of the queued hits into spans, apart from those that must be listed. */
+INLINE void note_spans(walk *w)
+{
+    span_list spans = *w->spans;
+    for (size_t i = 0, count = w->hits.count; i < count; i++) {
+        span sure = {w->hits.first[i], w->hits.sure[i]};
+        if (spans.always_listed) {
+            const uint32_t listed = sure.lanes & positions_in(spans.always_listed, sure.first);
+            w->visible_end = append_objects(w->visible_end, w->part->order, sure.first, listed);
+            sure.lanes ^= listed;
+        }
+        spans.of[spans.count] = sure;
+        spans.count += sure.lanes != 0;
+        spans.objects += (size_t)__builtin_popcount(sure.lanes);
+    }
+    *w->spans = spans;
+}
+
+INLINE void list_sure(walk *w, const uint32_t *order)
+{
+    uint32_t *out = w->visible_end;
+    for (size_t i = 0, count = w->hits.count; i < count; i++)
+        out = append_objects(out, order, w->hits.first[i], w->hits.sure[i]);
+    w->visible_end = out;
+}
+
+/* Queues the lanes of the queued hits that are not sure, for the verdict. */
+INLINE void queue_unsure(walk *w, const uint32_t *order)
 {
     const hit_queue *hits = &w->hits;
     const size_t count = hits->count;
-    uint32_t *out = w->visible_end;
-    for (size_t i = 0; i < count; i++)
-        out = append_objects(out, order, hits->first[i], hits->sure[i]);
-    w->visible_end = out;
     for (size_t at = 0; at < count; at += WORD_LANES) {
         const words doubts = *(const words *)&hits->maybe[at] ^ *(const words *)&hits->sure[at];
         uint32_t doubtful = words_nonzero(doubts) & low_bits(min_size(count - at, WORD_LANES));
@@ -159,20 +181,21 @@ static void drain_hits(walk *w)
 {
     if (w->has_rules)
         apply_rules(w);
-    if (w->part->order)
-        list_hits(w, w->part->order);
+    /* Each form of order gets a loop of its own. */
+    if (w->spans)
+        note_spans(w);
+    else if (w->part->order)
+        list_sure(w, w->part->order);
     else
-        list_hits(w, NULL);
+        list_sure(w, NULL);
+    queue_unsure(w, w->part->order);
     w->hits.count = 0;
 }
 
 /* Takes positions that are all inside the frustum. */
 INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
 {
-    if (!w->has_rules) {
-        if (w->runs && w->runs->count < MAX_RUNS)
-            w->runs->of[w->runs->count++] =
-                (listed_run){(uint32_t)(w->visible_end - w->visible), first, end - first};
+    if (!w->has_rules && !w->spans) {
         memcpy(w->visible_end, w->part->order + first, (end - first) * sizeof(uint32_t));
         w->visible_end += end - first;
         return;
@@ -403,7 +426,7 @@ fcull_visible KERNEL_NAME(const kernel_query *query)
     w.pending_end = query->pending;
     w.nodes_visited = w.objects_tested = w.hits.count = w.unsure_count = 0;
     for (size_t i = 0; i < query->segment_count; i++) {
-        w.runs = i == 0 ? query->runs : NULL;
+        w.spans = i == 0 ? query->spans : NULL;
         walk_segment(&w, &query->segments[i], query->prunes);
     }
     return (fcull_visible){.objects = query->visible,

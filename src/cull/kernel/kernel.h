@@ -4,17 +4,17 @@
 
 #include "cull/segment/segment.h"
 
-/* The `count` entries from `at` in a query's list are those from `first` in a segment's order. */
+/* Some of the LANES positions from `first` in a segment. */
 typedef struct {
-    uint32_t at, first, count;
-} listed_run;
+    uint32_t first, lanes;
+} span;
 
-/* Some of the runs that a query copied from its first segment, in the order of its list. */
-enum { MAX_RUNS = 4096 };
+/* What a query found in its first segment, and left out of its list. */
 typedef struct {
-    size_t count;
-    listed_run of[MAX_RUNS];
-} run_list;
+    span *of; /* room for one for each of the segment's blocks, and one more */
+    size_t count, objects;
+    const uint8_t *always_listed; /* a position set, or NULL */
+} span_list;
 
 typedef struct {
     const segment *segments;
@@ -23,7 +23,7 @@ typedef struct {
     const fcull_frustum *frustum;
     uint32_t *visible; /* room for every object, and VECTOR_OVERRUN */
     uint32_t *pending; /* room for a stack of nodes: one for every LANES objects, and one more */
-    run_list *runs;    /* NULL if they are not wanted; else empty */
+    span_list *spans;  /* empty; NULL to list every object */
 } kernel_query;
 
 typedef fcull_visible kernel(const kernel_query *query);

@@ -11,9 +11,8 @@ bool segment_allow_changes(segment *part)
 {
     if (!part->blocks) /* an empty segment holds no memory, so another may take its place */
         return true;
-    /* segment_vacancies reads eight bytes at a time. */
     if (!part->vacant)
-        part->vacant = allocate_zeroed(part->filtered / 8 + sizeof(uint64_t), 1);
+        part->vacant = position_set_create(part);
     if (!part->girth_limits)
         part->girth_limits = allocate_zeroed(part->block_count, sizeof *part->girth_limits);
     return part->vacant && part->girth_limits;
@@ -93,8 +92,7 @@ static size_t position_of(const segment *part, lane_address at)
 
 void segment_vacate(segment *part, lane_address at)
 {
-    const size_t position = position_of(part, at);
-    part->vacant[position / 8] |= (uint8_t)(1U << position % 8);
+    positions_add(part->vacant, position_of(part, at), 1);
     part->vacant_count++;
 }
 
@@ -129,7 +127,7 @@ static bool fill_in_leaves(vacancy_search *search, uint32_t number, const int32_
         const unsigned child = take_lowest(&leaves);
         if (growths[child] >= least)
             continue;
-        uint32_t lanes = segment_vacancies(part, parent->first[child]) &
+        uint32_t lanes = positions_in(part->vacant, parent->first[child]) &
                          low_bits(node_child_size(parent, child));
         if (lanes) {
             least = growths[child];

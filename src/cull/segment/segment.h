@@ -93,7 +93,7 @@ typedef struct {
     size_t packed_count;
 
     /* Made when the first object changes. */
-    uint8_t *vacant; /* a bit for each position whose object has left */
+    uint8_t *vacant; /* the set of positions whose objects have left */
     size_t vacant_count;
     uint32_t *girth_limits; /* by block: how large the leaf's box may grow; 0 until it first does */
 } segment;
@@ -103,12 +103,26 @@ static inline size_t segment_object(const segment *part, size_t position)
     return part->order ? part->order[position] : position;
 }
 
-/* A bit for each of the LANES positions from `first` that is vacant. `vacant` must exist. */
-static inline uint32_t segment_vacancies(const segment *part, size_t first)
+/* A position set has a bit for each filtered position. It is read eight bytes at a time. */
+static inline uint8_t *position_set_create(const segment *part)
+{
+    return allocate_zeroed(part->filtered / 8 + sizeof(uint64_t), 1);
+}
+
+/* A bit for each of the LANES positions from `first` that is in the set. */
+static inline uint32_t positions_in(const uint8_t *set, size_t first)
 {
     uint64_t bits;
-    memcpy(&bits, part->vacant + first / 8, sizeof bits);
+    memcpy(&bits, set + first / 8, sizeof bits);
     return (uint32_t)(bits >> first % 8);
+}
+
+static inline void positions_add(uint8_t *set, size_t first, uint32_t lanes)
+{
+    uint64_t bits;
+    memcpy(&bits, set + first / 8, sizeof bits);
+    bits |= (uint64_t)lanes << first % 8;
+    memcpy(set + first / 8, &bits, sizeof bits);
 }
 
 /* Frees what it holds, and leaves it empty. */

@@ -229,6 +229,8 @@ static bool write_all(listing *job, FILE *out, const fcull_culler *culler, fcull
     }
     /* Counts and digests need no order, and remapping sorts the members itself. */
     batch.sorted = format->traits & FORMAT_LISTS_MEMBERS && !remaps_members(job);
+    batch.lists_on_demand = !(format->traits & (FORMAT_LISTS_MEMBERS | FORMAT_HAS_RANGES)) &&
+                            !remaps_members(job) && !column_of(job);
     batch.summands = remaps_members(job) ? NULL : job->hashes;
     if (format->write_header && !options->omit_header)
         format->write_header(out, fcull_object_count(job->chosen->scene), column_of(job));
