@@ -1,5 +1,7 @@
 #include "cull/spans.h"
 
+enum { SPANS_AT_ONCE = 64 };
+
 uint8_t *position_set_of_movers(const segment *part, const mover_table *movers)
 {
     uint8_t *positions = position_set_create(part);
@@ -12,7 +14,7 @@ uint8_t *position_set_of_movers(const segment *part, const mover_table *movers)
 
 uint64_t *running_totals_create(const segment *part, const uint64_t *summands)
 {
-    uint64_t *totals = allocate(part->filtered + 1 + LANES, sizeof *totals);
+    uint64_t *totals = allocate(part->filtered + 1, sizeof *totals);
     if (!totals)
         return NULL;
     totals[0] = 0;
@@ -21,22 +23,34 @@ uint64_t *running_totals_create(const segment *part, const uint64_t *summands)
     return totals;
 }
 
+/* Each run of positions is the difference of the totals at its two ends. The ends are listed first,
+ * so that the loads of their totals overlap. */
+static uint64_t sum_some(const span *spans, size_t count, const uint64_t *running_totals)
+{
+    uint32_t starts[SPANS_AT_ONCE * LANES / 2], ends[SPANS_AT_ONCE * LANES / 2];
+    size_t runs = 0;
+    for (const span *at = spans; at < spans + count; at++) {
+        uint32_t firsts = at->lanes & ~(at->lanes << 1), lasts = at->lanes & ~(at->lanes >> 1);
+        if (at->lanes == UINT32_MAX && runs && ends[runs - 1] == at->first) {
+            ends[runs - 1] += LANES;
+            continue;
+        }
+        for (; firsts; runs++) {
+            starts[runs] = at->first + take_lowest(&firsts);
+            ends[runs] = at->first + take_lowest(&lasts) + 1;
+        }
+    }
+    uint64_t sum = 0;
+    for (size_t i = 0; i < runs; i++)
+        sum += running_totals[ends[i]] - running_totals[starts[i]];
+    return sum;
+}
+
 uint64_t spans_sum(const span_list *spans, const uint64_t *running_totals)
 {
-    enum { AHEAD = 8, PER_LINE = CACHE_LINE / sizeof(uint64_t) };
     uint64_t sum = 0;
-    for (size_t i = 0; i < spans->count; i++) {
-        const span coming = spans->of[min_size(i + AHEAD, spans->count - 1)];
-        for (size_t lane = 0; lane <= LANES; lane += PER_LINE)
-            __builtin_prefetch(
-                &running_totals[coming.first + (coming.lanes == UINT32_MAX ? LANES : lane)]);
-        /* Each run of lanes is the difference of the totals at its two ends. */
-        const uint64_t *totals = running_totals + spans->of[i].first;
-        uint32_t starts = spans->of[i].lanes & ~(spans->of[i].lanes << 1);
-        uint32_t lasts = spans->of[i].lanes & ~(spans->of[i].lanes >> 1);
-        while (starts)
-            sum += totals[take_lowest(&lasts) + 1] - totals[take_lowest(&starts)];
-    }
+    for (size_t at = 0; at < spans->count; at += SPANS_AT_ONCE)
+        sum += sum_some(spans->of + at, min_size(spans->count - at, SPANS_AT_ONCE), running_totals);
     return sum;
 }
 

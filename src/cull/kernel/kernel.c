@@ -353,45 +353,64 @@ INLINE lane_masks test_children(const node *parent, const local_frustum *local)
     return (lane_masks){found.maybe, found.sure & found.maybe};
 }
 
-/* For a tree: accepts the children that are inside, tests the leaves that cross a plane, and
- * leaves the nodes that cross one on the stack. */
-static __attribute__((noinline)) void visit_node(walk *w, const node *parent)
+/* The leaves of a node that cross a plane. */
+typedef struct {
+    local_frustum local;
+    leaf_list leaves;
+} crossing_leaves;
+
+/* For a tree: accepts the children that are inside, and leaves the nodes that cross a plane on the
+ * stack. Returns whether it has listed leaves that cross one. */
+static __attribute__((noinline)) bool visit_node(walk *w, const node *parent,
+                                                 crossing_leaves *found)
 {
     const segment *part = w->part;
-    local_frustum local;
     w->nodes_visited++;
-    if (!find_cutting_planes(w, parent, &local))
-        return;
-    const lane_masks children = test_children(parent, &local);
+    if (!find_cutting_planes(w, parent, &found->local))
+        return false;
+    const lane_masks children = test_children(parent, &found->local);
     const uint32_t crossing = children.maybe & ~children.sure;
     for (uint32_t nodes = crossing & ~parent->leaves; nodes;) {
         const uint32_t child = *w->pending_end++ = parent->link[take_lowest(&nodes)];
         prefetch(&part->nodes[child], offsetof(node, parent));
     }
-    leaf_list leaves;
     if (part->block_count > BLOCKS_IN_CACHE)
-        list_leaves(w, parent, crossing & parent->leaves, true, &leaves);
+        list_leaves(w, parent, crossing & parent->leaves, true, &found->leaves);
     else
-        list_leaves(w, parent, crossing & parent->leaves, false, &leaves);
+        list_leaves(w, parent, crossing & parent->leaves, false, &found->leaves);
     /* Neighbouring children are one range, so find where each run of sure ones starts and ends. */
     uint32_t starts = children.sure & ~(children.sure << 1);
     uint32_t lasts = children.sure & ~(children.sure >> 1);
     while (starts)
         accept_range(w, parent->first[take_lowest(&starts)],
                      parent->first[take_lowest(&lasts) + 1]);
-    test_leaves(w, &leaves, &local, false);
+    return crossing & parent->leaves;
 }
 
+static __attribute__((noinline)) void test_crossing(walk *w, const crossing_leaves *crossing)
+{
+    test_leaves(w, &crossing->leaves, &crossing->local, false);
+}
+
+/* A node's leaves are tested after the next node's are listed, which gives them time to load. */
 static void walk_trees(walk *w)
 {
     const uint32_t *const stack_bottom = w->pending_end;
+    crossing_leaves lists[2];
+    size_t listed = 0;
     for (uint32_t root = 0; root < w->part->root_count; root++) {
         *w->pending_end++ = root;
         while (w->pending_end > stack_bottom) {
             w->pending_end--;
-            visit_node(w, &w->part->nodes[*w->pending_end]);
+            if (!visit_node(w, &w->part->nodes[*w->pending_end], &lists[listed % 2]))
+                continue;
+            if (listed > 0)
+                test_crossing(w, &lists[(listed - 1) % 2]);
+            listed++;
         }
     }
+    if (listed > 0)
+        test_crossing(w, &lists[(listed - 1) % 2]);
 }
 
 static void walk_segment(walk *w, const segment *part, bool prunes)
