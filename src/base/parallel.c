@@ -1,6 +1,5 @@
 #include "base/parallel.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
@@ -28,13 +27,16 @@ static void *run_task(void *argument)
     return NULL;
 }
 
-static void run_on_new_threads(unsigned threads, task *shared)
+void run_on_new_threads(unsigned threads, const pthread_attr_t *attributes,
+                        void (*work)(void *context), void *context)
 {
+    task shared = {work, context};
     pthread_t helpers[MAX_THREADS];
     unsigned started = 0;
-    while (started + 1 < threads && pthread_create(&helpers[started], NULL, run_task, shared) == 0)
+    while (started + 1 < threads &&
+           pthread_create(&helpers[started], attributes, run_task, &shared) == 0)
         started++;
-    run_task(shared);
+    work(context);
     for (unsigned i = 0; i < started; i++)
         pthread_join(helpers[i], NULL);
 }
@@ -47,7 +49,7 @@ void parallel_run(unsigned threads, void (*work)(void *context), void *context)
     else if (host.run)
         host.run(host.context, threads, work, context);
     else
-        run_on_new_threads(threads, &(task){work, context});
+        run_on_new_threads(threads, NULL, work, context);
 }
 
 unsigned parallel_workers(unsigned threads, size_t count, size_t grain)

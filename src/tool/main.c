@@ -4,6 +4,7 @@
 #include "tool/cli/file_guard.h"
 #include "tool/cli/help.h"
 #include "tool/cli/terminal.h"
+#include "tool/cli/threads.h"
 
 extern const command CULL_COMMAND, VERIFY_COMMAND, BENCH_COMMAND, DIFF_COMMAND, CHECK_COMMAND,
     EXPLAIN_COMMAND, PLOT_COMMAND, INFO_COMMAND, CONVERT_COMMAND, PRUNE_COMMAND, GEN_COMMAND,
@@ -79,6 +80,7 @@ int main(int argc, char **argv)
         return TROUBLE;
     }
     output_handle_signals();
+    threads_start_on_other_cores();
     fcull_error error;
     invocation call = {.all_commands = COMMANDS, .error = &error};
     outcome result = dispatch(&call, argc - 1, argv + 1);
