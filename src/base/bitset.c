@@ -1,7 +1,6 @@
 #include "base/bitset.h"
 
-#include <stdlib.h>
-
+#include "base/compiler.h"
 #include "base/memory.h"
 
 bool bitset_create(bitset *set, size_t size)
@@ -42,7 +41,7 @@ void bitset_invert(bitset *set)
     }
 }
 
-size_t bitset_drain(bitset *set, uint32_t *members)
+static ALWAYS_INLINE size_t drain(bitset *set, uint32_t *members)
 {
     uint32_t *out = members;
     for (size_t group = 0; group * 4096 < set->size; group++) {
@@ -50,16 +49,29 @@ size_t bitset_drain(bitset *set, uint32_t *members)
             const size_t w = group * 64 + (size_t)__builtin_ctzll(occupied);
             uint64_t word = set->words[w];
             set->words[w] = 0;
+            uint32_t *const end = out + __builtin_popcountll(word);
             /* Several at a time, whether or not they are there, spares a branch for each. */
             do {
                 for (int i = 0; i < BITSET_DRAIN_OVERRUN; i++) {
-                    *out = (uint32_t)(w * 64) + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << 63);
-                    out += word != 0;
+                    *out++ =
+                        (uint32_t)(w * 64) + (uint32_t)__builtin_ctzll(word | (uint64_t)1 << 63);
                     word &= word - 1;
                 }
             } while (word);
+            out = end;
         }
         set->occupied[group] = 0;
     }
     return (size_t)(out - members);
+}
+
+/* Such a CPU also counts bits in one instruction. */
+static WITH_WIDE_VECTORS size_t drain_wide(bitset *set, uint32_t *members)
+{
+    return drain(set, members);
+}
+
+size_t bitset_drain(bitset *set, uint32_t *members)
+{
+    return CPU_HAS_WIDE_VECTORS ? drain_wide(set, members) : drain(set, members);
 }

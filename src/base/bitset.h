@@ -36,7 +36,7 @@ void bitset_add_all(bitset *set, const uint32_t *members, size_t count, const ui
 
 void bitset_invert(bitset *set);
 
-enum { BITSET_DRAIN_OVERRUN = 4 };
+enum { BITSET_DRAIN_OVERRUN = 8 };
 
 /* Empties the set into an ascending list, which needs BITSET_DRAIN_OVERRUN spare entries. */
 size_t bitset_drain(bitset *set, uint32_t *members);

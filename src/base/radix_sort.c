@@ -25,7 +25,8 @@ typedef struct {
     bool finish_in_to; /* where the sorted items must end up; else in `from` */
     size_t unsorted_run;
     uint32_t *ends; /* of each bucket; the counters after these are free for the passes below */
-    size_t buckets;
+    size_t buckets, shift; /* the digit starts at bit `shift` */
+    size_t slice;          /* how many items one thread counts and scatters */
 } radix_pass;
 
 static void sort_pass(radix_pass *pass, unsigned threads);
@@ -35,14 +36,21 @@ size_t radix_counter_count(size_t count, unsigned threads)
     return (size_t)parallel_workers(threads, count, ITEMS_PER_THREAD) * COUNTERS_PER_THREAD;
 }
 
+/* Each slice has counters of its own. */
+static uint32_t *counters_of(const radix_pass *pass, size_t slice)
+{
+    return pass->ends + slice * COUNTERS_PER_THREAD;
+}
+
 /* Finding several places before storing to any keeps loads from waiting on those stores. */
-static void scatter(const radix_pass *pass, size_t shift)
+static void scatter(void *context, size_t begin, size_t end)
 {
     enum { BATCH = 8 };
-    const keyed_value *from = pass->from;
+    const radix_pass *pass = context;
+    const keyed_value *from = pass->from + begin;
     keyed_value *to = pass->to;
-    uint32_t *next = pass->ends;
-    const size_t count = pass->count, mask = pass->buckets - 1;
+    uint32_t *next = counters_of(pass, begin / pass->slice);
+    const size_t count = end - begin, shift = pass->shift, mask = pass->buckets - 1;
     size_t done = 0;
     for (; done + BATCH <= count; done += BATCH) {
         uint32_t *counters[BATCH], places[BATCH];
@@ -59,20 +67,29 @@ static void scatter(const radix_pass *pass, size_t shift)
         to[next[from[done].key >> shift & mask]++] = from[done];
 }
 
-/* Sets each bucket's counter to where the bucket starts. Scattering advances it to the end. */
-static void find_bucket_starts(const radix_pass *pass, size_t shift)
+static void count_digits(void *context, size_t begin, size_t end)
 {
+    const radix_pass *pass = context;
     const keyed_value *items = pass->from;
-    uint32_t *counters = pass->ends;
-    const size_t count = pass->count, buckets = pass->buckets;
+    uint32_t *counters = counters_of(pass, begin / pass->slice);
+    const size_t shift = pass->shift, buckets = pass->buckets;
     memset(counters, 0, buckets * sizeof *counters);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = begin; i < end; i++)
         counters[items[i].key >> shift & (buckets - 1)]++;
+}
+
+/* Turns each slice's counts into where its part of each bucket starts. Scattering advances them to
+ * the ends. The slices keep their order, so the result is the same on any number of threads. */
+static inline void find_starts(const radix_pass *pass, size_t slices)
+{
     uint32_t start = 0;
-    for (size_t bucket = 0; bucket < buckets; bucket++) {
-        const uint32_t size = counters[bucket];
-        counters[bucket] = start;
-        start += size;
+    for (size_t bucket = 0, buckets = pass->buckets; bucket < buckets; bucket++) {
+        for (size_t slice = 0; slice < slices; slice++) {
+            uint32_t *counter = &counters_of(pass, slice)[bucket];
+            const uint32_t size = *counter;
+            *counter = start;
+            start += size;
+        }
     }
 }
 
@@ -108,9 +125,8 @@ static void sort_buckets(void *context, unsigned worker, size_t first, size_t la
     settle(pass, settled, begin);
 }
 
-/* The digit starts at the highest bit that varies, and leaves about four items to a bucket.
- * Returns its lowest bit. */
-static size_t choose_digit(radix_pass *pass, uint32_t varying)
+/* The digit starts at the highest bit that varies, and leaves about four items to a bucket. */
+static void choose_digit(radix_pass *pass, uint32_t varying)
 {
     const size_t top = 32 - (size_t)__builtin_clz(varying);
     const size_t count_bits = 64 - (size_t)__builtin_clzll(pass->count);
@@ -121,7 +137,17 @@ static size_t choose_digit(radix_pass *pass, uint32_t varying)
         useful += varying >> shift & 1;
     }
     pass->buckets = (size_t)1 << (top - shift);
-    return shift;
+    pass->shift = shift;
+}
+
+static void sort_on_threads(radix_pass *pass, unsigned threads)
+{
+    const size_t slices = divide_up(pass->count, pass->slice);
+    parallel_for(threads, pass->count, pass->slice, count_digits, pass);
+    find_starts(pass, slices);
+    parallel_for(threads, pass->count, pass->slice, scatter, pass);
+    memmove(pass->ends, counters_of(pass, slices - 1), pass->buckets * sizeof *pass->ends);
+    parallel_for_workers(threads, pass->buckets, BUCKETS_PER_TASK, sort_buckets, pass);
 }
 
 static void sort_pass(radix_pass *pass, unsigned threads)
@@ -135,13 +161,16 @@ static void sort_pass(radix_pass *pass, unsigned threads)
             memcpy(pass->to, items, pass->count * sizeof *items);
         return;
     }
-    const size_t shift = choose_digit(pass, varying);
-    find_bucket_starts(pass, shift);
-    scatter(pass, shift);
-    if (threads > 1)
-        parallel_for_workers(threads, pass->buckets, BUCKETS_PER_TASK, sort_buckets, pass);
-    else
-        sort_buckets(pass, 0, 0, pass->buckets);
+    choose_digit(pass, varying);
+    pass->slice = divide_up(pass->count, threads);
+    if (threads > 1) {
+        sort_on_threads(pass, threads);
+        return;
+    }
+    count_digits(pass, 0, pass->count);
+    find_starts(pass, 1);
+    scatter(pass, 0, pass->count);
+    sort_buckets(pass, 0, 0, pass->buckets);
 }
 
 void radix_sort(keyed_value *items, keyed_value *spare, size_t count, const radix_options *options)
