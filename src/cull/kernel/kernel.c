@@ -252,64 +252,117 @@ INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch
     w->objects_tested += objects;
 }
 
-/* Queues the leaves in which some lane passed. `gaps` and `ball` may be NULL; each caller has
- * them fixed, and gets a loop of its own. */
+/* The lanes of a block that may be visible, and those that surely are. Unused lanes may be among
+ * them. `gaps` and `ball` may be NULL. */
+INLINE lane_masks block_masks(const box_block *boxes, const shorts *margins, const gap_block *gaps,
+                              const node_ball *ball)
+{
+    lane_masks lanes = {margins_reach(margins, 0, NULL), margins_reach(margins, SURELY_IN, gaps)};
+    if (ball && lanes.maybe) {
+        const lane_masks near = ball_filter(ball, boxes, false);
+        lanes = (lane_masks){lanes.maybe & near.maybe, lanes.sure & near.sure};
+    }
+    return lanes;
+}
+
+/* Tests a node's leaves, which are consecutive blocks, and writes their masks after the last hit.
+ * Each caller has `gaps` and `ball` fixed, and gets a loop of its own. */
+INLINE void scan_blocks(walk *w, const node *space, const local_frustum *local,
+                        const gap_block *gaps, const node_ball *ball)
+{
+    const box_block *const blocks = w->part->blocks;
+    /* The hardware prefetcher does badly here, as each plane reads its columns in another order. */
+    const bool prefetches = w->part->block_count > BLOCKS_IN_SHARED_CACHE;
+    const size_t first = space->link[__builtin_ctz(space->leaves)], planes = local->plane_count;
+    const size_t end = first + (size_t)__builtin_popcount(space->leaves);
+    uint32_t *maybe = w->hits.maybe + w->hits.count, *sure = w->hits.sure + w->hits.count;
+    for (size_t at = first; at < end; at += LEAVES_AT_ONCE) {
+        if (prefetches)
+            prefetch(&blocks[at + STREAM_AHEAD], LEAVES_AT_ONCE * sizeof(box_block));
+        const box_block *boxes[LEAVES_AT_ONCE];
+        UNROLLED
+        for (size_t i = 0; i < LEAVES_AT_ONCE; i++)
+            boxes[i] = &blocks[at + i];
+        shorts margins[LEAVES_AT_ONCE][BLOCK_VECTORS];
+        least_margins(boxes, LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER, margins);
+        UNROLLED
+        for (size_t i = 0; i < LEAVES_AT_ONCE; i++) {
+            const lane_masks lanes =
+                block_masks(boxes[i], margins[i], gaps ? &gaps[at + i] : NULL, ball);
+            *maybe++ = lanes.maybe;
+            *sure++ = lanes.sure;
+        }
+    }
+}
+
+/* Makes hits of the masks that scan_blocks wrote, a vector of leaves at a time. */
+INLINE void queue_scanned(hit_queue *hits, const node *space)
+{
+    uint32_t firsts[LANES + WORD_LANES], used_lanes[LANES + WORD_LANES];
+    size_t count = 0;
+    UNROLLED
+    for (size_t child = 0; child < LANES; child += WORD_LANES) {
+        const words first = *(const words *)&space->first[child];
+        const words unused = (first - *(const words *)&space->first[child + 1]) % LANES;
+        const uint32_t leaves = space->leaves >> child & low_bits(WORD_LANES);
+        words_compress(firsts + count, first, leaves);
+        words_compress(used_lanes + count, UINT32_MAX >> unused, leaves);
+        count += (size_t)__builtin_popcount(leaves);
+    }
+    const size_t scanned = hits->count;
+    for (size_t at = 0; at < count; at += WORD_LANES) {
+        const words maybe =
+            *(const words *)&hits->maybe[scanned + at] & *(const words *)&used_lanes[at];
+        const words sure = *(const words *)&hits->sure[scanned + at] & maybe;
+        const uint32_t kept = words_nonzero(maybe) & low_bits(min_size(count - at, WORD_LANES));
+        const size_t next = hits->count;
+        words_compress(hits->first + next, *(const words *)&firsts[at], kept);
+        words_compress(hits->maybe + next, maybe, kept);
+        words_compress(hits->sure + next, sure, kept);
+        hits->count = next + (size_t)__builtin_popcount(kept);
+    }
+}
+
+/* For a flat strategy: tests every plane against every object in the node's leaves. */
+static __attribute__((noinline)) void scan_node(walk *w, const node *space)
+{
+    if (!space->leaves)
+        return;
+    local_frustum local;
+    local.plane_count = w->frustum->plane_count;
+    for (size_t i = 0; i < local.plane_count; i++)
+        plane_in_node(&w->planes[i],
+                      clamp(margin_at_origin(&w->planes[i], space), -OFFSET_LIMIT, OFFSET_LIMIT),
+                      &local.planes[i]);
+    if (w->has_ball && ball_in_node(w->frustum, space, &local.ball))
+        scan_blocks(w, space, &local, w->part->gaps, &local.ball);
+    else if (w->part->gaps)
+        scan_blocks(w, space, &local, w->part->gaps, NULL);
+    else
+        scan_blocks(w, space, &local, NULL, NULL);
+    queue_scanned(&w->hits, space);
+    if (w->hits.count >= HIT_BATCH)
+        drain_hits(w);
+}
+
+/* Queues the leaves in which some lane passed. As with scan_blocks, each caller gets its own loop.
+ */
 INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VECTORS],
                       const gap_block *gaps, const node_ball *ball)
 {
     const box_block *const blocks = w->part->blocks;
     size_t next = w->hits.count;
     for (size_t i = 0, count = list->count; i < count; i++) {
-        lane_masks lanes = {
-            margins_reach(margins[i], 0, NULL) & list->lanes[i],
-            margins_reach(margins[i], SURELY_IN, gaps ? &gaps[list->boxes[i] - blocks] : NULL)};
-        if (ball && lanes.maybe) {
-            const lane_masks near = ball_filter(ball, list->boxes[i], false);
-            lanes = (lane_masks){lanes.maybe & near.maybe, lanes.sure & near.sure};
-        }
+        const box_block *boxes = list->boxes[i];
+        const lane_masks lanes =
+            block_masks(boxes, margins[i], gaps ? &gaps[boxes - blocks] : NULL, ball);
+        const uint32_t maybe = lanes.maybe & list->lanes[i];
         w->hits.first[next] = list->first[i];
-        w->hits.maybe[next] = lanes.maybe;
-        w->hits.sure[next] = lanes.sure & lanes.maybe;
-        next += lanes.maybe != 0;
+        w->hits.maybe[next] = maybe;
+        w->hits.sure[next] = lanes.sure & maybe;
+        next += maybe != 0;
     }
     w->hits.count = next;
-}
-
-/* `streams` says that the blocks after these are the next to be tested. The hardware prefetcher
- * does badly there, as each plane reads its columns in another order. */
-INLINE void test_leaves(walk *w, const leaf_list *list, const local_frustum *local, bool streams)
-{
-    alignas(CACHE_LINE) shorts margins[LANES][BLOCK_VECTORS];
-    for (size_t i = 0, count = list->count, planes = local->plane_count; i < count;
-         i += LEAVES_AT_ONCE) {
-        if (streams)
-            prefetch(list->boxes[i] + STREAM_AHEAD, LEAVES_AT_ONCE * sizeof(box_block));
-        least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER,
-                      &margins[i]);
-    }
-    if (local->has_ball)
-        note_hits(w, list, margins, w->part->gaps, &local->ball);
-    else if (w->part->gaps)
-        note_hits(w, list, margins, w->part->gaps, NULL);
-    else
-        note_hits(w, list, margins, NULL, NULL);
-    if (w->hits.count >= HIT_BATCH)
-        drain_hits(w);
-}
-
-/* For a flat strategy: tests every plane against every object of the node. */
-static __attribute__((noinline)) void scan_node(walk *w, const node *space)
-{
-    local_frustum local;
-    leaf_list leaves;
-    local.plane_count = w->frustum->plane_count;
-    for (size_t i = 0; i < local.plane_count; i++)
-        plane_in_node(&w->planes[i],
-                      clamp(margin_at_origin(&w->planes[i], space), -OFFSET_LIMIT, OFFSET_LIMIT),
-                      &local.planes[i]);
-    local.has_ball = w->has_ball && ball_in_node(w->frustum, space, &local.ball);
-    list_leaves(w, space, space->leaves, false, &leaves);
-    test_leaves(w, &leaves, &local, w->part->block_count > BLOCKS_IN_SHARED_CACHE);
 }
 
 /* Keeps only the planes that cut the node. False if one excludes it. */
@@ -389,7 +442,21 @@ static __attribute__((noinline)) bool visit_node(walk *w, const node *parent,
 
 static __attribute__((noinline)) void test_crossing(walk *w, const crossing_leaves *crossing)
 {
-    test_leaves(w, &crossing->leaves, &crossing->local, false);
+    const leaf_list *list = &crossing->leaves;
+    const local_frustum *local = &crossing->local;
+    alignas(CACHE_LINE) shorts margins[LANES][BLOCK_VECTORS];
+    for (size_t i = 0, count = list->count, planes = local->plane_count; i < count;
+         i += LEAVES_AT_ONCE)
+        least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER,
+                      &margins[i]);
+    if (local->has_ball)
+        note_hits(w, list, margins, w->part->gaps, &local->ball);
+    else if (w->part->gaps)
+        note_hits(w, list, margins, w->part->gaps, NULL);
+    else
+        note_hits(w, list, margins, NULL, NULL);
+    if (w->hits.count >= HIT_BATCH)
+        drain_hits(w);
 }
 
 /* A node's leaves are tested after the next node's are listed, which gives them time to load. */
@@ -423,6 +490,7 @@ static void walk_segment(walk *w, const segment *part, bool prunes)
     } else {
         for (size_t i = 0; i < part->node_count; i++)
             scan_node(w, &part->nodes[i]);
+        w->objects_tested += part->filtered;
     }
     drain_hits(w);
     judge_unsure(w);

@@ -256,13 +256,18 @@ static void quantize_upper_nodes(quantizing *job)
 
 static bool allocate_blocks(segment *part)
 {
-    part->blocks = allocate(part->block_count + 2 * (size_t)STREAM_AHEAD, sizeof *part->blocks);
+    const size_t count = part->block_count + BLOCK_OVERRUN;
+    part->blocks = allocate(count, sizeof *part->blocks);
     if (!part->blocks)
         return false;
+    memset(part->blocks + part->block_count, 0, BLOCK_OVERRUN * sizeof *part->blocks);
     if (has_only_plain_boxes(part->objects))
         return true;
-    part->gaps = allocate(part->block_count, sizeof *part->gaps);
-    return part->gaps != NULL;
+    part->gaps = allocate(count, sizeof *part->gaps);
+    if (!part->gaps)
+        return false;
+    memset(part->gaps + part->block_count, 0, BLOCK_OVERRUN * sizeof *part->gaps);
+    return true;
 }
 
 quantize_outcome segment_quantize(segment *part, unsigned threads)

@@ -36,7 +36,8 @@ enum {
     STEPS_WHEN_BUILT = 24000,
     WEIGHT_OF_ONE = 32766, /* the kernel's fixed-point 1 for a plane's normal */
     GAP_LIMIT = 32700,     /* more than any margin, so a gap that is cut to it is never met */
-    STREAM_AHEAD = 16,     /* blocks that a flat query prefetches; twice as many end their array */
+    STREAM_AHEAD = 16,     /* blocks that a flat query prefetches */
+    BLOCK_OVERRUN = STREAM_AHEAD + 4, /* blocks past the last, which it may read or prefetch */
     VECTOR_OVERRUN = 2 * LANES, /* entries past the end of a list, which vector code may touch */
 };
 
