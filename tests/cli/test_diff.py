@@ -112,6 +112,23 @@ class Reading(ProgramTest):
             with self.subTest(content):
                 self.refuses(content, words)
 
+    def test_any_character_anywhere_in_an_id_after_plain_ones(self):
+        for character in ' !"#[\\]~é':
+            ids = ["a", *("x" * i + character + "y" * (17 - i) for i in range(18)), "z" * 9]
+            for content in "".join(f"c\t{name}\r\n" for name in ids), jsonl({"c": ids}).replace("\\u00e9", "é"):
+                self.assertEqual(self.read(content), {"c": ids})
+        for bad in b"\x01", b"\x1f", b"\x7f", b"\x80", b"\xff", b"x" * 5000:
+            self.refuses(b"c\ta\nc\tb" + bad + b"b\nc\tlast one\n", "result:2: the id")
+            self.refuses(b'{"visible":["a","b' + bad + b'b"],"camera":"c"}', "result:1:1")
+
+    def test_a_long_tsv_keeps_its_order_and_its_line_numbers(self):
+        lists = {f"camera {c}": [f"{i:0{i % 190}}" for i in range(c, 20000)] for c in range(3)}
+        lines = ["camera\tid", *(f"{camera}\t{name}" for camera, ids in lists.items() for name in ids)]
+        for end in "\n", "\r\n", "\r":
+            self.assertTrue(self.read(end.join(lines)) == lists)
+            self.refuses(end.join([*lines[:55000], "", "first", *lines[55000:], "second"]),
+                         'result:55002: no tab in "first"')
+
     def test_every_truncation_of_json_is_refused(self):
         whole = '{"results":[{"camera":1,"count":2,"visible":["\\u00e9",23]}]}'
         for length in range(1, len(whole)):

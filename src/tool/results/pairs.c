@@ -51,15 +51,30 @@ bool pairs_number_ids(pair_list *pairs, fcull_error *error)
     return true;
 }
 
+static inline bool make_room(pair_list *pairs, size_t more, fcull_error *error)
+{
+    if (!RESERVE(pairs->cameras, pairs->camera_capacity, pairs->count + more) ||
+        !RESERVE(pairs->ids, pairs->id_capacity, pairs->count + more))
+        return fail_memory(error);
+    return pairs->waiting.count < MAX_WAITING || pairs_number_ids(pairs, error);
+}
+
 bool pairs_add(pair_list *pairs, uint32_t camera, fcull_text id, fcull_error *error)
 {
-    if (!RESERVE(pairs->cameras, pairs->camera_capacity, pairs->count + 1) ||
-        !RESERVE(pairs->ids, pairs->id_capacity, pairs->count + 1))
-        return fail_memory(error);
-    if (!string_list_add(&pairs->waiting, id, error))
+    if (!make_room(pairs, 1, error) || !string_list_add(&pairs->waiting, id, error))
         return false;
     pairs->cameras[pairs->count++] = camera;
-    return pairs->waiting.count < MAX_WAITING || pairs_number_ids(pairs, error);
+    return true;
+}
+
+bool pairs_add_all(pair_list *pairs, const string_list *ids, fcull_error *error)
+{
+    if (!ids->count)
+        return true;
+    if (!make_room(pairs, ids->count, error) || !string_list_append(&pairs->waiting, ids, error))
+        return false;
+    pairs->count += ids->count;
+    return true;
 }
 
 /* Closes up each camera's list, leaving out repeats and STRING_ABSENT. `last_seen_by` has an entry

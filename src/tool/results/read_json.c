@@ -21,9 +21,9 @@ typedef struct {
 typedef struct {
     json_cursor cursor;
     pair_list *pairs;
-    uint64_t record_count;   /* records are numbered from 1 */
-    name_marks last_record;  /* for each id, the latest record that listed it */
-    name_marks fingerprints; /* for each camera, that of its earlier record */
+    name_marks latest_record; /* for each camera, the first pair of its latest record, plus 1 */
+    uint64_t scan_count;      /* of the calls of summarise */
+    name_marks latest_scan;   /* for each id, the latest of those that met it */
 } result_reader;
 
 typedef struct {
@@ -31,9 +31,14 @@ typedef struct {
     const char *value_at[KEY_COUNT]; /* NULL for a key that it lacks */
     uint32_t camera;
     double count; /* as stated; NaN if it is not */
-    size_t first_pair, listed, distinct;
-    uint64_t fingerprint; /* a hash of the set of ids, whatever their order */
+    size_t first_pair, listed;
 } record;
+
+/* Of the set of a record's ids, whatever their order and repeats. */
+typedef struct {
+    size_t count;
+    uint64_t hash;
+} set_summary;
 
 /* Returns the place of the name's mark, or NULL without memory. */
 static uint64_t *mark_of(name_marks *marks, uint32_t name)
@@ -63,21 +68,24 @@ static bool read_name(result_reader *reader, record *entry, bool is_camera)
     return ok || json_locate(cursor, at);
 }
 
-static bool count_distinct_ids(result_reader *reader, record *entry)
+/* Reads the ids that follow in a list for as long as they are plain strings, as most are. */
+static bool read_plain_ids(result_reader *reader)
 {
-    pair_list *pairs = reader->pairs;
-    if (!pairs_number_ids(pairs, reader->cursor.error))
-        return false;
-    const uint64_t this_record = ++reader->record_count;
-    for (size_t i = pairs->count - entry->listed; i < pairs->count; i++) {
-        uint64_t *last_record = mark_of(&reader->last_record, pairs->ids[i]);
-        if (!last_record)
-            return fail_memory(reader->cursor.error);
-        if (*last_record != this_record) {
-            *last_record = this_record;
-            entry->distinct++;
-            entry->fingerprint += random_bits(&(random_source){pairs->ids[i]});
-        }
+    json_cursor *cursor = &reader->cursor;
+    const char *const end = cursor->end;
+    while (cursor->at < end && *cursor->at == ',') {
+        const char *at = cursor->at + 1;
+        while (at < end && (*at == ' ' || *at == '\n'))
+            at++;
+        if (at == end || *at != '"')
+            break;
+        const fcull_text id = plain_text_at(at + 1, end);
+        at = id.bytes + id.length;
+        if (!id.length || at == end || *at != '"')
+            break;
+        if (!pairs_add(reader->pairs, 0, id, cursor->error))
+            return false;
+        cursor->at = at + 1;
     }
     return true;
 }
@@ -89,11 +97,11 @@ static bool read_visible(result_reader *reader, record *entry)
         return json_fail(cursor, cursor->at, "visible must be a list of ids");
     json_loop loop = json_enter(cursor);
     while (json_next(cursor, &loop)) {
-        if (!read_name(reader, entry, false))
+        if (!read_name(reader, entry, false) || !read_plain_ids(reader))
             return false;
     }
-    entry->listed = loop.count;
-    return !loop.failed && count_distinct_ids(reader, entry);
+    entry->listed = reader->pairs->count - entry->first_pair;
+    return !loop.failed;
 }
 
 static bool read_count(json_cursor *cursor, record *entry)
@@ -111,6 +119,66 @@ static bool read_count(json_cursor *cursor, record *entry)
     return ok || json_fail(cursor, at, "count must be a number");
 }
 
+/* For a finished record, whose pairs end with one that has no id. */
+static bool summarise(result_reader *reader, size_t first_pair, set_summary *summary)
+{
+    pair_list *pairs = reader->pairs;
+    if (!pairs_number_ids(pairs, reader->cursor.error))
+        return false;
+    const uint64_t this_scan = ++reader->scan_count;
+    *summary = (set_summary){0};
+    for (const uint32_t *id = &pairs->ids[first_pair]; *id != STRING_ABSENT; id++) {
+        uint64_t *latest_scan = mark_of(&reader->latest_scan, *id);
+        if (!latest_scan)
+            return fail_memory(reader->cursor.error);
+        if (*latest_scan != this_scan) {
+            *latest_scan = this_scan;
+            summary->count++;
+            summary->hash += random_bits(&(random_source){*id});
+        }
+    }
+    return true;
+}
+
+static fcull_text camera_name(const result_reader *reader, const record *entry)
+{
+    return string_at(&reader->pairs->names->cameras.list, entry->camera);
+}
+
+/* A stated count may be with repeats or without. */
+static bool check_count(result_reader *reader, const record *entry)
+{
+    if (isnan(entry->count) || entry->count == (double)entry->listed)
+        return true;
+    set_summary distinct;
+    if (!summarise(reader, entry->first_pair, &distinct))
+        return false;
+    if (entry->count == (double)distinct.count)
+        return true;
+    return json_fail(&reader->cursor, entry->at,
+                     "camera \"%.*s\": count is %.17g, but visible lists %zu",
+                     TEXT_BRIEF(camera_name(reader, entry)), entry->count, entry->listed);
+}
+
+/* A camera's records must agree. Joining the lists of two frames would hide what one dropped. */
+static bool check_earlier_record(result_reader *reader, const record *entry)
+{
+    uint64_t *latest = mark_of(&reader->latest_record, entry->camera);
+    if (!latest)
+        return fail_memory(reader->cursor.error);
+    const size_t earlier = *latest;
+    *latest = entry->first_pair + 1;
+    if (!earlier)
+        return true;
+    set_summary before, now;
+    if (!summarise(reader, earlier - 1, &before) || !summarise(reader, entry->first_pair, &now))
+        return false;
+    if (before.count == now.count && before.hash == now.hash)
+        return true;
+    return json_fail(&reader->cursor, entry->at, "camera \"%.*s\" has a second record that differs",
+                     TEXT_BRIEF(camera_name(reader, entry)));
+}
+
 static bool finish_record(result_reader *reader, const record *entry)
 {
     const json_cursor *cursor = &reader->cursor;
@@ -120,24 +188,11 @@ static bool finish_record(result_reader *reader, const record *entry)
                          "no \"%s\"; a result has records such as {\"camera\": \"main\", "
                          "\"visible\": [\"a\", \"b\"]}",
                          KEYS[entry->value_at[CAMERA] ? VISIBLE : CAMERA]);
-    const fcull_text name = string_at(&pairs->names->cameras.list, entry->camera);
-    if (!isnan(entry->count) && entry->count != (double)entry->listed &&
-        entry->count != (double)entry->distinct)
-        return json_fail(cursor, entry->at,
-                         "camera \"%.*s\": count is %.17g, but visible lists %zu", TEXT_BRIEF(name),
-                         entry->count, entry->listed);
-    uint64_t *earlier = mark_of(&reader->fingerprints, entry->camera);
-    if (!earlier)
-        return fail_memory(cursor->error);
-    const uint64_t fingerprint = entry->fingerprint | 1; /* never 0, which means no record */
-    /* Joining the lists of two frames would hide what one of them dropped. */
-    if (*earlier && *earlier != fingerprint)
-        return json_fail(cursor, entry->at, "camera \"%.*s\" has a second record that differs",
-                         TEXT_BRIEF(name));
-    *earlier = fingerprint;
     for (size_t i = entry->first_pair; i < pairs->count; i++)
         pairs->cameras[i] = entry->camera;
-    return pairs_add(pairs, entry->camera, text_of(""), cursor->error);
+    if (!pairs_add(pairs, entry->camera, text_of(""), cursor->error))
+        return false;
+    return check_count(reader, entry) && check_earlier_record(reader, entry);
 }
 
 static bool read_records(result_reader *reader);
@@ -232,7 +287,7 @@ bool pairs_from_json(pair_list *pairs, const char *source, fcull_text text, fcul
         else
             ok = read_object(&reader, true);
     }
-    release(reader.last_record.of);
-    release(reader.fingerprints.of);
+    release(reader.latest_record.of);
+    release(reader.latest_scan.of);
     return ok;
 }

@@ -1,7 +1,10 @@
 /* Lines of CAMERA<tab>ID. fcull writes names as they are, spaces and quotes included, whereas a
  * spreadsheet may put a cell in quotes and double those inside it. */
+#include <stdalign.h>
 #include <strings.h>
 
+#include "base/memory.h"
+#include "base/parallel.h"
 #include "tool/results/readers.h"
 
 enum { CAMERA, ID, COLUMNS };
@@ -170,22 +173,6 @@ static bool has_spreadsheet_quotes(fcull_text text, const result_names *known)
     return !evidence.bare_text || !evidence.needless_quotes;
 }
 
-static bool add_row(pair_list *pairs, const row *found, fcull_error *error)
-{
-    result_names *names = pairs->names;
-    uint32_t camera = pairs->count ? pairs->cameras[pairs->count - 1] : STRING_ABSENT;
-    /* Most lines have the camera of the line before, which saves a look-up. */
-    if (!pairs->count ||
-        !text_equal(found->cells[CAMERA], string_at(&names->cameras.list, camera))) {
-        if (!check_name(found->cells[CAMERA], "the camera", error) ||
-            !string_set_intern(&names->cameras, found->cells[CAMERA], &camera, error))
-            return false;
-    }
-    if (found->cells[ID].length && !check_name(found->cells[ID], "the id", error))
-        return false;
-    return pairs_add(pairs, camera, found->cells[ID], error);
-}
-
 /* Reads the cells of a line, whose text may then lie in the reader until its next use. */
 typedef struct {
     bool quoted;
@@ -201,26 +188,168 @@ static bool read_cells(cell_reader *reader, fcull_text line, row *found, fcull_e
     return true;
 }
 
+/* ---- Threads each read a piece of the text, and the pieces are then joined in order. */
+
+/* A round's pieces stay in the cache until they are joined, and outweigh starting the threads. */
+enum { PIECE_SIZE = 1 << 17, PIECES_PER_ROUND = 32 };
+
+/* Whole lines, and what they hold. A run is consecutive rows with one camera. */
+typedef struct {
+    alignas(CACHE_LINE) line_reader lines; /* their numbers start again in each piece */
+    bool quoted;
+    string_list ids;     /* of each row */
+    string_list cameras; /* of each run */
+    size_t *run_starts, run_capacity;
+    bool failed;
+    fcull_error error;
+} piece;
+
+static bool add_row(piece *part, const row *found)
+{
+    const size_t runs = part->cameras.count;
+    if (!runs || !text_equal(found->cells[CAMERA], string_at(&part->cameras, runs - 1))) {
+        if (!RESERVE(part->run_starts, part->run_capacity, runs + 1))
+            return fail_memory(&part->error);
+        part->run_starts[runs] = part->ids.count;
+        if (!check_name(found->cells[CAMERA], "the camera", &part->error) ||
+            !string_list_add(&part->cameras, found->cells[CAMERA], &part->error))
+            return false;
+    }
+    if (found->cells[ID].length && !check_name(found->cells[ID], "the id", &part->error))
+        return false;
+    return string_list_add(&part->ids, found->cells[ID], &part->error);
+}
+
+/* Adds the lines that follow `previous` for as long as they have its camera and a plain id, as
+ * most do. */
+static bool add_plain_rows(piece *part, fcull_text previous)
+{
+    line_reader *lines = &part->lines;
+    const char *tab = memchr(previous.bytes, '\t', previous.length), *end = lines->end;
+    const size_t start = (size_t)(tab + 1 - previous.bytes);
+    while ((size_t)(end - lines->at) > start && memcmp(lines->at, previous.bytes, start) == 0) {
+        const fcull_text id = plain_text_at(lines->at + start, end);
+        const char *stop = id.bytes + id.length;
+        if (stop < end && *stop == '\r')
+            stop++;
+        if (is_blank(id) || stop == end || *stop != '\n')
+            break;
+        if (!string_list_add(&part->ids, id, &part->error))
+            return false;
+        lines->at = stop + 1;
+        lines->number++;
+    }
+    return true;
+}
+
+static bool read_piece(piece *part)
+{
+    cell_reader reader = {.quoted = part->quoted};
+    part->ids.count = part->cameras.count = 0;
+    for (fcull_text line; next_line(&part->lines, &line);) {
+        row found;
+        if (!read_cells(&reader, line, &found, &part->error) || !add_row(part, &found) ||
+            !add_plain_rows(part, line))
+            return false;
+    }
+    return true;
+}
+
+static void read_pieces(void *context, size_t begin, size_t end)
+{
+    piece *pieces = context;
+    for (size_t i = begin; i < end; i++)
+        pieces[i].failed = !read_piece(&pieces[i]);
+}
+
+static bool join_piece(pair_list *pairs, const piece *part, fcull_error *error)
+{
+    const size_t first = pairs->count, runs = part->cameras.count;
+    if (!pairs_add_all(pairs, &part->ids, error))
+        return false;
+    for (size_t run = 0; run < runs; run++) {
+        uint32_t camera;
+        if (!string_set_intern(&pairs->names->cameras, string_at(&part->cameras, run), &camera,
+                               error))
+            return false;
+        const size_t end = run + 1 < runs ? part->run_starts[run + 1] : part->ids.count;
+        for (size_t i = part->run_starts[run]; i < end; i++)
+            pairs->cameras[first + i] = camera;
+    }
+    return true;
+}
+
+/* Takes the next piece's lines from `rest`, without counting them. */
+static line_reader cut_piece(line_reader *rest)
+{
+    line_reader past = {.at = rest->at + min_size(PIECE_SIZE, (size_t)(rest->end - rest->at)),
+                        .end = rest->end};
+    fcull_text unused;
+    next_line(&past, &unused);
+    const line_reader lines = {.at = rest->at, .end = past.at};
+    rest->at = past.at;
+    return lines;
+}
+
+/* `pieces` is working memory for a round. */
+static bool read_rounds(pair_list *pairs, const char *source, line_reader rest, bool quoted,
+                        piece *pieces, fcull_error *error)
+{
+    while (rest.at < rest.end) {
+        size_t count = 0;
+        for (; count < PIECES_PER_ROUND && rest.at < rest.end; count++) {
+            pieces[count].lines = cut_piece(&rest);
+            pieces[count].quoted = quoted;
+        }
+        parallel_for(pairs->names->threads, count, 1, read_pieces, pieces);
+        for (const piece *part = pieces; part < pieces + count; part++) {
+            rest.number += part->lines.number;
+            if (part->failed) {
+                *error = part->error;
+                return fail_within(error, "%s:%zu", source, rest.number);
+            }
+            if (!join_piece(pairs, part, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool read_lines(pair_list *pairs, const char *source, line_reader lines, bool quoted,
+                       fcull_error *error)
+{
+    piece *pieces = allocate_zeroed(PIECES_PER_ROUND, sizeof *pieces);
+    if (!pieces)
+        return fail_memory(error);
+    const bool ok = read_rounds(pairs, source, lines, quoted, pieces, error);
+    for (piece *part = pieces; part < pieces + PIECES_PER_ROUND; part++) {
+        string_list_free(&part->ids);
+        string_list_free(&part->cameras);
+        release(part->run_starts);
+    }
+    release(pieces);
+    return ok;
+}
+
+static bool is_header(const row *found)
+{
+    return is_word(found->cells[CAMERA], "camera") && is_word(found->cells[ID], "id");
+}
+
 bool pairs_from_tsv(pair_list *pairs, const char *source, fcull_text text,
                     const result_names *known, fcull_error *error)
 {
     cell_reader reader = {.quoted = has_spreadsheet_quotes(text, known)};
-    line_reader lines = lines_of(text);
-    fcull_text header = {0};
-    row found;
-    for (fcull_text line; next_line(&lines, &line);) {
-        if (!read_cells(&reader, line, &found, error))
-            return fail_within(error, "%s:%zu", source, lines.number);
-        const bool is_first = !pairs->count && !header.length;
-        if (is_first && is_word(found.cells[CAMERA], "camera") && is_word(found.cells[ID], "id"))
-            header = line;
-        else if (!add_row(pairs, &found, error))
-            return fail_within(error, "%s:%zu", source, lines.number);
-    }
-    if (!header.length || !read_cells(&reader, header, &found, error))
+    line_reader rest = lines_of(text);
+    fcull_text first_line;
+    row first;
+    if (!next_line(&rest, &first_line))
         return true;
+    if (!read_cells(&reader, first_line, &first, error) || !is_header(&first))
+        return read_lines(pairs, source, lines_of(text), reader.quoted, error);
+    if (!read_lines(pairs, source, rest, reader.quoted, error))
+        return false;
     /* What looked like a header is not one if there is a camera of that name. */
-    if (string_set_find(&pairs->names->cameras, found.cells[CAMERA]) == STRING_ABSENT)
-        return true;
-    return add_row(pairs, &found, error);
+    const uint32_t camera = string_set_find(&pairs->names->cameras, first.cells[CAMERA]);
+    return camera == STRING_ABSENT || pairs_add(pairs, camera, first.cells[ID], error);
 }

@@ -66,13 +66,24 @@ bool result_read(saved_result *result, result_names *names, const input_file *in
     return read_knowing(result, names, names, input, error);
 }
 
+static bool fetch_all(input_file *input, const result_names *names, fcull_error *error)
+{
+    input_prefetch(input, names->threads);
+    return input_fetch_rest(input, error);
+}
+
+static bool open_all(input_file *input, const char *path, const result_names *names,
+                     fcull_error *error)
+{
+    return input_open_lazily(input, path, error) && fetch_all(input, names, error);
+}
+
 bool result_load(saved_result *result, result_names *names, const char *path, fcull_error *error)
 {
     *result = (saved_result){0};
     input_file input;
-    if (!input_open(&input, path, error))
-        return false;
-    const bool ok = result_read(result, names, &input, error);
+    const bool ok =
+        open_all(&input, path, names, error) && result_read(result, names, &input, error);
     input_close(&input);
     return ok;
 }
@@ -91,7 +102,7 @@ static bool may_be_ambiguous(const input_file *input)
 static bool read_beside(saved_result *result, result_names *names, const input_file *input,
                         const input_file *other, fcull_error *error)
 {
-    result_names known = {0};
+    result_names known = {.threads = names->threads};
     saved_result unused = {0};
     bool ok = result_read(&unused, &known, other, error);
     result_free(&unused);
@@ -106,16 +117,16 @@ bool result_load_both(saved_result *first, saved_result *second, result_names *n
 {
     *first = *second = (saved_result){0};
     input_file inputs[2] = {0};
-    bool ok =
-        input_open(&inputs[0], paths[0], error) && input_open_lazily(&inputs[1], paths[1], error);
+    bool ok = open_all(&inputs[0], paths[0], names, error) &&
+              input_open_lazily(&inputs[1], paths[1], error);
     if (ok && may_be_ambiguous(&inputs[0]))
-        ok = input_fetch_rest(&inputs[1], error) &&
+        ok = fetch_all(&inputs[1], names, error) &&
              read_beside(first, names, &inputs[0], &inputs[1], error);
     else if (ok)
         ok = result_read(first, names, &inputs[0], error);
     input_close(&inputs[0]);
     if (ok)
-        ok = input_fetch_rest(&inputs[1], error) && result_read(second, names, &inputs[1], error);
+        ok = fetch_all(&inputs[1], names, error) && result_read(second, names, &inputs[1], error);
     input_close(&inputs[1]);
     return ok;
 }

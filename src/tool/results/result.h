@@ -8,7 +8,7 @@
 /* Results that are read with the same names can be compared by number. All zeros is empty. */
 typedef struct {
     string_set cameras, ids;
-    unsigned threads; /* that may look ids up; 0 means 1 */
+    unsigned threads; /* that may read the files; 0 means 1 */
 } result_names;
 
 void result_names_free(result_names *names);

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "tool/cli/options.h"
 #include "tool/cli/terminal.h"
 #include "tool/commands/diff/diff.h"
@@ -31,7 +32,7 @@ static outcome run(invocation *call)
     diff_options options;
     if (!read_options(call, &options))
         return TROUBLE;
-    result_pair pair = {0};
+    result_pair pair = {.names = {.threads = usable_cores()}};
     outcome result = TROUBLE;
     if (result_load_both(&pair.old, &pair.new, &pair.names, call->operands, call->error))
         result = compare(call, &pair, &options);
