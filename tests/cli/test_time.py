@@ -2,6 +2,7 @@
 import json
 import math
 import random
+import re
 import statistics
 
 from gltf_builder import Gltf
@@ -303,6 +304,30 @@ class Frames(GltfTest):
         engine = self.put("engine.tsv", "cam\tat10\ncam\tat-10\n")
         self.assertIn("dropped", self.fcull("check", name, "--against", engine, status=1))
         self.fcull("check", name, "--against", engine, "--tolerance", 2)
+
+    def test_check_finds_the_cause_where_objects_are_in_that_frame(self):
+        def shot(aspect):
+            rng = random.Random(9)
+            lens = {"type": "perspective", "perspective": {"yfov": 1, "aspectRatio": aspect, "znear": 1}}
+            cars = ({"mesh": 0, "translation": near(rng, [0, 0, -200], 150)} for _ in range(600))
+            model = Gltf({"name": "cam", "camera": 0}, {"children": list(range(2, 602))}, *cars, cameras=[lens])
+            model.animate((1, "translation"), [[0, 0, 0], [5000, 0, 0], [-5000, 0, 0]], times=(0, 1, 2))
+            return [self.file(model), "--fps", 1, "--shutter", 0, "--camera", "cam/0"]
+
+        engine = self.put("engine.tsv", self.fcull("cull", *shot(0.5)))
+        report = json.loads(self.fcull("check", *shot(1), "--against", engine, "--format", "json", status=1))
+        self.assertEqual(report["dropped"]["suggests"],
+                         ["too narrow a picture: check the aspect ratio, then the field of view"])
+
+    def test_the_plot_of_a_frame_is_fitted_to_that_frame(self):
+        def scale(end, *options):
+            model = Gltf({"name": "cam", "camera": 0}, {"name": "car", "mesh": 0}, cameras=[LENS])
+            model.animate((1, "translation"), [[0, 0, -5], [end, 0, -5]])
+            picture = self.fcull("plot", self.file(model), "--fps", 1, "--shutter", 0, "--camera", "cam/0", *options)
+            return re.search(r"v6h[\d.]+v-6.*? unit", picture)[0]
+
+        for options in [], ["--object", "car"]:
+            self.assertEqual(scale(2000, *options), scale(1, *options))
 
     def test_bad_options(self):
         name = self.file(dolly())

@@ -121,14 +121,16 @@ static role_margins role_margins_of(const evidence *known, const world_bounds *b
     return margins;
 }
 
-static evidence evidence_of(const fcull_scene *scene, const fcull_frustum *frustum, id_list kept)
+static evidence evidence_of(const fcull_scene *scene, const fcull_view *view, id_list kept)
 {
+    const fcull_frustum *frustum = &view->frustum;
     evidence known = {.frustum = frustum, .lens = lens_from_planes(frustum)};
     double margins[PLANE_ROLE_COUNT][MAX_SAMPLE];
     const size_t draws = min_size(kept.count, MAX_SAMPLE);
     for (size_t i = 0; i < draws; i++) {
         placed_object placed;
-        place_object(&placed, scene, kept.ids[stratified_sample(i, draws, kept.count, 0)]);
+        const uint32_t object = kept.ids[stratified_sample(i, draws, kept.count, 0)];
+        place_object_during(&placed, scene, object, view);
         if (fcull_judge_object(&placed.fields, frustum).reason != FCULL_VISIBLE)
             continue;
         const role_margins own = role_margins_of(&known, &placed.bounds);
@@ -218,10 +220,10 @@ static cause cause_without_plane(const evidence *known, const placed_object *dro
     return crosses ? CAUSE_CROSSING : CAUSE_INSIDE;
 }
 
-void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_frustum *frustum,
+void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_view *view,
                  const mismatch *drops, size_t count, id_list kept)
 {
-    const evidence known = evidence_of(scene, frustum, kept);
+    const evidence known = evidence_of(scene, view, kept);
     tally->total += count;
     if (!known.sampled && count >= ENOUGH) {
         tally->of_cause[CAUSE_WHOLE_VIEW] += count;
@@ -230,9 +232,10 @@ void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_frust
     suspect_counts counts = {0};
     for (size_t i = 0; i < count; i++) {
         placed_object placed;
-        place_object(&placed, scene, drops[i].object);
+        place_object_during(&placed, scene, drops[i].object, view);
         const unsigned suspects = suspect_roles(&known, &placed);
-        const bool crosses = containment_of_visible(&placed, frustum) == CONTAINMENT_CROSSING;
+        const bool crosses =
+            containment_of_visible(&placed, &view->frustum) == CONTAINMENT_CROSSING;
         tally->crossing += crosses;
         if (suspects)
             counts.of[suspects][drops[i].role]++;

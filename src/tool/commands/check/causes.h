@@ -34,7 +34,7 @@ typedef struct {
 } cause_tally;
 
 /* These add one camera's mistakes to a tally. `kept` is the other culler's whole list. */
-void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_frustum *frustum,
+void tally_drops(cause_tally *tally, const fcull_scene *scene, const fcull_view *view,
                  const mismatch *drops, size_t count, id_list kept);
 void tally_extras(cause_tally *tally, const mismatch *extras, size_t count);
 

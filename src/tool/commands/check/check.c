@@ -79,7 +79,6 @@ static bool compare_lists(const checker *state, const fcull_batch_result *result
 {
     const engine_result *engine = state->report->options->against;
     const size_t camera = state->report->chosen->cameras[result->number];
-    const fcull_frustum *frustum = &result->view->frustum;
     worker *own = &state->workers[result->worker];
     judgement judged;
     if (!engine_judge(engine, camera, result, &own->judge, &judged))
@@ -94,7 +93,7 @@ static bool compare_lists(const checker *state, const fcull_batch_result *result
     if (judged.dropped.count) {
         if (!list_mismatches(state, result, judged.dropped, &found->dropped))
             return false;
-        tally_drops(&own->drops, state->scene, frustum, own->mismatches, judged.dropped.count,
+        tally_drops(&own->drops, state->scene, result->view, own->mismatches, judged.dropped.count,
                     result_list(&engine->kept, camera));
     }
     if (!rules_allow_extra(&engine->options.rules, judged.extra.count, found->visible)) {

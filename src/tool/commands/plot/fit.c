@@ -194,7 +194,7 @@ static object_extents measure_objects(const framing *upright, const fcull_scene 
     object_extents extents = {.all = aabb_empty(), .visible = aabb_empty()};
     for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
         placed_object placed;
-        place_object(&placed, scene, i);
+        place_object_during(&placed, scene, i, upright->moment);
         if (!has_bounds(&placed))
             continue;
         const aabb world = bounds_world_box(&placed.bounds);
@@ -327,7 +327,7 @@ static highlight_extents measure_highlights(const framing *upright, const fcull_
     const usual_range usual = usual_range_of(scene);
     for (const highlight *item = highlights->items; item < highlights->items + count; item++) {
         placed_object placed;
-        place_object(&placed, scene, item->measure.object);
+        place_object_during(&placed, scene, item->measure.object, upright->moment);
         if (!has_bounds(&placed))
             continue;
         const aabb world = bounds_world_box(&placed.bounds);
@@ -348,10 +348,10 @@ static highlight_extents measure_highlights(const framing *upright, const fcull_
     return extents;
 }
 
-framing fit_framing(const selection *chosen, const uint8_t *containments,
+framing fit_framing(const selection *chosen, const fcull_view *moment, const uint8_t *containments,
                     const highlight_list *highlights, plot_fit fit)
 {
-    const framing upright = {.axes = choose_axes(chosen), .half = 1};
+    const framing upright = {.axes = choose_axes(chosen), .half = 1, .moment = moment};
     const object_extents objects = measure_objects(&upright, chosen->scene, containments);
     const highlight_extents marked = measure_highlights(&upright, chosen->scene, highlights);
     aabb content = choose_content(&upright, chosen, &objects, fit);
@@ -362,7 +362,8 @@ framing fit_framing(const selection *chosen, const uint8_t *containments,
     if (is_close_up)
         content =
             aabb_around(aabb_center(&marked.all), (vec3){{close_half, close_half, close_half}});
-    framing cube = {.axes = upright.axes, .half = HALF_WITH_BORDER * size_of(&content)};
+    framing cube = {
+        .axes = upright.axes, .half = HALF_WITH_BORDER * size_of(&content), .moment = moment};
     cube.axes.origin = world_center(&upright, &content);
     if (cube.half <= 1 / FARTHEST_FRAMED)
         cube.half = DEFAULT_HALF;

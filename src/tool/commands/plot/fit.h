@@ -13,8 +13,9 @@ enum { MAX_OUTLINES = 24 };
 size_t outline_count(const selection *chosen);
 void outlined_frustum(const selection *chosen, size_t outline, fcull_frustum *frustum);
 
-/* `containments` has an entry for each object. Without highlights, FIT_MARKED is FIT_VISIBLE. */
-framing fit_framing(const selection *chosen, const uint8_t *containments,
+/* `moment` is as in a framing. `containments` has an entry for each object. Without highlights,
+ * FIT_MARKED is FIT_VISIBLE. */
+framing fit_framing(const selection *chosen, const fcull_view *moment, const uint8_t *containments,
                     const highlight_list *highlights, plot_fit fit);
 
 #endif

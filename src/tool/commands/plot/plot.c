@@ -183,11 +183,12 @@ static bool plot_using(FILE *out, const selection *chosen, const fcull_culler *c
         return fail_memory(error);
     if (!classify_objects(containments, chosen, culler, options, error))
         return false;
-    framing cube = fit_framing(chosen, containments, options->highlights, options->fit);
-    fcull_view only;
-    selection_view(chosen, 0, &only);
-    if (chosen->count == 1 && only.end_time - only.start_time <= LONGEST_MOMENT)
-        cube.moment = &only;
+    fcull_view first;
+    selection_view(chosen, 0, &first);
+    const bool is_moment =
+        chosen->count == 1 && first.end_time - first.start_time <= LONGEST_MOMENT;
+    const framing cube = fit_framing(chosen, is_moment ? &first : NULL, containments,
+                                     options->highlights, options->fit);
     if (!marks_gather(marks, &cube, chosen->scene, containments))
         return fail_memory(error);
     caption_facts facts = {.chosen = chosen,
