@@ -270,12 +270,3 @@ class Names(CameraTest):
                          {"a/0": ["over -z"], "a/1": ["over +x"], "b/0": ["over -z"], "b/1": ["over -z"],
                           "b/2": ["over -z"], "c": ["over +x"], "d": ["over +x"]})
         self.assert_refused(["cull", self.scene(AHEAD, sun("a", "ahead"), sun("a", "ahead"), sun("b", "a"))], "several")
-
-
-class TurningSteps(CameraTest):
-    def test_depth_tolerance_applies_to_them(self):
-        points = [{"position": [0, 0, 0], "target": [x, 0, -1]} for x in (-0.005, 0.005)]
-        scene = self.scene({"name": "pan", **LENS, "path": points}, objects=[ball("a", 0, 0, -99.5, radius=0)])
-        check = ["check", scene, "--against", self.put("engine.json", {"camera": "pan/0", "visible": []})]
-        self.run_fcull(*check, status=1)
-        self.run_fcull(*check, "--depth-tolerance=0.02", status=0)

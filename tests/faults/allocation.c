@@ -1,5 +1,5 @@
 /* Linked into fcull-faulty in place of the allocator. FCULL_FAIL_ALLOCATION=N fails the N-th
- * call, cJSON's included. At exit it reports whether that call was reached, and any leak. */
+ * call, cJSON's included. At exit it reports the number of calls, and of leaks. */
 #include <cjson/cJSON.h>
 #include <errno.h>
 #include <pthread.h>

@@ -66,9 +66,10 @@ bool number_in_groups(const selection *chosen, uint32_t *numbers, fcull_error *e
     const size_t count = fcull_camera_count(chosen->scene);
     partition groups = {0};
     uint32_t *sizes = allocate_zeroed(count, sizeof *sizes);
+    if (!sizes)
+        return fail_memory(error);
     const bool ok =
-        sizes ? sort_into_classes(&groups, chosen->scene, NULL, count, fcull_camera_group, error)
-              : fail_memory(error);
+        sort_into_classes(&groups, chosen->scene, NULL, count, fcull_camera_group, error);
     for (size_t camera = 0, i = 0; ok && i < chosen->count; camera++) {
         const uint32_t place = sizes[groups.class_of[camera]]++;
         if (camera != chosen->cameras[i])

@@ -41,12 +41,13 @@ static inline void selection_view(const selection *chosen, size_t i, fcull_view 
     (void)fcull_camera_view(chosen->scene, chosen->cameras[i], view, NULL);
 }
 
-/* What occlusion finds of an object that the camera's frustum keeps. A NULL scratch means that
- * there is no occlusion. */
+/* What occlusion finds of an object. One that the camera's frustum culls is not tested. A NULL
+ * scratch means that there is no occlusion. */
 static inline fcull_sighting selection_sighting(const selection *chosen, size_t i,
-                                                fcull_occlusion_scratch *scratch, size_t object)
+                                                fcull_occlusion_scratch *scratch, size_t object,
+                                                fcull_verdict of_frustum)
 {
-    if (!scratch)
+    if (!scratch || !of_frustum.visible)
         return (fcull_sighting){.visible = true, .sight = FCULL_SIGHT_UNTESTED};
     fcull_view view;
     selection_view(chosen, i, &view);

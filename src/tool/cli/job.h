@@ -29,11 +29,11 @@ typedef struct {
 } scene_job;
 
 enum {
-    NEED_CAMERAS = 1,    /* selects them; none is trouble */
-    NEED_OBJECTS = 2,    /* none is trouble */
-    NEED_CULLER = 4,     /* the one that --strategy names */
-    NEED_RESOURCES = 64, /* reads the materials and images of glTF files */
-    NEED_MODEL = 128,    /* keeps the first file, for pruning */
+    NEED_CAMERAS = 1,   /* selects them; none is trouble */
+    NEED_OBJECTS = 2,   /* none is trouble */
+    NEED_CULLER = 4,    /* the one that --strategy names */
+    NEED_RESOURCES = 8, /* reads the materials and images of glTF files */
+    NEED_MODEL = 16,    /* keeps the first file, for pruning */
 };
 
 /* Loads the operands, calls `work`, and frees everything. */

@@ -114,12 +114,12 @@ static bool same_streams(FILE *a, FILE *b)
 
 static bool changes_nothing(const replacement *file)
 {
-    FILE *old = fopen(file->target.path, "r"), *new = fopen(file->temporary, "r");
-    const bool same = old && new &&same_streams(old, new);
-    if (old)
-        fclose(old);
-    if (new)
-        fclose(new);
+    FILE *before = fopen(file->target.path, "r"), *after = fopen(file->temporary, "r");
+    const bool same = before && after && same_streams(before, after);
+    if (before)
+        fclose(before);
+    if (after)
+        fclose(after);
     return same;
 }
 

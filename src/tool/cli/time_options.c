@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/memory.h"
-
 const option_spec OPTION_FPS = {
     .name = "fps", .value = "F", .help = "make each glTF camera a camera for each frame"};
 const option_spec OPTION_SHUTTER = {

@@ -127,7 +127,7 @@ static outcome print_results(FILE *out, const lineup *all, const selection *chos
         exactly &= is_exact(&all->contenders[i]);
     }
     table rows = {.alignment = "llrl"};
-    table_header(&rows, "strategy|instruction sets|visible|result");
+    table_cells(&rows, "strategy|instruction sets|visible|result");
     for (size_t i = 0; i < all->count;)
         i = add_row(&rows, all, i);
     const palette *colours = colours_for(out);

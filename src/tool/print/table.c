@@ -21,13 +21,13 @@ void table_cell(table *rows, const char *format, ...)
         rows->failed = true;
 }
 
-void table_header(table *rows, const char *titles)
+void table_cells(table *rows, const char *texts)
 {
-    for (const char *bar = strchr(titles, '|'); bar; bar = strchr(titles, '|')) {
-        table_cell(rows, "%.*s", (int)(bar - titles), titles);
-        titles = bar + 1;
+    for (const char *bar = strchr(texts, '|'); bar; bar = strchr(texts, '|')) {
+        table_cell(rows, "%.*s", (int)(bar - texts), texts);
+        texts = bar + 1;
     }
-    table_cell(rows, "%s", titles);
+    table_cell(rows, "%s", texts);
 }
 
 static size_t column_count(const table *rows)

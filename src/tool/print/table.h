@@ -28,7 +28,7 @@ typedef struct {
 void table_cell(table *rows, const char *format, ...) PRINTF_LIKE(2);
 
 /* Adds several cells, whose texts are separated by '|'. */
-void table_header(table *rows, const char *titles);
+void table_cells(table *rows, const char *texts);
 
 typedef enum { TABLE_ALIGNED, TABLE_MARKDOWN, TABLE_CSV } table_style;
 

@@ -127,7 +127,7 @@ static bool print_changes(FILE *out, const gate *rules, const palette *colours, 
     static const char *const words[] = {
         [GATE_PASSED] = "ok", [GATE_UNDECIDED] = "undecided", [GATE_FAILED] = "SLOWER"};
     table rows = {.alignment = "lrrrrrrl"};
-    table_header(&rows, "strategy|cull|noise|build|noise|nodes|tested|result");
+    table_cells(&rows, "strategy|cull|noise|build|noise|nodes|tested|result");
     for (size_t i = 0; i < rules->current->count; i++) {
         const bench_result *now = &rules->current->results[i];
         const bench_result *then = bench_result_of(rules->baseline, now->name);
@@ -135,14 +135,14 @@ static bool print_changes(FILE *out, const gate *rules, const palette *colours, 
             continue;
         table_cell(&rows, "%s", now->name);
         if (!then) {
-            table_header(&rows, "-|-|-|-|-|-|not in the baseline");
+            table_cells(&rows, "-|-|-|-|-|-|not in the baseline");
             continue;
         }
         const changes found = compare(rules, now, then);
         time_cells(&rows, &found.cull);
         time_cells(&rows, &found.build);
         if (now->is_plugin) {
-            table_header(&rows, "-|-");
+            table_cells(&rows, "-|-");
         } else {
             ratio_cell(&rows, &found.nodes);
             ratio_cell(&rows, &found.tested);

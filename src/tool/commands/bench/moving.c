@@ -1,7 +1,7 @@
 /* What an engine pays each frame to keep a culler in step with moving objects. */
 #include "base/memory.h"
 #include "base/random.h"
-#include "geometry/world_bounds.h"
+#include "tool/analysis/containment.h"
 #include "tool/analysis/statistics.h"
 #include "tool/commands/bench/measure.h"
 #include "tool/commands/bench/stopwatch.h"
@@ -13,17 +13,12 @@ static const double MAX_MOVABLE = 1e100;
 static bool move_object(fcull_scene *scene, size_t object, random_source *random,
                         fcull_error *error)
 {
-    fcull_object found;
-    fcull_scene_get_object(scene, object, &found);
-    fcull_bounds *bounds = &found.bounds;
-    if (!(bounds->parts & (FCULL_BOX | FCULL_SPHERE)))
+    placed_object placed;
+    place_object(&placed, scene, object);
+    if (!has_bounds(&placed) || bounds_rounding_scale(&placed.bounds) >= MAX_MOVABLE)
         return true;
-    bounds_parts parts;
-    const world_bounds body =
-        bounds_from_public(bounds, found.padding + found.added_padding, &parts);
-    if (bounds_rounding_scale(&body) >= MAX_MOVABLE)
-        return true;
-    const aabb world = bounds_world_box(&body);
+    fcull_bounds *bounds = &placed.fields.bounds;
+    const aabb world = bounds_world_box(&placed.bounds);
     const double size = 2 * vec3_max_abs(aabb_half(&world));
     for (int axis = 0; axis < 3; axis++) {
         const double step = random_between(random, -size, size);

@@ -52,7 +52,9 @@ static bool time_stage(const occlusion_bench *bench, const fcull_culler *culler,
     const size_t objects = fcull_object_count(bench->chosen->scene);
     stage_timer timer = {.scratch = fcull_occlusion_scratch_create(bench->occlusion, error),
                          .list = allocate(objects, sizeof *timer.list)};
-    bool ok = timer.scratch && timer.list ? true : fail_memory(error);
+    bool ok = true;
+    if (!timer.scratch || !timer.list)
+        ok = fail_memory(error);
     const double deadline = clock_ns() + bench->round_ns;
     while (ok && result->cull.count < MAX_ROUND_SAMPLES) {
         ok = take_samples(bench->chosen, culler, &timer, result, error);

@@ -174,7 +174,7 @@ static void add_csv_row(table *rows, const bench_report *report, const bench_run
         table_cell(rows, "%zu", result->dropped);
         table_cell(rows, "%zu", result->extra);
     } else {
-        table_header(rows, "|");
+        table_cells(rows, "|");
     }
 }
 
@@ -184,11 +184,11 @@ bool bench_print_csv(FILE *out, const bench_report *report, fcull_error *error)
     char alignment[MAX_TABLE_COLUMNS + 1] = "";
     table rows = {.alignment =
                       memset(alignment, 'l', COLUMNS_BEFORE + FIGURE_COUNT + COLUMNS_AFTER)};
-    table_header(&rows, "strategy|isa|objects|cameras|visible|verified");
+    table_cells(&rows, "strategy|isa|objects|cameras|visible|verified");
     const figures names = figures_of(report->runs, report->runs->results);
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         table_cell(&rows, "%s", names.of[i].name);
-    table_header(&rows, "cpu|compiler|scene_digest|dropped|extra");
+    table_cells(&rows, "cpu|compiler|scene_digest|dropped|extra");
     for (const bench_run *run = report->runs; run < report->runs + report->run_count; run++) {
         for (const bench_result *result = run->results; result < run->results + run->count;
              result++)

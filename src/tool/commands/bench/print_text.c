@@ -36,17 +36,20 @@ static void repaid_cell(table *rows, const bench_run *run, const bench_result *r
         table_cell(rows, "%s", cameras ? count_text(cameras).text : "never");
 }
 
+static void per_camera_cell(table *rows, size_t total, size_t cameras)
+{
+    table_cell(rows, "%s", count_text((total + cameras / 2) / cameras).text);
+}
+
 static void work_cells(table *rows, const bench_run *run, const bench_result *result)
 {
     if (result->is_plugin) {
-        table_header(rows, "-|-|-");
+        table_cells(rows, "-|-|-");
         return;
     }
     table_cell(rows, "%s", result->index_bytes ? size_text((double)result->index_bytes).text : "-");
-    table_cell(rows, "%s",
-               count_text((result->nodes_visited + run->cameras / 2) / run->cameras).text);
-    table_cell(rows, "%s",
-               count_text((result->objects_tested + run->cameras / 2) / run->cameras).text);
+    per_camera_cell(rows, result->nodes_visited, run->cameras);
+    per_camera_cell(rows, result->objects_tested, run->cameras);
 }
 
 static void add_result_row(table *rows, const bench_run *run, const bench_result *result)
@@ -131,10 +134,10 @@ static bool print_results(const page *to, const bench_report *report)
 {
     const bench_run *run = bench_whole_run(report);
     table rows = {.alignment = bench_has_plugins(run) ? "lrrrrrrrrrrrl" : "lrrrrrrrrrl"};
-    table_header(&rows, "strategy|build|per camera|spread");
+    table_cells(&rows, "strategy|build|per camera|spread");
     if (bench_has_plugins(run))
-        table_header(&rows, "dropped|extra");
-    table_header(&rows, "objects/s|speed-up|index|nodes|tested|repaid|verified");
+        table_cells(&rows, "dropped|extra");
+    table_cells(&rows, "objects/s|speed-up|index|nodes|tested|repaid|verified");
     for (size_t i = 0; i < run->count; i++)
         add_result_row(&rows, run, &run->results[i]);
     if (!print_table(to, &rows))
@@ -152,7 +155,7 @@ static bool print_moving(const page *to, const bench_run *run)
     fprintf(to->out, "\nA frame of one camera, with %s object%s moving:\n",
             count_text(run->objects_moving).text, plural(run->objects_moving));
     table rows = {.alignment = "lrrrr"};
-    table_header(&rows, "strategy|refit|rebuild/refit|frame with refit|frame with rebuild");
+    table_cells(&rows, "strategy|refit|rebuild/refit|frame with refit|frame with rebuild");
     for (const bench_result *result = run->results; result < run->results + run->count; result++) {
         table_cell(&rows, "%s", result->name);
         duration_cell(&rows, &result->refit, 0);
@@ -167,12 +170,12 @@ static bool print_occlusion(const page *to, const bench_result *stage)
 {
     const size_t cameras = stage->cameras_timed;
     table rows = {.alignment = "lrrrrl"};
-    table_header(&rows, "stage|build|per camera|in the frustum|visible|verified");
+    table_cells(&rows, "stage|build|per camera|in the frustum|visible|verified");
     table_cell(&rows, "%s", stage->name);
     duration_cell(&rows, &stage->build, 0);
     duration_cell(&rows, &stage->cull, 0);
-    table_cell(&rows, "%s", count_text((stage->objects_tested + cameras / 2) / cameras).text);
-    table_cell(&rows, "%s", count_text((stage->visible + cameras / 2) / cameras).text);
+    per_camera_cell(&rows, stage->objects_tested, cameras);
+    per_camera_cell(&rows, stage->visible, cameras);
     table_cell(&rows, "%s", stage->verified ? "yes" : "NO");
     return print_table(to, &rows);
 }
@@ -187,13 +190,10 @@ static void add_gpu_row(table *rows, const char *title, double ns, const char *w
 static bool print_gpu(const page *to, const gpu_figures *gpu)
 {
     fputs("\nThe gpu is ", to->out);
-    if (to->style == TABLE_MARKDOWN)
-        write_escaped(to->out, escape_markdown, text_of(gpu->device));
-    else
-        fputs(gpu->device, to->out);
+    write_text(to, gpu->device);
     fprintf(to->out, "%s.\n", device_remark(&gpu->spent));
     table rows = {.alignment = "lrl"};
-    table_header(&rows, "stage|time|paid");
+    table_cells(&rows, "stage|time|paid");
     add_gpu_row(&rows, "start-up", gpu->spent.startup_ns, "once");
     add_gpu_row(&rows, "build", gpu->spent.build_ns, "once");
     add_gpu_row(&rows, "upload", gpu->spent.upload_ns, "once");

@@ -31,8 +31,8 @@ typedef struct {
     const fcull_scene *scene;
     worker *workers;
     unsigned worker_count;
-    bool sums_are_exact;     /* weights add up to the same in any order */
-    uint64_t *whole_weights; /* if they do, and are not all 1 */
+    bool has_weights;
+    uint64_t *whole_weights; /* if it has, and they add up to the same in any order */
 
     /* The assets are numbered when a camera is first over budget, since most runs have none.
      * In a scene without assets each object is its own, and needs no number. */
@@ -193,8 +193,7 @@ static bool needs_weights(const check_options *options)
 static bool find_whole_weights(checker *state)
 {
     const uint32_t count = (uint32_t)fcull_object_count(state->scene);
-    state->sums_are_exact = true;
-    if (!fcull_scene_describe(state->scene).has_weights)
+    if (!state->has_weights)
         return true;
     state->whole_weights = allocate(count, sizeof *state->whole_weights);
     if (!state->whole_weights)
@@ -206,7 +205,6 @@ static bool find_whole_weights(checker *state)
         if (weight != floor(weight) || sum >= 0x1p53) {
             release(state->whole_weights);
             state->whole_weights = NULL;
-            state->sums_are_exact = false;
             break;
         }
         state->whole_weights[i] = (uint64_t)weight;
@@ -235,7 +233,8 @@ static bool check_budgets(checker *state, const fcull_batch_result *result, came
     found->weight = state->whole_weights
                         ? (double)result->sum
                         : fcull_total_weight(state->scene, visible.objects, visible.count);
-    if (!state->sums_are_exact && !visible.sorted) {
+    const bool order_matters = state->has_weights && !state->whole_weights;
+    if (order_matters && !visible.sorted) {
         /* No weight is negative, so a sum of n is within n half-epsilons of the truth, in any
          * order. This allows for twice the difference between two orders. */
         const double at_most = found->weight * (1 + 2 * (double)visible.count * DBL_EPSILON);
@@ -307,6 +306,12 @@ static bool culls_nothing(const check_report *report, size_t camera)
     const id_list kept =
         result_list(&report->options->against->kept, report->chosen->cameras[camera]);
     return kept.count == fcull_object_count(report->chosen->scene);
+}
+
+/* Extra objects for each visible one. It is infinite if there are some, and none is visible. */
+static double extra_share(const camera_findings *found)
+{
+    return found->counts.extra ? (double)found->counts.extra / (double)found->visible : 0;
 }
 
 static void add_up_findings(const checker *state)
@@ -412,9 +417,11 @@ bool check_run(check_report *report, const selection *chosen, const fcull_culler
                const check_options *options, fcull_error *error)
 {
     *report = (check_report){.chosen = chosen, .options = options};
+    const fcull_scene_info info = fcull_scene_describe(chosen->scene);
     checker state = {.report = report,
                      .scene = chosen->scene,
-                     .has_assets = fcull_scene_describe(chosen->scene).has_assets,
+                     .has_weights = info.has_weights,
+                     .has_assets = info.has_assets,
                      .assets_lock = PTHREAD_MUTEX_INITIALIZER};
     const bool ok = check_cameras(&state, culler, error);
     for (unsigned i = 0; i < state.worker_count; i++)

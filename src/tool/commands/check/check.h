@@ -63,12 +63,6 @@ static inline bool findings_disagree(const camera_findings *found)
     return found->dropped.count || found->extra.count;
 }
 
-/* Extra objects for each visible one. It is infinite if there are some, and none is visible. */
-static inline double extra_share(const camera_findings *found)
-{
-    return found->counts.extra ? (double)found->counts.extra / (double)found->visible : 0;
-}
-
 static inline bool findings_over_budget(const camera_findings *found)
 {
     return found->too_many || found->too_heavy;
@@ -98,14 +92,6 @@ typedef struct {
      * greatest share of extra objects. */
     size_t fullest, heaviest, loosest;
 } check_report;
-
-/* What occlusion finds of a dropped or extra object. One that the frustum culls is not tested. */
-static inline fcull_sighting check_sighting(const check_report *report, size_t camera,
-                                            const mismatch *wrong)
-{
-    fcull_occlusion_scratch *scratch = wrong->verdict.visible ? report->options->sightings : NULL;
-    return selection_sighting(report->chosen, camera, scratch, wrong->object);
-}
 
 /* Checks every selected camera. The report is the same for every culler and number of threads. It
  * refers to the selection and the options; free it whatever this returns. */

@@ -11,7 +11,8 @@ static void write_mismatches(json_writer *json, const char *key, const mismatch_
     json_begin_list(json, key);
     for (size_t i = 0; i < list->kept; i++) {
         const fcull_verdict *verdict = &list->worst[i].verdict;
-        const fcull_sighting sighting = check_sighting(report, camera, &list->worst[i]);
+        const fcull_sighting sighting = selection_sighting(
+            chosen, camera, report->options->sightings, list->worst[i].object, *verdict);
         const bool has_plane = verdict->margin < HUGE_VAL;
         char name[PLANE_NAME_SIZE];
         fcull_judge_view(chosen->scene, list->worst[i].object, &view, &deciding);

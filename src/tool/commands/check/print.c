@@ -29,11 +29,13 @@ static void print_omitted(FILE *out, size_t omitted, const char *what)
 /* Adds what occlusion finds of an object that the frustum keeps. */
 static void print_sighting(const printer *to, const mismatch *wrong)
 {
-    const fcull_sighting sighting = check_sighting(to->report, to->camera, wrong);
+    const selection *chosen = to->report->chosen;
+    const fcull_sighting sighting = selection_sighting(
+        chosen, to->camera, to->report->options->sightings, wrong->object, wrong->verdict);
     if (sighting.sight == FCULL_SIGHT_UNTESTED)
         return;
     fputs("; ", to->out);
-    print_name(to, text_of(sighting_in_full(to->report->chosen->scene, &sighting).text));
+    print_name(to, text_of(sighting_in_full(chosen->scene, &sighting).text));
 }
 
 static void print_mismatches(const printer *to, const mismatch_list *list, const char *kind)

@@ -38,8 +38,8 @@ enum {
     FORMAT_CONCATENATES = 16,    /* so it can be sharded */
     FORMAT_NUMBERS_OBJECTS = 32, /* so it cannot list assets */
     FORMAT_HAS_RANGES = 64,      /* its records go to ranges.h, and not to the output */
-    FORMAT_TAKES_COLUMN = 1024,
-    FORMAT_HAS_DRAWS = 2048,
+    FORMAT_TAKES_COLUMN = 128,
+    FORMAT_HAS_DRAWS = 256,
 };
 
 typedef struct {

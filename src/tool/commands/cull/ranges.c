@@ -7,6 +7,7 @@
 #include "base/bitset.h"
 #include "base/memory.h"
 #include "tool/analysis/partition.h"
+#include "tool/analysis/statistics.h"
 
 typedef struct {
     uint32_t group, number, camera;
@@ -42,9 +43,8 @@ struct range_printer {
 static int compare_cameras(const void *a, const void *b)
 {
     const numbered_camera *first = a, *second = b;
-    if (first->group != second->group)
-        return first->group < second->group ? -1 : 1;
-    return (first->number > second->number) - (first->number < second->number);
+    const int by_group = compare_sizes(first->group, second->group);
+    return by_group ? by_group : compare_sizes(first->number, second->number);
 }
 
 static bool order_cameras(range_printer *printer, const selection *chosen, fcull_error *error)

@@ -17,8 +17,8 @@ typedef struct {
     placed_object object; /* at that time */
     fcull_verdict verdict;
     containment contained;
-    fcull_sighting
-        sighting;     /* if it is hidden, the verdict is the frustum's but is not `visible` */
+    /* If it is hidden, the verdict is the frustum's but is not `visible`. */
+    fcull_sighting sighting;
     bool has_margins; /* the object has bounds, and the camera has planes */
     eye_distances distances;
     /* Where the planes keep the object, how it really meets the frustum. If it is apart, it is only

@@ -14,8 +14,9 @@ bool camera_keeps(const selection *chosen, fcull_occlusion_scratch *sightings, s
 {
     fcull_view view;
     selection_view(chosen, camera, &view);
-    return fcull_judge_view(chosen->scene, object, &view, NULL).visible &&
-           selection_sighting(chosen, camera, sightings, object).visible;
+    const fcull_verdict verdict = fcull_judge_view(chosen->scene, object, &view, NULL);
+    return verdict.visible &&
+           selection_sighting(chosen, camera, sightings, object, verdict).visible;
 }
 
 const char *containment_name(containment contained)
@@ -132,8 +133,7 @@ void finding_make(finding *found, const selection *chosen, fcull_occlusion_scrat
         if (isfinite(found->start_time))
             raise_pad_for_all_time(found, chosen->scene, object, &view);
     }
-    found->sighting =
-        selection_sighting(chosen, camera, found->verdict.visible ? sightings : NULL, object);
+    found->sighting = selection_sighting(chosen, camera, sightings, object, found->verdict);
     if (!found->sighting.visible) {
         found->contained = CONTAINMENT_HIDDEN;
         found->verdict.visible = false;

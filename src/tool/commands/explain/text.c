@@ -213,7 +213,7 @@ typedef struct {
 static run_summary summarise_runs(const explainer *about)
 {
     run_summary summary = {.rows = {.alignment = "llrlrl"}};
-    table_header(&summary.rows, "from|to|cameras|verdict|--pad|at the first of them");
+    table_cells(&summary.rows, "from|to|cameras|verdict|--pad|at the first of them");
     for (size_t camera = 0; camera < about->chosen->count; summary.runs++) {
         const camera_run run = run_from(about, camera);
         if (run.visible)

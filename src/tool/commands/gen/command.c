@@ -1,11 +1,6 @@
 #include "tool/cli/options.h"
 #include "tool/commands/gen/generate.h"
 
-static const char *kind_choice(size_t i)
-{
-    return generator_name(i);
-}
-
 static const char *shape_choice(size_t i)
 {
     static const char *const names[] = {[SHAPE_BOXES] = "boxes",
@@ -32,7 +27,7 @@ static bool read_recipe(const invocation *call, scene_recipe *recipe)
     if (call->operand_count != 1)
         return fail(call->error, "gen needs one kind of scene, such as city; see fcull gen --help");
     const bool ok =
-        choose_word("kind", call->operands[0], kind_choice, &recipe->kind, call->error) &&
+        choose_word("kind", call->operands[0], generator_name, &recipe->kind, call->error) &&
         option_count(call, &OBJECTS, 0, FCULL_MAX_OBJECTS, &recipe->objects) &&
         option_count(call, &CAMERAS, 0, FCULL_MAX_CAMERAS, &recipe->cameras) &&
         option_count(call, &SEED, 0, SIZE_MAX, &seed) && option_choice(call, &SHAPE, &shape);
@@ -71,5 +66,5 @@ const command GEN_COMMAND = {
     .options = (const option_spec *const[]){&OBJECTS, &CAMERAS, &SEED, &SHAPE, &OPTION_TO,
                                             OUTPUT_OPTIONS, NULL},
     .run = run,
-    .operand_choice = kind_choice,
+    .operand_choice = generator_name,
 };

@@ -1,7 +1,6 @@
 #include "tool/commands/plot/fit.h"
 
 #include "base/memory.h"
-
 #include "tool/analysis/lens_from_planes.h"
 #include "tool/analysis/outliers.h"
 #include "tool/commands/plot/figure.h"
@@ -259,8 +258,8 @@ static aabb closed_extent(const framing *upright, const fcull_frustum *frustum, 
 
 static bool must_show_scene(plot_fit fit, const object_extents *objects, const aabb *frusta)
 {
-    if (fit == FIT_VISIBLE ||
-        fit == FIT_MARKED) /* a camera that sees nothing is shown with what it misses */
+    /* A camera that sees nothing is shown with what it misses. */
+    if (fit == FIT_VISIBLE || fit == FIT_MARKED)
         return is_empty(&objects->visible);
     if (fit == FIT_FRUSTUM) /* an endless frustum has no size of its own */
         return is_empty(frusta);
@@ -315,8 +314,8 @@ typedef struct {
     double largest; /* the size of the largest */
 } highlight_extents;
 
-/* Measures those highlights, but no giants. Each reaches to the nearest
- * point on the plane that decides it, so that the picture shows that plane. */
+/* Measures the highlights that the picture must hold, apart from giants. Each reaches to the
+ * nearest point on the plane that decides it, so that the picture shows that plane. */
 static highlight_extents measure_highlights(const framing *upright, const fcull_scene *scene,
                                             const highlight_list *highlights)
 {
