@@ -114,11 +114,11 @@ class Reading(ProgramTest):
 
     def test_any_character_anywhere_in_an_id_after_plain_ones(self):
         for character in ' !"#[\\]~é':
-            ids = ["a", *("x" * i + character + "y" * (17 - i) for i in range(18)), "z" * 9]
+            ids = ["a", "b", *("x" * i + character + "y" * (17 - i) for i in range(18)), "z" * 9]
             for content in "".join(f"c\t{name}\r\n" for name in ids), jsonl({"c": ids}).replace("\\u00e9", "é"):
                 self.assertEqual(self.read(content), {"c": ids})
         for bad in b"\x01", b"\x1f", b"\x7f", b"\x80", b"\xff", b"x" * 5000:
-            self.refuses(b"c\ta\nc\tb" + bad + b"b\nc\tlast one\n", "result:2: the id")
+            self.refuses(b"c\ta\nc\tb\nc\tc" + bad + b"c\nc\tlast one\n", "result:3: the id")
             self.refuses(b'{"visible":["a","b' + bad + b'b"],"camera":"c"}', "result:1:1")
 
     def test_a_long_tsv_keeps_its_order_and_its_line_numbers(self):

@@ -191,7 +191,7 @@ static bool read_cells(cell_reader *reader, fcull_text line, row *found, fcull_e
 /* ---- Threads each read a piece of the text, and the pieces are then joined in order. */
 
 /* A round's pieces stay in the cache until they are joined, and outweigh starting the threads. */
-enum { PIECE_SIZE = 1 << 17, PIECES_PER_ROUND = 32 };
+enum { PIECE_SIZE = 1 << 16, PIECES_PER_ROUND = 16 };
 
 /* Whole lines, and what they hold. A run is consecutive rows with one camera. */
 typedef struct {
@@ -247,9 +247,12 @@ static bool read_piece(piece *part)
     cell_reader reader = {.quoted = part->quoted};
     part->ids.count = part->cameras.count = 0;
     for (fcull_text line; next_line(&part->lines, &line);) {
+        const size_t runs = part->cameras.count;
         row found;
-        if (!read_cells(&reader, line, &found, &part->error) || !add_row(part, &found) ||
-            !add_plain_rows(part, line))
+        if (!read_cells(&reader, line, &found, &part->error) || !add_row(part, &found))
+            return false;
+        const bool repeats_camera = part->cameras.count == runs;
+        if (repeats_camera && !add_plain_rows(part, line))
             return false;
     }
     return true;
