@@ -1,7 +1,6 @@
 #include "tool/commands/plot/fit.h"
 
 #include "base/memory.h"
-
 #include "tool/analysis/lens_from_planes.h"
 #include "tool/analysis/outliers.h"
 #include "tool/commands/plot/figure.h"
@@ -194,7 +193,7 @@ static object_extents measure_objects(const framing *upright, const fcull_scene 
     object_extents extents = {.all = aabb_empty(), .visible = aabb_empty()};
     for (size_t i = 0, count = fcull_object_count(scene); i < count; i++) {
         placed_object placed;
-        place_object(&placed, scene, i);
+        place_object_during(&placed, scene, i, upright->moment);
         if (!has_bounds(&placed))
             continue;
         const aabb world = bounds_world_box(&placed.bounds);
@@ -259,8 +258,8 @@ static aabb closed_extent(const framing *upright, const fcull_frustum *frustum, 
 
 static bool must_show_scene(plot_fit fit, const object_extents *objects, const aabb *frusta)
 {
-    if (fit == FIT_VISIBLE ||
-        fit == FIT_MARKED) /* a camera that sees nothing is shown with what it misses */
+    /* A camera that sees nothing is shown with what it misses. */
+    if (fit == FIT_VISIBLE || fit == FIT_MARKED)
         return is_empty(&objects->visible);
     if (fit == FIT_FRUSTUM) /* an endless frustum has no size of its own */
         return is_empty(frusta);
@@ -315,8 +314,8 @@ typedef struct {
     double largest; /* the size of the largest */
 } highlight_extents;
 
-/* Measures those highlights, but no giants. Each reaches to the nearest
- * point on the plane that decides it, so that the picture shows that plane. */
+/* Measures the highlights that the picture must hold, apart from giants. Each reaches to the
+ * nearest point on the plane that decides it, so that the picture shows that plane. */
 static highlight_extents measure_highlights(const framing *upright, const fcull_scene *scene,
                                             const highlight_list *highlights)
 {
@@ -327,7 +326,7 @@ static highlight_extents measure_highlights(const framing *upright, const fcull_
     const usual_range usual = usual_range_of(scene);
     for (const highlight *item = highlights->items; item < highlights->items + count; item++) {
         placed_object placed;
-        place_object(&placed, scene, item->measure.object);
+        place_object_during(&placed, scene, item->measure.object, upright->moment);
         if (!has_bounds(&placed))
             continue;
         const aabb world = bounds_world_box(&placed.bounds);
@@ -348,10 +347,10 @@ static highlight_extents measure_highlights(const framing *upright, const fcull_
     return extents;
 }
 
-framing fit_framing(const selection *chosen, const uint8_t *containments,
+framing fit_framing(const selection *chosen, const fcull_view *moment, const uint8_t *containments,
                     const highlight_list *highlights, plot_fit fit)
 {
-    const framing upright = {.axes = choose_axes(chosen), .half = 1};
+    const framing upright = {.axes = choose_axes(chosen), .half = 1, .moment = moment};
     const object_extents objects = measure_objects(&upright, chosen->scene, containments);
     const highlight_extents marked = measure_highlights(&upright, chosen->scene, highlights);
     aabb content = choose_content(&upright, chosen, &objects, fit);
@@ -362,7 +361,8 @@ framing fit_framing(const selection *chosen, const uint8_t *containments,
     if (is_close_up)
         content =
             aabb_around(aabb_center(&marked.all), (vec3){{close_half, close_half, close_half}});
-    framing cube = {.axes = upright.axes, .half = HALF_WITH_BORDER * size_of(&content)};
+    framing cube = {
+        .axes = upright.axes, .half = HALF_WITH_BORDER * size_of(&content), .moment = moment};
     cube.axes.origin = world_center(&upright, &content);
     if (cube.half <= 1 / FARTHEST_FRAMED)
         cube.half = DEFAULT_HALF;
