@@ -250,6 +250,11 @@ class Triangles(GltfTest):
         model.json["meshes"][1]["primitives"].append({"attributes": {"POSITION": 0}, "mode": 1})
         self.assertTrue(self.hides(model))
 
+    def test_the_restart_index_is_no_corner_even_if_there_is_such_a_vertex(self):
+        for restart, hides in (65534, True), (65535, False):
+            vertices = [SQUARE[0], SQUARE[1]] + [SQUARE[3]] * (restart - 2) + [SQUARE[2]]
+            self.assertEqual(self.hides(level(vertices, [0, 1, 2, restart], mode=5)), hides)
+
     def test_a_bad_index_matters_only_with_the_option(self):
         files = self.file(level(indices=[0, 1, 9])), self.put("c.json", AHEAD)
         self.fcull("cull", *files)

@@ -98,10 +98,10 @@ static bool append_primitive(gltf_file *file, const gltf_primitive *primitive,
             size_t vertex = corner_of(primitive->mode, i, k);
             if (data->indices.first)
                 vertex = (size_t)gltf_value(&data->indices, vertex, 0);
-            if (vertex < data->positions.count)
-                is_readable = read_vertex(&data->positions, vertex, triangle->corners[k]);
-            else if (vertex == data->restart)
+            if (data->indices.first && vertex == data->restart)
                 is_readable = false;
+            else if (vertex < data->positions.count)
+                is_readable = read_vertex(&data->positions, vertex, triangle->corners[k]);
             else
                 return fail(file->error, "accessors[%u]: index %zu is past the last vertex",
                             primitive->indices, vertex);
