@@ -107,6 +107,12 @@ class Prune(GltfTest):
             self.assertEqual(written["extensions"]["EXT_lights_ies"]["lights"], [{"uri": prefix + "lamp.ies"}])
             self.assertEqual(written["extras"], {"uri": "mine"})
 
+    def test_a_list_that_is_given_twice_is_refused(self):
+        model = Gltf(UNSEEN).embedded()
+        for key in "nodes", "meshes":
+            twice = self.put("a.gltf", json.dumps(model)[:-1] + f', "{key}": {json.dumps(model[key])}}}')
+            self.assert_refused(["prune", twice, self.put("c.json", SLAB), "-o", "out.gltf"], key, "twice")
+
     def test_through_pipes(self):
         source = json.dumps(Gltf(UNSEEN).embedded()).encode()
         written = self.fcull("prune", "-", self.put("c.json", SLAB), "-o", "-", input=source)

@@ -29,6 +29,7 @@ static bool outline_list(gltf_file *file, json_cursor *cursor, gltf_list list)
         json_cursor first = *cursor;
         const json_cursor second = *cursor;
         first.at = elements->text;
+        elements->is_repeated = true;
         return json_skip(cursor) && json_check_repeat_at(first, second, LIST_KEYS[list]);
     }
     elements->text = cursor->at;

@@ -30,6 +30,7 @@ typedef struct {
     const char **starts;
     size_t count, capacity;
     const char *text; /* where the list starts; NULL if the file has none */
+    bool is_repeated; /* the file has the same list again */
 } gltf_elements;
 
 typedef struct {

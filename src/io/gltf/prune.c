@@ -92,6 +92,9 @@ static bool remove_under(json_edits *edits, json_cursor cursor, const char *key,
 static bool remove_pruned(pruning *job)
 {
     const gltf_file *file = &job->file;
+    /* Only the first copy would be edited, and most programs read the last. */
+    if (file->lists[GLTF_NODES].is_repeated || file->lists[GLTF_MESHES].is_repeated)
+        return fail(file->error, "its list of nodes or meshes is given twice; remove one");
     for (size_t i = 0; i < gltf_count(file, GLTF_NODES); i++) {
         if (!job->plan.nodes[i].is_pruned)
             continue;
