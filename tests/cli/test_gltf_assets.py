@@ -206,6 +206,17 @@ class Overrides(AssetTest):
                               ([{"match": "door", "padding": -1}], "padding", "door"), ([7], "object")):
             self.assert_refused(["convert", self.model(), self.put("o.json", {"overrides": rules})], "o.json", *words)
 
+    def test_what_stands_beside_them(self):
+        rules = [{"match": "d1", "padding": 2}]
+        objects = self.converted(self.put("o.json", {"comment": "for the level", "overrides": rules}), self.model())
+        self.assertEqual([o["id"] for o in objects if o.get("padding")], ["d1"])
+        for content, cause in ((SLAB | {"overrides": rules}, "top of a scene"),
+                               (ball("b", 0, overrides=rules), "top of a scene"),
+                               ({"overides": rules}, 'mean "overrides"')):
+            self.assert_refused(["convert", self.model(), self.put("o.json", content)], cause)
+        prefab = {"name": "prefab", "always_visible": True, "overrides": [{"colour": "red"}]}
+        self.assertEqual([o["id"] for o in self.converted(self.put("o.json", prefab))], ["prefab"])
+
     def test_the_file_is_never_replaced(self):
         self.put("o.json", {"overrides": [{"match": "door", "padding": 1}]})
         self.assert_refused(["convert", self.model(), "o.json", "-o", "o.json"], "is an input")

@@ -224,6 +224,10 @@ class UnknownKeys(JsonTest):
     def test_a_later_value_is_judged_too(self):
         self.refuse({"objects": [{**BOX, "pos": [0, 0, 0]}, {**BOX, "pos": [0, 9, 0]}]}, "objects[1]")
 
+    def test_a_slip_is_judged_for_each_kind_of_lens(self):
+        flat = {"world": moved(0), "orthographic": {"height": 1, "near": 0, "widht": 9}}
+        self.refuse({"cameras": [{**self.LOOK, "perspective": {**LENS, "widht": 9}}, flat]}, 'mean "width"')
+
     def test_harmless_keys_load(self):
         more = {"colour": [1, 0, 0], "material": {"offset": [1, 2]}, "uv_offset": [1, 1], "tags": ["a"],
                 "comment": "\0 \ud800", "children": [], "parent": None, "visible": True, "kind": "wall",

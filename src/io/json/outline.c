@@ -74,22 +74,32 @@ static bool outline_object_list(json_outline *outline, json_cursor *cursor)
 
 /* What the keys of one top-level JSON object say it is. */
 typedef struct {
-    bool has_list;
-    bool element_keys, camera_keys;
+    bool has_list, has_overrides;
+    bool element_keys;             /* any that a scene does not have */
+    bool object_keys, camera_keys; /* any that only such an element has */
     bool gltf_asset, three_metadata, three_object;
 } key_census;
 
-static bool has_version(json_cursor cursor)
+static bool has_key(json_cursor cursor, const char *key)
 {
     if (json_peek(&cursor) != '{')
         return false;
     for (json_loop loop = json_enter(&cursor); json_next(&cursor, &loop);) {
-        if (strcmp(loop.key, "version") == 0)
+        if (strcmp(loop.key, key) == 0)
             return true;
         if (!json_skip(&cursor))
             break;
     }
     return false;
+}
+
+/* Engines also give an object a key "overrides", so this looks at what the list holds. */
+static bool is_override_list(json_cursor cursor)
+{
+    if (json_peek(&cursor) != '[')
+        return false;
+    cursor.at++;
+    return has_key(cursor, "match");
 }
 
 /* JSON Lines has these keys on every line, and ruling out each other meaning of a key is slow. */
@@ -107,25 +117,30 @@ static bool is_usual_object_key(const char *key)
 static part_kind count_key(key_census *census, const json_loop *loop, const json_cursor *value)
 {
     if (is_usual_object_key(loop->key)) {
-        census->element_keys = true;
+        census->element_keys = census->object_keys = true;
         return PART_UNKNOWN;
     }
     const int key = key_find(loop->key, SCENE_KEYS, COUNT_OF(SCENE_KEYS));
     if (key >= 0) {
         census->has_list |= key == PART_OBJECT_LIST || key == PART_CAMERA_LIST;
+        census->has_overrides |= key == PART_OVERRIDE_LIST && is_override_list(*value);
         return (part_kind)key;
     }
     census->element_keys |= !key_is(loop->key, "extras");
     census->camera_keys |= json_is_camera_key(loop->key, value->at < value->end ? *value->at : -1);
-    census->gltf_asset |= strcmp(loop->key, "asset") == 0 && has_version(*value);
-    census->three_metadata |= strcmp(loop->key, "metadata") == 0 && has_version(*value);
+    census->gltf_asset |= strcmp(loop->key, "asset") == 0 && has_key(*value, "version");
+    census->three_metadata |= strcmp(loop->key, "metadata") == 0 && has_key(*value, "version");
     census->three_object |= strcmp(loop->key, "object") == 0;
     return PART_UNKNOWN;
 }
 
 static bool is_element(const key_census *census)
 {
-    return census->element_keys && !census->has_list;
+    if (census->has_list)
+        return false;
+    if (census->has_overrides)
+        return census->object_keys || census->camera_keys;
+    return census->element_keys;
 }
 
 static bool is_three_scene(const key_census *census)

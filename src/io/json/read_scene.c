@@ -122,7 +122,8 @@ static size_t line_at(scene_reading *reading, const char *at)
 /* What stands alone and makes no sense as an object may be a misspelt scene or camera. */
 static void suggest_other_reading(json_reader *reader)
 {
-    const char *const lists[] = {SCENE_KEYS[PART_OBJECT_LIST], SCENE_KEYS[PART_CAMERA_LIST]};
+    const char *const lists[] = {SCENE_KEYS[PART_OBJECT_LIST], SCENE_KEYS[PART_CAMERA_LIST],
+                                 SCENE_KEYS[PART_OVERRIDE_LIST]};
     for (const cJSON *member = reader->tree->child; member; member = member->next) {
         const char *list = key_near_miss(member->string, lists, COUNT_OF(lists));
         const char *meant = list ? list : json_near_camera_key(member->string);

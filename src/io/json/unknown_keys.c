@@ -243,19 +243,23 @@ static bool warn_once(json_reader *reader, const char *key)
 static bool look_up_key(json_reader *reader, const char *key, const char *const *names,
                         size_t count, uint32_t *rules)
 {
-    /* The last known name tells the sets apart. */
-    while (!names[count - 1])
-        count--;
-    char entry[2 * JSON_KEY_SIZE];
-    const size_t prefix = strlen(names[count - 1]) + 1, length = strnlen(key, JSON_KEY_SIZE);
-    memcpy(entry, names[count - 1], prefix);
-    memcpy(entry + prefix, key, length);
+    /* The addresses of the first and last known names tell the sets apart. */
+    const char *const *first = names, *const *last = names + count - 1;
+    while (!*first)
+        first++;
+    while (!*last)
+        last--;
+    const char *const set[] = {*first, *last};
+    char entry[sizeof set + JSON_KEY_SIZE];
+    const size_t length = strnlen(key, JSON_KEY_SIZE);
+    memcpy(entry, set, sizeof set);
+    memcpy(entry + sizeof set, key, length);
 
     const size_t judged = reader->judged_keys.list.count;
     uint32_t number = 0;
     if (!RESERVE(reader->key_rules, reader->key_rule_capacity, judged + 1))
         return fail_memory(reader->error);
-    if (!string_set_intern(&reader->judged_keys, (fcull_text){entry, prefix + length}, &number,
+    if (!string_set_intern(&reader->judged_keys, (fcull_text){entry, sizeof set + length}, &number,
                            reader->error))
         return false;
     if (number < judged) {
@@ -278,6 +282,9 @@ bool judge_unknown_key(json_reader *reader, const cJSON *holder, const char *key
         return false;
     if (!holder && rules != OTHER_SUBJECT && holds_vision_camera(value))
         return refuse_vision_poses(reader);
+    if (key_is(key, "overrides") && json_member(value->child, "match"))
+        return fail(reader->error, "overrides belong at the top of a scene, beside the lists "
+                                   "\"cameras\" and \"objects\", or in a file of their own");
     const unsigned places = places_of(reader, holder);
     const char *advice = advice_for(rules, places, value);
     if (advice)
