@@ -1,6 +1,5 @@
 #include "text/escape.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 char *escape_json(char *out, fcull_text text)

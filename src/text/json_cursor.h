@@ -39,8 +39,7 @@ bool json_skip(json_cursor *cursor);
  * NULL on failure; give the result to cJSON_Delete.
  *
  * Threads may parse at once. Every parse writes cJSON's global error pointer, but its README allows
- * that as long as cJSON_GetErrorPtr is never called, and the hooks and the locale stay as they are.
- */
+ * that if cJSON_GetErrorPtr is never called, and the hooks and the locale stay as they are. */
 cJSON *json_parse(json_cursor *cursor);
 
 /* The same for a value that json_skip has not yet seen. */
@@ -64,7 +63,6 @@ typedef struct {
 json_loop json_enter(json_cursor *cursor);
 bool json_next(json_cursor *cursor, json_loop *loop);
 
-/* Lines from `from` up to `to`. */
 size_t count_newlines(const char *from, const char *to);
 
 /* Puts "name:line:column" in front of the error. Always false. */

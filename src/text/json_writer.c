@@ -8,7 +8,8 @@
 
 static void put_text(FILE *out, fcull_text text)
 {
-    fwrite_unlocked(text.bytes, 1, text.length, out);
+    for (size_t i = 0; i < text.length; i++)
+        putc_unlocked(text.bytes[i], out);
 }
 
 /* Escapes a piece at a time, so that text of any length takes little stack. */

@@ -22,7 +22,8 @@ static void write_decimal(char out[NUMBER_TEXT_SIZE], bool negative, uint64_t sc
         *--start = '0';
     if (negative)
         *--start = '-';
-    out = mempcpy(out, start, (size_t)(point - start));
+    while (start < point)
+        *out++ = *start++;
     if (decimals)
         *out++ = '.';
     memcpy(out, point, (size_t)decimals);

@@ -100,8 +100,7 @@ static bool read_sparse(gltf_file *file, const cJSON *json, gltf_accessor *acces
         return false;
     sparse->indices.values.width = 1;
     sparse->indices.values.count = sparse->replacements.values.count;
-    const gltf_component type = sparse->indices.values.component;
-    if (type != COMPONENT_UINT8 && type != COMPONENT_UINT16 && type != COMPONENT_UINT32)
+    if (!gltf_is_unsigned(sparse->indices.values.component))
         return fail(file->error, "indices must be unsigned");
     return true;
 }

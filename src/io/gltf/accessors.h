@@ -18,6 +18,11 @@ typedef enum {
 
 size_t gltf_component_size(gltf_component component);
 
+static inline bool gltf_is_unsigned(gltf_component type)
+{
+    return type == COMPONENT_UINT8 || type == COMPONENT_UINT16 || type == COMPONENT_UINT32;
+}
+
 /* Elements that lie in memory at equal steps. They need not be aligned. */
 typedef struct {
     const char *first;
@@ -57,6 +62,19 @@ typedef struct gltf_accessor {
     bool is_faulty; /* reading it failed; some callers go on without it, and others may ask again */
     bool is_located, is_checked, is_queued;
 } gltf_accessor;
+
+/* An accessor with neither a buffer view nor sparse values is all zeros, unless an extension such
+ * as Draco supplies its data. */
+static inline bool gltf_stores_values(const gltf_accessor *accessor)
+{
+    return accessor->dense.view != GLTF_NONE || accessor->sparse;
+}
+
+/* Whether the values of a located accessor can be read, and are those that a viewer draws. */
+static inline bool gltf_values_at_hand(const gltf_accessor *accessor)
+{
+    return gltf_stores_values(accessor) && !accessor->absence.cause && !accessor->is_unbounded;
+}
 
 /* Call these once each, after the document is read and before it is freed. */
 bool gltf_accessors_create(gltf_file *file);

@@ -159,8 +159,7 @@ static bool add_track(gltf_model *model, const sampler *source, const curve *key
     return timeline_add_track(&model->scene->timeline, &track, target->tracks, model->file.error);
 }
 
-/* `property` is "weights" or "weights/N", and `weights` are those of `mesh` or of a node with it.
- */
+/* `property` is "weights" or "weights/N", and `weights` are the mesh's or its node's. */
 static bool target_weights(gltf_file *file, const char *property, const gltf_mesh *mesh,
                            gltf_weights *weights, channel_target *target)
 {
@@ -431,9 +430,5 @@ static bool read_animation(gltf_file *file, const cJSON *json, uint32_t index, v
 
 bool gltf_animations_read(gltf_model *model)
 {
-    for (uint32_t i = 0; i < gltf_count(&model->file, GLTF_ANIMATIONS); i++) {
-        if (!gltf_read(&model->file, GLTF_ANIMATIONS, i, read_animation, model))
-            return false;
-    }
-    return true;
+    return gltf_read_all(&model->file, GLTF_ANIMATIONS, read_animation, model);
 }

@@ -137,7 +137,7 @@ static bool look_for_file(gltf_file *file, const char *uri, stored_buffer *buffe
 
 static bool read_buffer(gltf_file *file, const cJSON *json, uint32_t index, void *context)
 {
-    stored_buffer *buffer = context;
+    stored_buffer *buffer = (stored_buffer *)context + index;
     const char *uri = NULL;
     uint64_t stated_length = 0;
     if (!json_get_string(json, "uri", &uri, file->error) ||
@@ -176,13 +176,8 @@ bool gltf_storage_open(gltf_file *file)
     storage->views = allocate_zeroed(gltf_count(file, GLTF_VIEWS), sizeof(stored_view *));
     if (!storage->buffers || !storage->sources || !storage->views)
         return fail_memory(file->error);
-    if (!uri_folders_find(&storage->folders, file->path, file->options->root, file->error))
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!gltf_read(file, GLTF_BUFFERS, i, read_buffer, &storage->buffers[i]))
-            return false;
-    }
-    return true;
+    return uri_folders_find(&storage->folders, file->path, file->options->root, file->error) &&
+           gltf_read_all(file, GLTF_BUFFERS, read_buffer, storage->buffers);
 }
 
 void gltf_storage_free(gltf_file *file)

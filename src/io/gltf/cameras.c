@@ -1,5 +1,4 @@
-/* Cameras: reading their lenses, and adding one to the scene for each node with a camera or light.
- */
+/* Cameras: reading their lenses, and adding one for each node with a camera or light. */
 #include <stdio.h>
 
 #include "base/choice.h"
@@ -99,8 +98,7 @@ static void write_lens(const gltf_camera *camera, written_camera *written)
         written->given |= CAMERA_BIT(CAMERA_FAR);
 }
 
-/* Gives the camera a flight if its node moves or its lens changes. `rest` has the lens's numbers.
- */
+/* Gives the camera a flight if its node moves or its lens changes from the numbers in `rest`. */
 static bool write_flight(const gltf_model *model, const gltf_node *node,
                          const gltf_lens_animation *animated, const double *rest,
                          camera_flight flight, written_camera *written)
@@ -202,17 +200,17 @@ static bool write_labels(const gltf_model *model, size_t index, node_role role,
     return written->name || fail_memory(model->file.error);
 }
 
-static bool add_cameras_for(gltf_model *model, node_role role, fcull_scene *scene)
+static bool add_cameras_for(gltf_model *model, node_role role)
 {
     for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
         if (!node_has_role(node, role))
             continue;
         written_camera written = {.has_frames = true};
-        bool ok = role == ROLE_CAMERA ? write_camera(model, node, &written)
-                                      : write_light(model, node, &written);
-        ok = ok && write_labels(model, i, role, &written);
-        ok = ok && scene_add_camera(scene, &written, model->file.error);
+        const bool has_volume = role == ROLE_CAMERA ? write_camera(model, node, &written)
+                                                    : write_light(model, node, &written);
+        const bool ok = has_volume && write_labels(model, i, role, &written) &&
+                        scene_add_camera(model->scene, &written, model->file.error);
         camera_free(&written);
         if (!ok)
             return fail_within(model->file.error, "nodes[%u]", node->source);
@@ -220,7 +218,7 @@ static bool add_cameras_for(gltf_model *model, node_role role, fcull_scene *scen
     return true;
 }
 
-bool gltf_cameras_add(gltf_model *model, fcull_scene *scene)
+bool gltf_cameras_add(gltf_model *model)
 {
-    return add_cameras_for(model, ROLE_CAMERA, scene) && add_cameras_for(model, ROLE_LIGHT, scene);
+    return add_cameras_for(model, ROLE_CAMERA) && add_cameras_for(model, ROLE_LIGHT);
 }

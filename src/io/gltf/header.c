@@ -52,7 +52,7 @@ static bool declares(const gltf_file *file, extension_effect effect)
 
 /* Marks what a JSON pointer, such as "/nodes/3/scale" in a behaviour graph, lets a program change.
  * A pointer with a parameter in place of the index may reach any element. */
-static void mark_pointer_target(gltf_model *model, const char *pointer)
+static void mark_moved_target(gltf_model *model, const char *pointer)
 {
     gltf_file *file = &model->file;
     const char *rest = pointer;
@@ -81,12 +81,12 @@ static void mark_pointer_target(gltf_model *model, const char *pointer)
 
 /* Marks what each string within `json` points to. MAX_JSON_DEPTH bounds the recursion. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void mark_pointer_targets(gltf_model *model, const cJSON *json)
+static void mark_moved_targets(gltf_model *model, const cJSON *json)
 {
     if (cJSON_IsString(json))
-        mark_pointer_target(model, json->valuestring);
+        mark_moved_target(model, json->valuestring);
     for (const cJSON *child = json->child; child; child = child->next)
-        mark_pointer_targets(model, child);
+        mark_moved_targets(model, child);
 }
 
 /* Marks each node whose index stands within `json` under a key for nodes. `key` is that of `json`,
@@ -117,11 +117,7 @@ static bool find_moving_materials(gltf_model *model)
     model->material_moves = allocate_zeroed(count, sizeof *model->material_moves);
     if (!model->material_moves)
         return fail_memory(file->error);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!gltf_read(file, GLTF_MATERIALS, i, read_material, model->material_moves))
-            return false;
-    }
-    return true;
+    return gltf_read_all(file, GLTF_MATERIALS, read_material, model->material_moves);
 }
 
 bool gltf_header_apply(gltf_model *model)
@@ -133,7 +129,7 @@ bool gltf_header_apply(gltf_model *model)
     for (const cJSON *item = file->extensions->child; item; item = item->next) {
         /* The "nodes" of a behaviour graph are its own; it reaches the scene through pointers. */
         if (strcmp(item->string, "KHR_interactivity") == 0)
-            mark_pointer_targets(model, item);
+            mark_moved_targets(model, item);
         else if (gltf_extension_effect(item->string) == EXTENSION_MOVES)
             mark_named_nodes(model, item, "");
     }

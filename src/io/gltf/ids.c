@@ -1,7 +1,5 @@
 /* Ids for objects, cameras and lights. They come from names alone wherever those tell nodes apart,
  * so that they survive a reordering of the nodes. */
-#include <stdio.h>
-
 #include "io/gltf/model.h"
 
 /* These keep a path within MAX_NAME_LENGTH, even with a prefix or an instance number. */

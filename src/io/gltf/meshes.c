@@ -65,30 +65,30 @@ static bool read_targets(gltf_file *file, const cJSON *json, size_t count,
     return true;
 }
 
-/* Sets that are not valid are no error: the skin is then bounded without them. */
+/* Sets that are not valid, or too many, are no error: the skin is then bounded without them. */
 static bool read_influences(gltf_file *file, const cJSON *attributes, gltf_primitive *primitive)
 {
-    enum { MAX_SETS = 16 };
+    enum { MAX_SETS = 15 };
     gltf_influences sets[MAX_SETS];
-    for (size_t count = 0; count < MAX_SETS; count++) {
-        char joints[16], weights[16];
+    size_t count = 0;
+    for (;; count++) {
+        char joints[32], weights[32];
         snprintf(joints, sizeof joints, "JOINTS_%zu", count);
         snprintf(weights, sizeof weights, "WEIGHTS_%zu", count);
-        if (count > 0 && !json_get(attributes, joints)) {
-            primitive->influences = allocate_bytes(count * sizeof *sets);
-            if (!primitive->influences)
-                return fail_memory(file->error);
-            memcpy(primitive->influences, sets, count * sizeof *sets);
-            primitive->influence_count = (uint8_t)count;
+        if (!json_get(attributes, joints))
             break;
-        }
-        gltf_influences *set = &sets[count];
-        *set = (gltf_influences){.joints = GLTF_NONE, .weights = GLTF_NONE};
-        (void)gltf_index(file, attributes, joints, GLTF_ACCESSORS, &set->joints);
-        (void)gltf_index(file, attributes, weights, GLTF_ACCESSORS, &set->weights);
-        if (set->joints == GLTF_NONE || set->weights == GLTF_NONE)
-            break;
+        gltf_influences set = {.joints = GLTF_NONE, .weights = GLTF_NONE};
+        (void)gltf_index(file, attributes, joints, GLTF_ACCESSORS, &set.joints);
+        (void)gltf_index(file, attributes, weights, GLTF_ACCESSORS, &set.weights);
+        if (count == MAX_SETS || set.joints == GLTF_NONE || set.weights == GLTF_NONE)
+            return true;
+        sets[count] = set;
     }
+    primitive->influences = allocate_bytes(count * sizeof *sets);
+    if (!primitive->influences)
+        return fail_memory(file->error);
+    memcpy(primitive->influences, sets, count * sizeof *sets);
+    primitive->influence_count = (uint8_t)count;
     return true;
 }
 

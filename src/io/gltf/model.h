@@ -56,7 +56,7 @@ typedef struct {
     bool is_measured;     /* if not, nothing below means anything */
     aabb box;
     morph_target *targets;
-    bool has_joints;   /* if not, nor does the rest */
+    bool has_joints;   /* if not, the joints' boxes mean nothing */
     aabb *joint_boxes; /* around the vertices that each joint carries; some may be empty */
     size_t joint_count, joint_capacity;
 } gltf_shape;
@@ -202,9 +202,9 @@ typedef struct {
     uint8_t *material_surfaces; /* NULL unless the options ask for triangles */
 
     uint64_t narrowing_budget; /* like the file's, but running out only leaves bounds looser */
-    mover_part *parts;         /* see gltf_body */
-    size_t part_capacity;
-    uint32_t *to_narrow; /* movers */
+    mover_part *mover_parts;   /* see gltf_body */
+    size_t mover_part_capacity;
+    uint32_t *to_narrow; /* the movers for gltf_movers_narrow */
     size_t to_narrow_count, to_narrow_capacity;
 } gltf_model;
 
@@ -275,11 +275,11 @@ bool gltf_nodes_place(gltf_model *model);
 bool gltf_ids_choose(gltf_model *model);
 
 /* objects.c and cameras.c: add to the scene. */
-bool gltf_objects_add(gltf_model *model, fcull_scene *scene);
-bool gltf_cameras_add(gltf_model *model, fcull_scene *scene);
+bool gltf_objects_add(gltf_model *model);
+bool gltf_cameras_add(gltf_model *model);
 
 /* resources.c: adds the materials and images, if the load options ask for them. */
-bool gltf_resources_add(gltf_model *model, fcull_scene *scene, size_t first_object);
+bool gltf_resources_add(gltf_model *model, size_t first_object);
 
 /* What the steps share. */
 
@@ -326,16 +326,14 @@ bool gltf_rig_add(gltf_model *model, gltf_node *node, const gltf_node *parent, c
 /* rig.c: the same for a node that may have any of its poses at any time. */
 bool gltf_rig_add_untimed(gltf_model *model, gltf_node *node);
 
-/* meshes.c: the weights that a morph target may have on a node, and whether animations change it.
- */
+/* meshes.c: the weights that a morph target may have on a node, and whether they are animated. */
 value_range gltf_weight_range(const gltf_model *model, const gltf_node *node, size_t target,
                               bool *is_driven);
 
 /* meshes.c: a morph target's weight on a node at rest. */
 double gltf_rest_weight(const gltf_model *model, const gltf_node *node, size_t target);
 
-/* vertices.c: pays for looking at that many elements, or returns false if the budget has run out.
- */
+/* vertices.c: takes that many elements from the narrowing budget. False if it has run out. */
 bool gltf_spend_on_narrowing(gltf_model *model, uint64_t elements);
 
 /* vertices.c: measures a node's mesh, or a part of it. The result lasts until the next call. NULL
@@ -346,8 +344,8 @@ void gltf_shape_free(gltf_shape *shape);
 /* skins.c: a skin, which is read if it has not been. NULL on an error. */
 const gltf_skin *gltf_skin_get(gltf_model *model, uint32_t index);
 
-/* How a node's mesh deforms and moves. Its parts are the model's `parts`, until the next is found.
- */
+/* How a node's mesh deforms and moves. The parts of `moving` lie in the model's `mover_parts`,
+ * until the next call of gltf_body_find. */
 typedef struct {
     aabb local;   /* under every morph weight */
     aabb skinned; /* in the world, in every pose of its skin if it has one */

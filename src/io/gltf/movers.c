@@ -102,9 +102,9 @@ static bool follow_weights(gltf_model *model, const gltf_node *node, const gltf_
 static bool add_part(gltf_model *model, const gltf_node *carrier, const affine *first,
                      const aabb *box, gltf_body *body)
 {
-    if (!RESERVE(model->parts, model->part_capacity, body->moving.part_count + 1))
+    if (!RESERVE(model->mover_parts, model->mover_part_capacity, body->moving.part_count + 1))
         return fail_memory(model->file.error);
-    mover_part *part = &model->parts[body->moving.part_count++];
+    mover_part *part = &model->mover_parts[body->moving.part_count++];
     *part = (mover_part){.place = node_place(carrier), .box = *box};
     part->place.offset = affine_compose(&part->place.offset, first);
     const uint32_t clip = timeline_node_clip(&model->scene->timeline, part->place.node);
@@ -168,14 +168,15 @@ bool gltf_mover_add(gltf_model *model, const gltf_node *node, const gltf_body *b
     if (moving.clip == NO_CLIP || moving.clip == SEVERAL_CLIPS || (is_skinned && instance))
         return true;
     moving.object = (uint32_t)scene->objects.count - 1;
-    mover_part first = model->parts[0];
+    mover_part first = model->mover_parts[0];
     if (instance)
         first.place.offset = affine_compose(&first.place.offset, instance);
     if (!gltf_budget_spend(&model->file, 1, sizeof moving + sizeof first) ||
-        !movers_add(&scene->movers, &moving, instance ? &first : model->parts, model->file.error))
+        !movers_add(&scene->movers, &moving, instance ? &first : model->mover_parts,
+                    model->file.error))
         return false;
-    /* Other movers' boxes are generous only where they turn, and do not repay the search, unless it
-     * can leave out the rest pose. */
+    /* Narrowing costs time, and gains much only for a skin, or for chosen clips, whose boxes need
+     * not hold the rest pose. */
     const bool has_world_box = !(scene->objects.kind[moving.object] & OBJECT_TRANSFORM);
     if (!has_world_box || !(is_skinned || moving.clip == CHOSEN_CLIP))
         return true;

@@ -148,11 +148,7 @@ bool gltf_nodes_read(gltf_model *model)
                                       .parent = GLTF_NONE,
                                       .skin = GLTF_NONE,
                                       .carries = {GLTF_NONE, GLTF_NONE, GLTF_NONE}};
-    for (uint32_t i = 0; i < count; i++) {
-        if (!gltf_read(&model->file, GLTF_NODES, i, read_node, model))
-            return false;
-    }
-    return true;
+    return gltf_read_all(&model->file, GLTF_NODES, read_node, model);
 }
 
 /* The ranges that hold only the node's rest pose. A matrix is not taken apart: it counts as an

@@ -69,7 +69,7 @@ static size_t part_count(const gltf_mesh *mesh)
 }
 
 /* Counts the objects before any is made, so that too many are refused at once. */
-static bool reserve_objects(gltf_model *model, object_table *objects)
+static bool reserve_objects(gltf_model *model)
 {
     gltf_file *file = &model->file;
     const string_list *names = &model->names.list;
@@ -90,7 +90,7 @@ static bool reserve_objects(gltf_model *model, object_table *objects)
         bytes += min_size(count, MAX_OBJECTS) * (BUDGET_PER_OBJECT + text_bytes);
     }
     return gltf_budget_spend(file, bytes, 1) &&
-           objects_reserve(objects, (size_t)total, file->error);
+           objects_reserve(&model->scene->objects, (size_t)total, file->error);
 }
 
 /* What the objects of one node share. */
@@ -136,9 +136,9 @@ static aabb box_of_all_poses(const node_objects *shared, const affine *instance)
 }
 
 /* A still object keeps its oriented box; any other gets a world box around all its poses. */
-static bool add_object(gltf_model *model, node_objects *shared, const affine *instance,
-                       object_table *objects)
+static bool add_object(gltf_model *model, node_objects *shared, const affine *instance)
 {
+    object_table *objects = &model->scene->objects;
     const gltf_node *node = shared->node;
     object_record *object = &shared->object;
     const affine transform = affine_compose(&node->world, instance);
@@ -165,7 +165,7 @@ static bool add_object(gltf_model *model, node_objects *shared, const affine *in
 }
 
 static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
-                          node_objects *shared, object_table *objects)
+                          node_objects *shared)
 {
     instance_list instances;
     if (!open_instances(&model->file, instancing, &instances))
@@ -179,15 +179,14 @@ static bool add_instances(gltf_model *model, const gltf_instancing *instancing,
             shared->object.id = text_of(id);
         }
         const affine instance = instance_transform(&instances, i);
-        ok = add_object(model, shared, &instance, objects);
+        ok = add_object(model, shared, &instance);
     }
     shared->object.id = node_id;
     return ok;
 }
 
 /* `mesh` is the node's, or a part of it. */
-static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, fcull_text asset,
-                     object_table *objects)
+static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, fcull_text asset)
 {
     const gltf_instancing *instancing = instancing_of(model, node);
     node_objects shared = {
@@ -205,9 +204,9 @@ static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, 
     shared.object.asset = asset;
     shared.object.weight = mesh->triangles;
     if (instancing)
-        return add_instances(model, instancing, &shared, objects);
+        return add_instances(model, instancing, &shared);
     const affine identity = affine_identity();
-    return add_object(model, &shared, &identity, objects);
+    return add_object(model, &shared, &identity);
 }
 
 /* The mesh's name or number, and the primitive's number if there is one. */
@@ -226,8 +225,9 @@ static fcull_text asset_name(const gltf_model *model, uint32_t mesh, uint32_t pr
 
 /* Records the origin of the objects from `first` on, which are a node's instances if it has any. */
 static bool add_origins(const gltf_model *model, const gltf_node *node, uint32_t primitive,
-                        size_t first, fcull_scene *scene)
+                        size_t first)
 {
+    fcull_scene *scene = model->scene;
     fcull_origin origin = {.file = scene->provenance.current_file,
                            .node = node->source,
                            .instance = FCULL_NO_INDEX,
@@ -241,7 +241,7 @@ static bool add_origins(const gltf_model *model, const gltf_node *node, uint32_t
     return true;
 }
 
-static bool add_node(gltf_model *model, const gltf_node *node, fcull_scene *scene)
+static bool add_node(gltf_model *model, const gltf_node *node)
 {
     gltf_mesh *whole = &model->meshes[node->carries[ROLE_OBJECT]];
     for (size_t i = 0; i < part_count(whole); i++) {
@@ -249,21 +249,20 @@ static bool add_node(gltf_model *model, const gltf_node *node, fcull_scene *scen
         const uint32_t primitive = whole->parts ? mesh->primitives->number : FCULL_NO_INDEX;
         char text[MAX_NAME_BYTES + NUMBER_TEXT_SIZE];
         const fcull_text asset = asset_name(model, node->carries[ROLE_OBJECT], primitive, text);
-        const size_t first = scene->objects.count;
-        if (!add_mesh(model, node, mesh, asset, &scene->objects) ||
-            !add_origins(model, node, primitive, first, scene))
+        const size_t first = model->scene->objects.count;
+        if (!add_mesh(model, node, mesh, asset) || !add_origins(model, node, primitive, first))
             return false;
     }
     return true;
 }
 
-bool gltf_objects_add(gltf_model *model, fcull_scene *scene)
+bool gltf_objects_add(gltf_model *model)
 {
-    if (!reserve_objects(model, &scene->objects))
+    if (!reserve_objects(model))
         return false;
     for (size_t i = 0; i < model->node_count; i++) {
         const gltf_node *node = &model->nodes[i];
-        if (node_has_role(node, ROLE_OBJECT) && !add_node(model, node, scene))
+        if (node_has_role(node, ROLE_OBJECT) && !add_node(model, node))
             return fail_within(model->file.error, "nodes[%u]", node->source);
     }
     return true;

@@ -90,7 +90,7 @@ static void find_pointed_range(const char *pointer, const char *prefix, size_t c
 }
 
 /* Marks what an animation or a behaviour graph may hide or make clear through this pointer. */
-static bool mark_pointer_target(gltf_model *model, const char *pointer)
+static bool mark_hidden_target(gltf_model *model, const char *pointer)
 {
     gltf_file *file = &model->file;
     size_t begin = 0, end = 0;
@@ -108,12 +108,12 @@ static bool mark_pointer_target(gltf_model *model, const char *pointer)
 
 /* Marks what each string within `json` points to. MAX_JSON_DEPTH bounds the recursion. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static bool mark_pointer_targets(gltf_model *model, const cJSON *json)
+static bool mark_hidden_targets(gltf_model *model, const cJSON *json)
 {
     if (cJSON_IsString(json))
-        return mark_pointer_target(model, json->valuestring);
+        return mark_hidden_target(model, json->valuestring);
     for (const cJSON *child = json->child; child; child = child->next) {
-        if (!mark_pointer_targets(model, child))
+        if (!mark_hidden_targets(model, child))
             return false;
     }
     return true;
@@ -123,7 +123,7 @@ static bool read_animation(gltf_file *file, const cJSON *json, uint32_t index, v
 {
     (void)file;
     (void)index;
-    return mark_pointer_targets(model, json);
+    return mark_hidden_targets(model, json);
 }
 
 /* Only one level of detail is drawn at a time, and perhaps none. */
@@ -147,16 +147,11 @@ bool gltf_opacity_read(gltf_model *model)
     model->material_surfaces = allocate_zeroed(materials, sizeof *model->material_surfaces);
     if (!model->material_surfaces)
         return fail_memory(file->error);
-    for (uint32_t i = 0; i < materials; i++) {
-        if (!gltf_read(file, GLTF_MATERIALS, i, read_material, model->material_surfaces))
-            return false;
-    }
-    for (uint32_t i = 0; i < gltf_count(file, GLTF_ANIMATIONS); i++) {
-        if (!gltf_read(file, GLTF_ANIMATIONS, i, read_animation, model))
-            return false;
-    }
+    if (!gltf_read_all(file, GLTF_MATERIALS, read_material, model->material_surfaces) ||
+        !gltf_read_all(file, GLTF_ANIMATIONS, read_animation, model))
+        return false;
     const cJSON *behaviour = json_get(file->extensions, "KHR_interactivity");
-    if (behaviour && !mark_pointer_targets(model, behaviour))
+    if (behaviour && !mark_hidden_targets(model, behaviour))
         return false;
     mark_levels_of_detail(model);
     return true;

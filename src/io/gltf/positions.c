@@ -151,20 +151,13 @@ static aabb stated_box(const gltf_accessor *accessor)
     return box;
 }
 
-/* An accessor with neither a buffer view nor sparse values is all zeros, unless an extension such
- * as Draco supplies its data. */
-static bool stores_values(const gltf_accessor *accessor)
-{
-    return accessor->dense.view != GLTF_NONE || accessor->sparse;
-}
-
 aabb gltf_positions_box(const gltf_accessor *accessor, position_use use)
 {
     const bool is_plausible = is_stated_plausibly(accessor, use);
-    if (!stores_values(accessor) || accessor->absence.cause || accessor->is_unbounded) {
+    if (!gltf_values_at_hand(accessor)) {
         if (is_plausible)
             return stated_box(accessor);
-        if (use == POSITIONS_OFFSETS && !stores_values(accessor))
+        if (use == POSITIONS_OFFSETS && !gltf_stores_values(accessor))
             return (aabb){0};
         return endless_box();
     }
@@ -257,7 +250,7 @@ bool gltf_positions_add(gltf_file *file, position_queue *queue, uint32_t index)
         return false;
     if (accessor->absence.is_outside_root)
         return report_outside_root(file, queue, index);
-    if (accessor->absence.cause || !stores_values(accessor))
+    if (!gltf_values_at_hand(accessor))
         return true;
 
     gltf_values vertices;
@@ -284,8 +277,7 @@ bool gltf_positions_measure(gltf_file *file, position_queue *queue)
     if (!queue->task_count)
         return true;
     const unsigned threads = queue->bytes < PARALLEL_BYTES ? 1 : file->options->threads;
-    /* A thread takes about a megabyte at a time, so that neighbouring small meshes stay together.
-     */
+    /* A thread takes about a megabyte at a time, to keep small meshes together. */
     const size_t grain = divide_up(queue->task_count, (size_t)(queue->bytes >> 20) + 1);
     parallel_for(threads, queue->task_count, grain, run_tasks, queue->tasks);
 

@@ -6,8 +6,7 @@
 #include "io/gltf/prune_plan.h"
 #include "io/gltf/uri.h"
 
-/* Extensions keep their URIs a few levels down. This limit keeps the search within a small stack.
- */
+/* Extensions keep their URIs a few levels down. This limit keeps the stack small. */
 enum { MAX_URI_DEPTH = 16 };
 
 /* Sets `*folder`, to release, to where the relative URIs of a file at `path` start, or to NULL. */

@@ -1,4 +1,4 @@
-/* The order of the steps. */
+/* Reads a glTF file into a scene, by running the steps of model.h in order. */
 #include "io/gltf/accessors.h"
 #include "io/gltf/gltf_scene.h"
 #include "io/gltf/model.h"
@@ -65,7 +65,7 @@ static void model_free(gltf_model *model)
     release(model->cameras);
     release(model->lights);
     release(model->material_moves);
-    release(model->parts);
+    release(model->mover_parts);
     release(model->to_narrow);
     release(model->material_surfaces);
     string_set_free(&model->names);
@@ -74,7 +74,7 @@ static void model_free(gltf_model *model)
     gltf_document_free(file);
 }
 
-static bool import(gltf_model *model, fcull_scene *scene)
+static bool import(gltf_model *model)
 {
     static bool (*const steps[])(gltf_model * model) = {
         model_allocate,       gltf_nodes_read,  gltf_header_apply, gltf_opacity_read,
@@ -89,9 +89,9 @@ static bool import(gltf_model *model, fcull_scene *scene)
             return false;
     }
     model->narrowing_budget = file->budget / 2;
-    const size_t first_object = scene->objects.count;
-    return gltf_objects_add(model, scene) && gltf_movers_narrow(model) &&
-           gltf_cameras_add(model, scene) && gltf_resources_add(model, scene, first_object);
+    const size_t first_object = model->scene->objects.count;
+    return gltf_objects_add(model) && gltf_movers_narrow(model) && gltf_cameras_add(model) &&
+           gltf_resources_add(model, first_object);
 }
 
 static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary, const char *path,
@@ -106,7 +106,7 @@ static bool read_chunks(fcull_scene *scene, json_cursor json, fcull_text binary,
         .scene = scene,
     };
     bool ok = gltf_document_read(&model.file);
-    if (ok && !import(&model, scene))
+    if (ok && !import(&model))
         ok = fail_within(json.error, "%s", json.name);
     model_free(&model);
     if (vec3_max_abs(scene->up) == 0)

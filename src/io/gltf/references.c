@@ -65,8 +65,7 @@ static bool is_skipped(const reference_scan *scan, const char *key)
            strcmp(key, "extras") == 0;
 }
 
-/* The items of a list count as standing under the list's key. MAX_JSON_DEPTH bounds the recursion.
- */
+/* A list's items count as standing under its key. MAX_JSON_DEPTH bounds the recursion. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool scan_value(const reference_scan *scan, const cJSON *json, const char *outer_key,
                        const char *key)

@@ -340,13 +340,13 @@ static bool read_resources(resource_reader *reader, size_t first_object)
            mark_other_scenes(reader);
 }
 
-bool gltf_resources_add(gltf_model *model, fcull_scene *scene, size_t first_object)
+bool gltf_resources_add(gltf_model *model, size_t first_object)
 {
     if (!model->file.options->resources)
         return true;
-    resource_reader reader = {.model = model, .provenance = &scene->provenance};
+    resource_reader reader = {.model = model, .provenance = &model->scene->provenance};
     const bool ok = read_resources(&reader, first_object);
-    scene->provenance.has_resources = true;
+    reader.provenance->has_resources = true;
     for (size_t i = 0; reader.needs_of_mesh && i < gltf_count(&model->file, GLTF_MESHES); i++)
         release(reader.needs_of_mesh[i]);
     release(reader.needs_of_mesh);

@@ -22,8 +22,7 @@ static bool open_values(gltf_file *file, uint32_t index, size_t width, gltf_valu
     const gltf_accessor *accessor = gltf_accessor_locate(file, index, width);
     if (!accessor)
         return false;
-    const bool is_stored = accessor->dense.view != GLTF_NONE || accessor->sparse;
-    if (accessor->absence.cause || accessor->is_unbounded || !is_stored)
+    if (!gltf_values_at_hand(accessor))
         return true;
     return gltf_accessor_expand(file, index, values);
 }
@@ -34,9 +33,7 @@ static bool open_indices(gltf_file *file, uint32_t index, primitive_data *data)
         return false;
     const gltf_accessor *accessor = file->accessors[index];
     const gltf_component type = accessor->dense.values.component;
-    const bool is_unsigned =
-        type == COMPONENT_UINT8 || type == COMPONENT_UINT16 || type == COMPONENT_UINT32;
-    if (!is_unsigned || accessor->dense.values.normalized)
+    if (!gltf_is_unsigned(type) || accessor->dense.values.normalized)
         return fail(file->error, "accessors[%u]: indices must be unsigned integers", index);
     data->restart = UINT32_MAX >> (32 - 8 * gltf_component_size(type));
     if (accessor->sparse && data->positions.count > MAX_SPARSE_INDEX)

@@ -39,8 +39,7 @@ static reading open_values(gltf_model *model, uint32_t index, size_t width, uint
     if (!accessor)
         return file->error->status == FCULL_NO_MEMORY ? OUT_OF_MEMORY : UNREADABLE;
     const uint64_t elements = accessor->dense.values.count;
-    const bool is_stored = accessor->dense.view != GLTF_NONE || accessor->sparse;
-    if (!is_stored || accessor->absence.cause || accessor->is_unbounded)
+    if (!gltf_values_at_hand(accessor))
         return UNREADABLE;
     if ((count && elements != count) || !gltf_spend_on_narrowing(model, elements))
         return UNREADABLE;
@@ -66,7 +65,8 @@ static reading apply_target(measuring *state, const gltf_primitive *primitive,
     gltf_values offsets = {0};
     const uint32_t accessor =
         primitive->target_positions ? primitive->target_positions[target] : GLTF_NONE;
-    /* A primitive without the target costs as much, since its vertices are still passed over. */
+    /* A primitive without the target has zero offsets, but its vertices are still visited. Opening
+     * its positions again charges the budget for that. */
     const reading result =
         open_values(state->model, accessor == GLTF_NONE ? primitive->positions : accessor, 3,
                     positions->count, &offsets);

@@ -1,5 +1,4 @@
-/* The keys of a camera: a table of where each is kept, which the reader and the writer both follow.
- */
+/* The keys of a camera: a table of where each is kept, for the reader and the writer. */
 #ifndef FCULL_IO_JSON_CAMERA_KEYS_H
 #define FCULL_IO_JSON_CAMERA_KEYS_H
 

@@ -16,6 +16,11 @@
     "world "
 #define SCALES " scale scaling scl localscale "
 
+#define EXEMPTS_OBJECT                                                                             \
+    "is not read; give an object that must not be culled \"always_visible\": true"
+#define HIDES_OBJECT                                                                               \
+    "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "      \
+    "\"extras\" to have it culled like any other"
 #define BANKS_OR_ZOOMS                                                                             \
     "is not read here; to bank or zoom, give the path as a list of waypoints, each with its own "  \
     "up or fov_y_degrees"
@@ -57,22 +62,17 @@ const key_rule KEY_RULES[] = {
      "is not read, so what it holds would be lost. List every object under \"objects\", in world "
      "space, or move it under \"extras\""},
     {WHOLE_KEYS " culled cull culling cullable frustumculling ", IN_SCENE | IN_OBJECT | IN_CAMERA,
-     IF_TRUE, "is not read; give an object that must not be culled \"always_visible\": true"},
+     IF_TRUE, EXEMPTS_OBJECT},
     {WHOLE_KEYS
      " nocull nevercull noculling ignoreculling disableculling nofrustumculling skipculling "
      "skipfrustumclipping ignorefrustumculling alwaysselectasactivemesh alwaysdraw alwaysrender "
      "forcevisible alwaysvisible infinitedistance ",
-     IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE,
-     "is not read; give an object that must not be culled \"always_visible\": true"},
+     IN_SCENE | IN_OBJECT | IN_CAMERA, IF_FALSE, EXEMPTS_OBJECT},
     {WHOLE_KEYS
      " visible isvisible enabled isenabled active isactive activeself activeinhierarchy ",
-     IN_OBJECT, IF_TRUE,
-     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
-     "\"extras\" to have it culled like any other"},
+     IN_OBJECT, IF_TRUE, HIDES_OBJECT},
     {WHOLE_KEYS " hidden ishidden hide hiderender hiddeningame bhiddeningame disabled ", IN_OBJECT,
-     IF_FALSE,
-     "is not read; leave a hidden object out or give it \"layers\": 0, or move the key under "
-     "\"extras\" to have it culled like any other"},
+     IF_FALSE, HIDES_OBJECT},
     {" margin pad padding inflate expand grow ", IN_SCENE | IN_OBJECT | IN_CAMERA | IN_PART,
      IF_ZERO, "seems to grow bounds; give each object \"padding\", or use --pad"},
     {" customaabb positiveboundsextension negativeboundsextension ", IN_OBJECT, IF_ZERO,

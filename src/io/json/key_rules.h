@@ -51,7 +51,8 @@ typedef struct {
 extern const key_rule KEY_RULES[];
 extern const size_t KEY_RULE_COUNT;
 
-/* A bit for each rule that names the key; this one instead if it is about something else. */
+/* Returns a bit for each rule that names the key. If none does, and the key is about something
+ * other than bounds and cameras, such as a texture, it returns OTHER_SUBJECT. */
 #define OTHER_SUBJECT ((uint32_t)1 << 31)
 uint32_t key_rules_for(const char *key);
 

@@ -16,9 +16,14 @@ bool json_is_unity_matrix(const cJSON *item)
     return json_member(item, UNITY_SERIALISED[0]) || json_member(item, UNITY_FIELDS[0]);
 }
 
+bool json_is_unreal_matrix(const cJSON *item)
+{
+    return json_member(item, UNREAL_ROWS[0]) != NULL;
+}
+
 bool json_is_keyed_matrix(const cJSON *item)
 {
-    return json_member(item, "elements") || json_member(item, UNREAL_ROWS[0]) ||
+    return json_member(item, "elements") || json_is_unreal_matrix(item) ||
            json_is_unity_matrix(item);
 }
 
@@ -121,7 +126,7 @@ static bool read_numbers(json_reader *reader, const cJSON *item, const char *wha
         return read_named_parts(reader, item, what, UNITY_SERIALISED, 16, m);
     if (json_member(item, UNITY_FIELDS[0]))
         return read_named_parts(reader, item, what, UNITY_FIELDS, 16, m);
-    if (json_member(item, UNREAL_ROWS[0]))
+    if (json_is_unreal_matrix(item))
         return read_named_parts(reader, item, what, UNREAL_ROWS, COUNT_OF(UNREAL_ROWS), m);
     return read_list(reader, item, what, layout, m);
 }

@@ -221,8 +221,7 @@ static bool match_names(const fcull_scene *scene, const string_set *patterns, na
     return true;
 }
 
-/* `literal` is the length of the glob before its first wildcard, which rules out most ids cheaply.
- */
+/* The glob has `literal` bytes before its first wildcard, which rule out most ids cheaply. */
 static bool matches_glob(const fcull_scene *scene, size_t object, const char *glob, size_t literal)
 {
     const fcull_text id = fcull_object_id(scene, object);

@@ -14,8 +14,7 @@ static const char *const FORM_KEYS[] = {"planes",      "view_projection", "proje
 
 bool json_is_camera_key(const char *key, int value_start)
 {
-    /* An object may have a "region" that is a word, so most forms count only as lists or objects.
-     */
+    /* An object may have a "region" that is a word, so most forms must be lists or objects. */
     if (value_start == '[' || value_start == '{')
         return key_find(key, FORM_KEYS, COUNT_OF(FORM_KEYS)) >= 0;
     /* Rows that come from a table have null in the columns that they do not use. */
@@ -264,11 +263,6 @@ static bool read_fields(json_reader *reader, const cJSON *object, uint64_t holde
     return true;
 }
 
-static bool is_unreal_matrix(const cJSON *item)
-{
-    return json_member(item, "xPlane") != NULL;
-}
-
 /* Unity and Unreal each have matrices of two kinds, with different axes. Returns the advice for a
  * camera whose matrix is in their spelling and does not say which kind it is, or NULL. */
 static const char *missing_forward(const cJSON *pose, const written_camera *written)
@@ -280,7 +274,7 @@ static const char *missing_forward(const cJSON *pose, const written_camera *writ
                "transform.localToWorldMatrix, \"-z\" for camera.cameraToWorldMatrix";
     const bool is_view_of_projection =
         camera_has(written, CAMERA_VIEW) && camera_has(written, CAMERA_PROJECTION);
-    if (is_unreal_matrix(pose) && !is_view_of_projection)
+    if (json_is_unreal_matrix(pose) && !is_view_of_projection)
         return "Unreal has two kinds of camera matrix, so state \"forward\": \"+x\" for an "
                "actor's or component's transform, \"+z\" for a view matrix or its inverse";
     return NULL;
@@ -292,7 +286,7 @@ static bool settle_forward_of_file(json_reader *reader, const cJSON *view, writt
 {
     if (!camera_turns_projection(written) || camera_has_vision_axes(written))
         return true;
-    if (json_is_unity_matrix(view) || is_unreal_matrix(view) ||
+    if (json_is_unity_matrix(view) || json_is_unreal_matrix(view) ||
         key_is(view->string, "worldToCameraMatrix")) {
         written->given &= ~CAMERA_BIT(CAMERA_FORWARD);
         return true;
@@ -317,7 +311,7 @@ static bool was_copied_by_first_convert(const json_reader *reader, const cJSON *
         return false;
     const json_cursor value = json_place_of(reader, forward);
     const size_t before = (size_t)(value.at - value.begin);
-    const size_t searched = before < LONGEST_OPENING ? before : LONGEST_OPENING;
+    const size_t searched = min_size(before, LONGEST_OPENING);
     return memmem(value.begin, searched, OPENING, strlen(OPENING)) &&
            memcmp(value.at - strlen(KEY), KEY, strlen(KEY)) == 0;
 }
@@ -333,7 +327,8 @@ static bool settle_axes(json_reader *reader, written_camera *written)
     if (advice)
         return camera_mark_unusable(written, advice, reader->error);
     /* An Unreal actor's up is +Z, where the default is +Y. */
-    if (is_unreal_matrix(pose) && written->forward.v[0] > 0 && !camera_has(written, CAMERA_UP)) {
+    if (json_is_unreal_matrix(pose) && written->forward.v[0] > 0 &&
+        !camera_has(written, CAMERA_UP)) {
         written->given |= CAMERA_BIT(CAMERA_UP);
         written->up = (vec3){{0, 0, 1}};
     }

@@ -1,7 +1,6 @@
 /* Reads one object of a JSON scene. */
 #include <float.h>
 
-#include "base/memory.h"
 #include "io/json/elements.h"
 #include "scene/object_check.h"
 

@@ -47,8 +47,9 @@ typedef enum { MATRIX_AFFINE, MATRIX_PROJECTION, MATRIX_VIEW_PROJECTION } matrix
 bool json_matrix(json_reader *reader, const cJSON *item, const char *what, matrix_role role,
                  matrix_layout layout, double m[16]);
 
-/* Whether a JSON object spells a matrix, and whether it does so as Unity does. */
+/* Whether a JSON object spells a matrix, and whether it does so as Unity or Unreal does. */
 bool json_is_keyed_matrix(const cJSON *item);
 bool json_is_unity_matrix(const cJSON *item);
+bool json_is_unreal_matrix(const cJSON *item);
 
 #endif
