@@ -2,7 +2,10 @@
 import itertools
 import json
 import math
+import os
 import random
+import subprocess
+import sys
 
 from gltf_builder import Gltf
 from harness import ROOT, ProgramTest
@@ -163,7 +166,10 @@ class Motion(ProgramTest):
                                 "a.glb: animations[0]: channels[0]", cause)
 
     def test_the_fuzzing_seeds_are_valid(self):
-        seeds = sorted((ROOT / "tests/fixtures/gltf").iterdir())
-        self.assertTrue(seeds)
-        for seed in seeds:
-            self.fcull("verify", "--lights", "--strict", seed)
+        subprocess.run([sys.executable, "-B", ROOT / "tests/fuzz/gltf_seeds.py", self.folder], check=True,
+                       env=os.environ | {"PYTHONPATH": str(ROOT / "tests/cli")})
+        for folder in self.folder, ROOT / "tests/fixtures/gltf":
+            seeds = sorted(folder.iterdir())
+            self.assertTrue(seeds)
+            for seed in seeds:
+                self.fcull("verify", "--lights", "--strict", seed)

@@ -7,7 +7,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    exercise_scene(data, size);
+    exercise_file(data, size);
     uint8_t *mended = size >= sizeof(fcs_header) + sizeof(uint64_t) ? malloc(size) : NULL;
     if (!mended)
         return 0;
@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     mended[offsetof(fcs_header, flags)] |= FCS_HAS_CHECKSUMS;
     const uint64_t checksum = text_hash((fcull_text){(const char *)mended, body_size});
     memcpy(mended + body_size, &checksum, sizeof checksum);
-    exercise_scene(mended, size);
+    exercise_file(mended, size);
     free(mended);
     return 0;
 }

@@ -9,18 +9,20 @@
 #include "tool/analysis/containment.h"
 #include "tool/analysis/overlap.h"
 
-/* Work past these is valid but slow, and would only starve the fuzzer. */
-enum { MOST_OBJECTS = 5000, MOST_CAMERAS = 16 };
+/* Work past this is valid but slow, and would only starve the fuzzer. */
+enum { MOST_CAMERAS = 16 };
 
-static const fcull_load_options OPTIONS = {
-    .depth_range = {-1, 1}, .aspect = 1.5, .lights = true, .triangles = true};
-
-static void require(bool holds, const char *what)
+void require(bool holds, const char *what)
 {
     if (!holds) {
         fprintf(stderr, "fault: %s\n", what);
         abort();
     }
+}
+
+random_source choices_for(const void *data, size_t size)
+{
+    return (random_source){text_hash((fcull_text){data, size})};
 }
 
 /* Compares one strategy with the reference, on the fastest kernel and the portable one. Returns
@@ -75,19 +77,17 @@ static void pack_for_gpu(const selection *cameras)
     fcull_gpu_plan_free(plan);
 }
 
-static size_t verify_strategies(const fcull_scene *scene)
+static size_t verify_cameras(const fcull_scene *scene, const char *strategy)
 {
-    static const char *const names[] = {"simd", "octree", "bvh", "grid", "quadtree"};
     selection cameras;
-    const bool usable = selection_make(&cameras, scene, NULL, 0, NULL);
-    cameras.count = min_size(cameras.count, MOST_CAMERAS);
     size_t visible = 0;
-    for (size_t i = 0; usable && i < COUNT_OF(names); i++)
-        visible = verify_strategy(&cameras, names[i]);
-    if (usable && cameras.count)
-        verify_overlaps(&cameras);
-    if (usable)
+    if (selection_make(&cameras, scene, NULL, 0, NULL)) {
+        cameras.count = min_size(cameras.count, MOST_CAMERAS);
+        visible = verify_strategy(&cameras, strategy);
+        if (cameras.count)
+            verify_overlaps(&cameras);
         pack_for_gpu(&cameras);
+    }
     selection_free(&cameras);
     return visible;
 }
@@ -117,8 +117,9 @@ static void try_occlusion(const fcull_scene *scene)
     fcull_occlusion_free(occlusion);
 }
 
-static void convert_and_compare(const fcull_scene *scene, bool binary, size_t visible)
+static void convert_and_compare(const fcull_scene *scene, bool binary, const char *strategy)
 {
+    const size_t visible = verify_cameras(scene, strategy);
     fcull_error error;
     char *bytes;
     size_t size;
@@ -128,7 +129,7 @@ static void convert_and_compare(const fcull_scene *scene, bool binary, size_t vi
     fclose(out);
     fcull_scene *again = fcull_scene_parse(bytes, size, "converted", NULL, &error);
     require(again, error.message);
-    const size_t converted = verify_strategies(again);
+    const size_t converted = verify_cameras(again, strategy);
     const bool may_keep_more = fcull_scene_describe(scene).has_animation;
     require(may_keep_more ? converted >= visible : converted == visible,
             "converting changed a result");
@@ -159,55 +160,26 @@ static void convert_for_plugin(const fcull_scene *scene)
         require(isfinite(given.planes[p][3]), "a plug-in's plane is unusable");
 }
 
-/* Prunes all but every other object. What is left must load, and still have those objects. */
-static void prune_and_reload(const fcull_scene *scene, const fcull_load_options *options)
+bool is_small_scene(const fcull_scene *scene)
 {
-    static uint32_t seen[MOST_OBJECTS];
-    size_t count = 0;
-    for (uint32_t i = 0; i < fcull_object_count(scene); i += 2)
-        seen[count++] = i;
-    char *bytes;
-    size_t size;
-    FILE *out = open_memstream(&bytes, &size);
-    const bool pruned = fcull_prune(scene, seen, count, NULL, out, NULL, NULL);
-    fclose(out);
-    if (pruned) {
-        fcull_error error;
-        fcull_scene *again = fcull_scene_parse(bytes, size, "pruned", options, &error);
-        require(again, error.message);
-        require(fcull_object_count(again) >= count, "pruning lost an object that is seen");
-        fcull_scene_free(again);
-    }
-    free(bytes);
+    return fcull_object_count(scene) <= MOST_OBJECTS && fcull_camera_count(scene) <= MOST_OBJECTS;
 }
 
-static void exercise_model(const void *data, size_t size)
+void exercise_scene(const fcull_scene *scene, random_source *choices)
 {
-    fcull_load_options options = OPTIONS;
-    options.resources = options.keep_model = true;
-    options.primitives = size % 2;
+    static const char *const strategies[] = {"simd", "octree", "bvh", "grid", "quadtree"};
+    const char *strategy = strategies[random_below(choices, COUNT_OF(strategies))];
+    convert_and_compare(scene, one_in(choices, 2), strategy);
+    try_occlusion(scene);
+    convert_for_plugin(scene);
+}
+
+void exercise_file(const void *data, size_t size)
+{
+    static const fcull_load_options options = {.depth_range = {-1, 1}, .aspect = 1.5};
+    random_source choices = choices_for(data, size);
     fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, NULL);
-    if (scene && fcull_object_count(scene) <= MOST_OBJECTS)
-        prune_and_reload(scene, &options);
+    if (scene && is_small_scene(scene))
+        exercise_scene(scene, &choices);
     fcull_scene_free(scene);
-}
-
-void exercise_scene(const void *data, size_t size)
-{
-    fcull_error error;
-    fcull_load_options options = OPTIONS;
-    if (size % 3 == 0) { /* so that some inputs are cut into frames */
-        options.fps = 2;
-        options.has_frames = true;
-        options.last_frame = 3;
-    }
-    fcull_scene *scene = fcull_scene_parse(data, size, "input", &options, &error);
-    if (scene && fcull_object_count(scene) <= MOST_OBJECTS &&
-        fcull_camera_count(scene) <= MOST_OBJECTS) {
-        convert_and_compare(scene, size % 2, verify_strategies(scene));
-        try_occlusion(scene);
-        convert_for_plugin(scene);
-    }
-    fcull_scene_free(scene);
-    exercise_model(data, size);
 }
