@@ -6,8 +6,7 @@
 #include "io/gltf/prune_plan.h"
 #include "io/gltf/uri.h"
 
-/* Extensions keep their URIs a few levels down. This limit keeps the search within a small stack.
- */
+/* Extensions keep their URIs a few levels down. This limit keeps the stack small. */
 enum { MAX_URI_DEPTH = 16 };
 
 /* Sets `*folder`, to release, to where the relative URIs of a file at `path` start, or to NULL. */
@@ -92,6 +91,9 @@ static bool remove_under(json_edits *edits, json_cursor cursor, const char *key,
 static bool remove_pruned(pruning *job)
 {
     const gltf_file *file = &job->file;
+    /* Only the first copy would be edited, and most programs read the last. */
+    if (file->lists[GLTF_NODES].is_repeated || file->lists[GLTF_MESHES].is_repeated)
+        return fail(file->error, "its list of nodes or meshes is given twice; remove one");
     for (size_t i = 0; i < gltf_count(file, GLTF_NODES); i++) {
         if (!job->plan.nodes[i].is_pruned)
             continue;
