@@ -75,7 +75,8 @@ bool fcull_scene_add(fcull_scene *scene, const fcull_object_arrays *arrays, size
 bool fcull_scene_reserve(fcull_scene *scene, size_t more, fcull_error *error);
 
 /* Replaces the fields that are given and keeps the others, so moving objects need only their
- * transforms. A box or sphere replaces both of the object's. Ids and assets are not read. */
+ * transforms. A box or sphere replaces both of the object's. Ids and assets are not read. The
+ * distances of an animated object are widened by how far it moves. */
 bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, size_t count,
                         const uint32_t *objects, fcull_error *error);
 

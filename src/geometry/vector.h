@@ -159,6 +159,11 @@ static inline aabb aabb_empty(void)
     return (aabb){{{HUGE_VAL, HUGE_VAL, HUGE_VAL}}, {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}}};
 }
 
+static inline bool aabb_is_empty(const aabb *box)
+{
+    return box->min.v[0] > box->max.v[0];
+}
+
 /* Grows `box` to hold `other`. */
 static inline void aabb_include(aabb *box, const aabb *other)
 {

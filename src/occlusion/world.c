@@ -174,8 +174,8 @@ static bool choose_origin(fcull_occlusion *world, fcull_error *error)
     }
     if (!blockers)
         return fail(error, "nothing in the scene can block: occlusion needs opaque glTF triangles "
-                           "that stay still, or boxes with \"blocker\": true, and with no padding "
-                           "or distances");
+                           "that stay still, or boxes with \"blocker\": true, and with no "
+                           "distances or padding, be it their own or that of --pad");
     for (int axis = 0; axis < 3; axis++)
         world->origin.v[axis] = trunc(sum.v[axis] / (double)blockers / grid) * grid;
     return true;

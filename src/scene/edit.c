@@ -237,6 +237,20 @@ static bool check_present(const fcull_scene *scene, const uint32_t *objects, siz
     return true;
 }
 
+void scene_widen_distances(fcull_scene *scene, size_t i, bool widens_min, bool widens_max)
+{
+    object_table *objects = &scene->objects;
+    const bool has_world_box = (objects->kind[i] & OBJECT_PARTS) == OBJECT_BOX;
+    if (!has_world_box || fcull_object_origin(scene, i).node == FCULL_NO_INDEX)
+        return;
+    /* Its centre at any moment may be this far from that of the box. */
+    const double wander = vec3_length(aabb_half(&objects->box[i]));
+    if (widens_min && object_min_distance(objects, i) > 0)
+        objects->min_distance[i] = greater(objects->min_distance[i] - wander, 0);
+    if (widens_max && object_max_distance(objects, i) < HUGE_VAL)
+        objects->max_distance[i] += wander;
+}
+
 bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, size_t count,
                         const uint32_t *objects, fcull_error *error)
 {
@@ -251,6 +265,9 @@ bool fcull_scene_change(fcull_scene *scene, const fcull_object_arrays *arrays, s
     const bool gives_bounds = arrays->min.data || arrays->center.data || arrays->transform.data;
     for (size_t i = 0; gives_bounds && scene->movers.count && i < count; i++)
         movers_forget(&scene->movers, objects[i]);
+    const bool gives_min = arrays->min_distance.data, gives_max = arrays->max_distance.data;
+    for (size_t i = 0; !gives_bounds && (gives_min || gives_max) && i < count; i++)
+        scene_widen_distances(scene, objects[i], gives_min, gives_max);
     return true;
 }
 

@@ -52,4 +52,9 @@ static inline const string_list *scene_ids(const fcull_scene *scene)
 /* A copy of an object, with its id and asset as they were last given. */
 void scene_get_record(const fcull_scene *scene, size_t object, object_record *record);
 
+/* Call it when an object has been given either distance. Distances count from the centre of its
+ * box, and a glTF object that moves or is skinned has one world box for all time. So its distances
+ * are widened to hold wherever in that box it is. Any other object's are left as they are. */
+void scene_widen_distances(fcull_scene *scene, size_t i, bool widens_min, bool widens_max);
+
 #endif

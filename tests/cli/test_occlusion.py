@@ -128,6 +128,8 @@ class Reports(ProgramTest):
         self.assertIn("sees 3 of 4", picture)
         self.assertRegex(picture, r'<g class="hidden"[^>]*>\s*<path[^>]*><title>safe<')
         self.assertNotIn(" hidden<", self.fcull("plot", WALLS))
+        named = self.fcull("plot", WALLS, "--occlusion", "--object", "safe", "--object", "statue")
+        self.assertEqual(set(re.findall(r"<title>(\w+): hidden", named)), {"safe"})
 
     def test_plot_against(self):
         def marked(last, *options):
@@ -147,6 +149,8 @@ class Reports(ProgramTest):
         self.assertGreater(stage["cull_ns_per_camera"], 0)
         self.assertIn("\nocclusion,", self.fcull(*bench, "--format", "csv"))
         self.assertIn("in the frustum", self.fcull(*bench))
+        self.put("old.json", self.fcull(*bench, "--format", "json"))
+        self.assert_refused([*bench, "--baseline", "old.json"], "does not compare")
 
 
 def level(points=SQUARE, indices=TRIANGLES, material=None, node=None, **primitive):

@@ -161,7 +161,11 @@ static bool require_sum(void *context, const fcull_batch_result *result, fcull_e
     uint64_t expected = 0;
     for (size_t i = result->number * STRIDE; i < OBJECTS; i += *(const size_t *)context)
         expected += i;
-    return result->sum == expected;
+    const fcull_visible listed = fcull_batch_list(result);
+    uint64_t of_list = 0;
+    for (size_t i = 0; i < listed.count; i++)
+        of_list += listed.objects[i];
+    return result->sum == expected && of_list == expected && listed.count == result->visible.count;
 }
 
 static void sums_are_right_with_and_without_short_cuts(void **state)
@@ -183,6 +187,8 @@ static void sums_are_right_with_and_without_short_cuts(void **state)
                                  .refine = step == 2 ? keep_even : NULL,
                                  .visit = require_sum,
                                  .context = &step};
+            REQUIRE(fcull_batch_run(culler, &batch, NULL));
+            batch.lists_on_demand = true;
             REQUIRE(fcull_batch_run(culler, &batch, NULL));
             batch.sorted = true;
             REQUIRE(fcull_batch_run(culler, &batch, NULL));

@@ -157,6 +157,26 @@ static void an_object_follows_its_clip_until_it_is_given_bounds(void **state)
     fcull_scene_free(scene);
 }
 
+static void a_mover_s_distances_allow_for_its_movement(void **state)
+{
+    (void)state;
+    fcull_scene *scene = load_shot(NULL);
+    const fcull_object_arrays limits = {.min_distance = {.data = (float[]){1000}},
+                                        .max_distance = {.data = (float[]){2000}}};
+    size_t widened = 0;
+    for (uint32_t i = 0; i < fcull_object_count(scene); i++) {
+        fcull_object object;
+        REQUIRE(fcull_scene_change(scene, &limits, 1, &i, NULL));
+        fcull_scene_get_object(scene, i, &object);
+        const aabb box = {vec3_from(object.bounds.min), vec3_from(object.bounds.max)};
+        const double wander = object.bounds.parts == FCULL_BOX ? vec3_length(aabb_half(&box)) : 0;
+        REQUIRE(object.min_distance == 1000 - wander && object.max_distance == 2000 + wander);
+        widened += wander > 0;
+    }
+    assert_in_range(widened, 1, fcull_object_count(scene) - 1);
+    fcull_scene_free(scene);
+}
+
 static size_t count_unhidden(const fcull_occlusion *occlusion, const fcull_view *view,
                              uint32_t object)
 {
@@ -195,6 +215,7 @@ int main(void)
         cmocka_unit_test(stretch_bounds_a_shear),
         cmocka_unit_test(a_flight_s_parts_cover_its_time_and_track),
         cmocka_unit_test(an_object_follows_its_clip_until_it_is_given_bounds),
+        cmocka_unit_test(a_mover_s_distances_allow_for_its_movement),
         cmocka_unit_test(a_wall_on_another_layer_hides_nothing_from_a_flight),
     };
     return RUN_TESTS(tests);

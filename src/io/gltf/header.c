@@ -80,7 +80,6 @@ static void mark_moved_target(gltf_model *model, const char *pointer)
 }
 
 /* Marks what each string within `json` points to. MAX_JSON_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void mark_moved_targets(gltf_model *model, const cJSON *json)
 {
     if (cJSON_IsString(json))
@@ -91,7 +90,6 @@ static void mark_moved_targets(gltf_model *model, const cJSON *json)
 
 /* Marks each node whose index stands within `json` under a key for nodes. `key` is that of `json`,
  * or of the list that it is in. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void mark_named_nodes(gltf_model *model, const cJSON *json, const char *key)
 {
     const double index = cJSON_GetNumberValue(json);

@@ -125,7 +125,7 @@ static bool add_joints(gltf_model *model, const gltf_node *node, const gltf_shap
     body->skinned = aabb_empty();
     for (size_t i = 0; i < (has_boxes ? shape->joint_count : skin->count); i++) {
         const aabb *box = has_boxes ? &shape->joint_boxes[i] : &body->local;
-        if (box->min.v[0] > box->max.v[0])
+        if (aabb_is_empty(box))
             continue;
         const gltf_joint *joint = &skin->joints[i];
         const pose_bounds poses = node_poses(&model->nodes[joint->node]);

@@ -193,7 +193,7 @@ static bool add_mesh(gltf_model *model, const gltf_node *node, gltf_mesh *mesh, 
         .node = node,
         .mesh = mesh,
         .is_instanced = instancing,
-        .is_empty = mesh->box.min.v[0] > mesh->box.max.v[0],
+        .is_empty = aabb_is_empty(&mesh->box),
         .is_unbounded = node->is_unbounded || mesh->is_unbounded,
         .object = OBJECT_DEFAULTS,
     };

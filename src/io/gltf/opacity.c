@@ -107,7 +107,6 @@ static bool mark_hidden_target(gltf_model *model, const char *pointer)
 }
 
 /* Marks what each string within `json` points to. MAX_JSON_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool mark_hidden_targets(gltf_model *model, const cJSON *json)
 {
     if (cJSON_IsString(json))

@@ -126,7 +126,6 @@ static bool redirect_uri(pruning *job, json_cursor *cursor)
 
 /* Finds every "uri" within the value at the cursor, and moves past it. Buffers and images have
  * them, and so do extensions for audio, light profiles and shaders. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool redirect_uris(pruning *job, json_cursor *cursor, int depth)
 {
     const int opener = json_peek(cursor);

@@ -6,7 +6,6 @@
 
 /* Marks each node whose index stands under the key "node", as in a physics collider that is made
  * of another node's mesh. MAX_JSON_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static void mark_named_nodes(const gltf_file *file, const cJSON *json, planned_node *nodes)
 {
     const double index = cJSON_GetNumberValue(json);

@@ -66,7 +66,6 @@ static bool is_skipped(const reference_scan *scan, const char *key)
 }
 
 /* A list's items count as standing under its key. MAX_JSON_DEPTH bounds the recursion. */
-// NOLINTNEXTLINE(misc-no-recursion)
 static bool scan_value(const reference_scan *scan, const cJSON *json, const char *outer_key,
                        const char *key)
 {

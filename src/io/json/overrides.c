@@ -247,22 +247,11 @@ typedef struct {
     bool *never_blocks; /* by object; applied last, since a later override may take it back */
 } override_run;
 
-/* Distances count from the centre of an object's box. A glTF object that moves or is skinned has
- * one world box for all time, and its centre at any moment may be this far from that box's. */
-static double center_wander(const fcull_scene *scene, size_t i, const object_record *object)
-{
-    const bool has_world_box = (object->kind & OBJECT_PARTS) == OBJECT_BOX;
-    if (!has_world_box || fcull_object_origin(scene, i).node == FCULL_NO_INDEX)
-        return 0;
-    return vec3_length(aabb_half(&object->box));
-}
-
 static bool change_object(const override *entry, override_run *run, size_t i, fcull_error *error)
 {
     fcull_scene *scene = run->scene;
     object_record object;
     objects_get(&scene->objects, i, &object);
-    const double wander = center_wander(scene, i, &object);
     if (entry->given[ALWAYS_VISIBLE])
         object.kind &= (uint8_t)~OBJECT_ALWAYS_VISIBLE;
     if (entry->always_visible)
@@ -272,13 +261,15 @@ static bool change_object(const override *entry, override_run *run, size_t i, fc
     if (entry->given[LAYERS])
         object.layers = entry->layers;
     if (entry->given[MIN_DISTANCE])
-        object.min_distance = entry->min_distance - lesser(wander, greater(entry->min_distance, 0));
+        object.min_distance = entry->min_distance;
     if (entry->given[MAX_DISTANCE])
-        object.max_distance = entry->max_distance + (entry->max_distance > 0 ? wander : 0);
+        object.max_distance = entry->max_distance;
     if (entry->given[NEVER_BLOCKS])
         run->never_blocks[i] = entry->never_blocks;
-    if (objects_set(&scene->objects, i, &object, error))
+    if (objects_set(&scene->objects, i, &object, error)) {
+        scene_widen_distances(scene, i, entry->given[MIN_DISTANCE], entry->given[MAX_DISTANCE]);
         return true;
+    }
     const fcull_text id = fcull_object_id(scene, i);
     return fail_within(error, "object \"%.*s\"", TEXT_BRIEF(id));
 }

@@ -38,7 +38,7 @@ void print_overview(FILE *out, const command *const *commands)
           "  fcull cull scenes/level.gltf\n"
           "  fcull check scenes/room.json --max-weight 5000\n"
           "  fcull gen city | fcull bench - --time 0.5\n\n"
-          "Exit status: 0 success, 1 a difference or a failed check, 2 trouble.\n"
+          "Exit status: 0 success, 1 a difference or a failed check, 2 an error.\n"
           "More: fcull COMMAND --help, fcull --version, man fcull, man fcull-scene.\n",
           out);
 }

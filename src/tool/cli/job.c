@@ -43,7 +43,7 @@ const option_spec OPTION_ROOT = {.name = "root",
 const option_spec OPTION_STRICT = {.name = "strict", .help = "make a warning an error"};
 const option_spec OPTION_THREADS = {.name = "threads", .value = "N", .help = "threads to use"};
 const option_spec OPTION_CAMERA = {
-    .name = "camera", .value = "NAME", .help = "only this camera, or glob; may be repeated"};
+    .name = "camera", .value = "NAME", .help = "only this camera, path, group or glob; repeatable"};
 const option_spec OPTION_SHARD = {
     .name = "shard", .value = "K/N", .help = "only the K-th of N consecutive runs of cameras"};
 const option_spec OPTION_STRATEGY = {

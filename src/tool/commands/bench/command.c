@@ -59,6 +59,9 @@ static bool read_settings(const invocation *call, benchmark *bench)
     bench->has_baseline = option_text(call, &BASELINE);
     if (option_text(call, &MAX_SLOWDOWN) && !bench->has_baseline)
         return fail(call->error, "--max-slowdown needs --baseline FILE");
+    if (option_text(call, &OPTION_OCCLUSION) && bench->has_baseline)
+        return fail(call->error,
+                    "--baseline does not compare the times of --occlusion; drop one of them");
     return option_choice(call, &FORMAT, &bench->format) &&
            option_number(call, &TIME, 0.001, 86400, &bench->seconds) &&
            option_number(call, &MOVING, 0, 100, &bench->moving_percent) &&

@@ -167,6 +167,8 @@ bool gate_print(FILE *out, const gate *rules, const palette *colours, fcull_erro
         fprintf(out,
                 "The baseline is from another CPU or instruction set, so times may grow by %g%%.\n",
                 percent);
+    if (rules->current->objects_moving)
+        fputs("The times of --moving are not compared.\n", out);
     switch (gate_judge(rules)) {
     case GATE_PASSED:
         fprintf(out, "%sPassed:%s no culler in the baseline is more than %g%% slower.\n",

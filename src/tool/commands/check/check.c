@@ -212,6 +212,12 @@ static bool find_whole_weights(checker *state)
     return true;
 }
 
+/* Whether a sum of the weights depends on their order. */
+static bool order_matters(const checker *state)
+{
+    return state->has_weights && !state->whole_weights;
+}
+
 static fcull_visible in_scene_order(worker *own, fcull_visible visible)
 {
     if (visible.sorted)
@@ -230,11 +236,11 @@ static bool check_budgets(checker *state, const fcull_batch_result *result, came
     const double allowed = options->max_weight * (1 + ROUNDING_ALLOWANCE); /* 0.1 + 0.2 fits 0.3 */
     found->too_many = visible.count > options->max_visible;
 
-    found->weight = state->whole_weights
-                        ? (double)result->sum
-                        : fcull_total_weight(state->scene, visible.objects, visible.count);
-    const bool order_matters = state->has_weights && !state->whole_weights;
-    if (order_matters && !visible.sorted) {
+    if (order_matters(state))
+        found->weight = fcull_total_weight(state->scene, visible.objects, visible.count);
+    else
+        found->weight = state->has_weights ? (double)result->sum : (double)visible.count;
+    if (order_matters(state) && !visible.sorted) {
         /* No weight is negative, so a sum of n is within n half-epsilons of the truth, in any
          * order. This allows for twice the difference between two orders. */
         const double at_most = found->weight * (1 + 2 * (double)visible.count * DBL_EPSILON);
@@ -248,6 +254,8 @@ static bool check_budgets(checker *state, const fcull_batch_result *result, came
     found->too_heavy = found->weight > allowed;
     if (!findings_over_budget(found))
         return true;
+    if (!visible.objects)
+        visible = fcull_batch_list(result);
     return list_assets(state, own, in_scene_order(own, visible), found, error);
 }
 
@@ -390,6 +398,7 @@ static bool check_cameras(checker *state, const fcull_culler *culler, fcull_erro
     const fcull_batch batch = {.count = report->chosen->count,
                                .cameras = report->chosen->cameras,
                                .summands = state->whole_weights,
+                               .lists_on_demand = !options->against && !order_matters(state),
                                .threads = options->threads,
                                .visit = check_camera,
                                .context = state,

@@ -27,9 +27,15 @@ static ALWAYS_INLINE fcull_text member_name(const string_list *names, const uint
     return string_at(names, members[i]);
 }
 
+static inline char *append(char *out, fcull_text text)
+{
+    memcpy(out, text.bytes, text.length);
+    return out + text.length;
+}
+
 /* Copies a short text by copying a fixed number of bytes, which is an instruction or two, where
  * that stays before `readable_end`. `out` needs SHORT_COPY bytes to spare. */
-static inline char *append(char *out, fcull_text text, const char *readable_end)
+static inline char *append_quickly(char *out, fcull_text text, const char *readable_end)
 {
     if (text.length > SHORT_COPY || readable_end - text.bytes < SHORT_COPY)
         memcpy(out, text.bytes, text.length);
@@ -64,8 +70,8 @@ static ALWAYS_INLINE void write_members(fcull_output *text, const listing_record
             text->at = out;
             out = fcull_output_reserve(text, most);
         }
-        out = append(out, before, start->bytes + sizeof start->bytes);
-        out = escape ? escape(out, name) : append(out, name, names_end);
+        out = append_quickly(out, before, start->bytes + sizeof start->bytes);
+        out = escape ? escape(out, name) : append_quickly(out, name, names_end);
         *out++ = end;
     }
     text->at = out;
@@ -77,9 +83,7 @@ static char *append_value(char *out, uint64_t value, const char *absent)
     if (value == NO_VALUE)
         return stpcpy(out, absent);
     char digits[NUMBER_TEXT_SIZE];
-    char *end = digits + sizeof digits;
-    const char *start = decimal_before(end, value);
-    return mempcpy(out, start, (size_t)(end - start));
+    return append(out, decimal_text(digits, value));
 }
 
 static uint64_t column_total(const listing_record *record)
@@ -98,8 +102,8 @@ static void write_rows(fcull_output *text, const listing_record *record, const l
         const fcull_text name = string_at(record->names, record->members[i]);
         char *out =
             fcull_output_reserve(text, start->length + ESCAPED_SIZE(name.length) + RECORD_WORDS);
-        out = mempcpy(out, start->bytes, start->length);
-        out = escape ? escape(out, name) : mempcpy(out, name.bytes, name.length);
+        out = append(out, (fcull_text){start->bytes, start->length});
+        out = escape ? escape(out, name) : append(out, name);
         *out++ = separator;
         out = append_value(out, record->column->values[record->members[i]], "");
         *out++ = record->line_end;
@@ -126,7 +130,7 @@ static void write_json_column(fcull_output *text, const listing_record *record)
 static void start_lines(line_start *start, fcull_text name, escaper *escape, char separator)
 {
     memset(start->bytes, 0, SHORT_COPY);
-    char *end = escape ? escape(start->bytes, name) : append(start->bytes, name, name.bytes);
+    char *end = escape ? escape(start->bytes, name) : append(start->bytes, name);
     *end = separator;
     start->length = (size_t)(end - start->bytes) + (separator != '\0');
 }

@@ -3,7 +3,7 @@
 
 static void print_extent(FILE *out, const char *title, const aabb *extent, const char *remark)
 {
-    if (extent->min.v[0] <= extent->max.v[0])
+    if (!aabb_is_empty(extent))
         fprintf(out, "%-9s%s to %s%s\n", title, point_text(extent->min).text,
                 point_text(extent->max).text, remark);
 }

@@ -24,12 +24,10 @@ void highlight_write_words(const svg_page *svg, const highlight *item, const fcu
         [HIGHLIGHT_NAMED] = "", [HIGHLIGHT_DROPPED] = "dropped ", [HIGHLIGHT_EXTRA] = "extra "};
     fcull_frustum frustum;
     highlight_frustum(item, scene, &frustum);
-    /* Only occlusion makes an extra of an object that the frustum keeps. */
-    const bool is_hidden = item->kind == HIGHLIGHT_EXTRA && item->measure.verdict.visible;
     fputs(kinds[item->kind], svg->out);
     svg_write_name(svg, fcull_object_id(scene, item->measure.object), longest_name);
     fprintf(svg->out, ": %s, for camera “",
-            is_hidden ? "hidden" : mismatch_in_words(&item->measure, &frustum).text);
+            item->is_hidden ? "hidden" : mismatch_in_words(&item->measure, &frustum).text);
     svg_write_name(svg, fcull_camera_name(scene, item->camera), longest_name);
     fputs("”", svg->out);
 }

@@ -72,7 +72,8 @@ static bool gather_highlights(highlight_list *highlights, const invocation *call
         if (call->given[i].option != &OBJECT)
             continue;
         if (!find_object(job->scene, call->given[i].value, &object, call->error) ||
-            !highlight_named(highlights, &job->cameras, (uint32_t)object, call->error))
+            !highlight_named(highlights, &job->cameras, job->sightings, (uint32_t)object,
+                             call->error))
             return false;
     }
     return true;

@@ -157,14 +157,9 @@ static affine choose_axes(const selection *chosen)
 /* ---- The cube's centre and size. Here `upright` is a framing with the chosen axes that is neither
  * moved nor scaled, and boxes are in its coordinates. */
 
-static bool is_empty(const aabb *box)
-{
-    return box->min.v[0] > box->max.v[0];
-}
-
 static double size_of(const aabb *box)
 {
-    return is_empty(box) ? 0 : 2 * vec3_max_abs(aabb_half(box));
+    return aabb_is_empty(box) ? 0 : 2 * vec3_max_abs(aabb_half(box));
 }
 
 /* Grows a box to hold another, unless that is empty, endless or too far out. */
@@ -209,7 +204,8 @@ static object_extents measure_objects(const framing *upright, const fcull_scene 
 
 static vec3 world_center(const framing *upright, const aabb *box)
 {
-    return is_empty(box) ? upright->axes.origin : affine_point(&upright->axes, aabb_center(box));
+    return aabb_is_empty(box) ? upright->axes.origin
+                              : affine_point(&upright->axes, aabb_center(box));
 }
 
 static vec3 nearest_on_plane(const fcull_plane *plane, vec3 from)
@@ -260,9 +256,9 @@ static bool must_show_scene(plot_fit fit, const object_extents *objects, const a
 {
     /* A camera that sees nothing is shown with what it misses. */
     if (fit == FIT_VISIBLE || fit == FIT_MARKED)
-        return is_empty(&objects->visible);
+        return aabb_is_empty(&objects->visible);
     if (fit == FIT_FRUSTUM) /* an endless frustum has no size of its own */
-        return is_empty(frusta);
+        return aabb_is_empty(frusta);
     return true;
 }
 
@@ -277,7 +273,7 @@ static aabb choose_content(const framing *upright, const selection *chosen,
                            const object_extents *objects, plot_fit fit)
 {
     const vec3 focus =
-        world_center(upright, is_empty(&objects->visible) ? &objects->all : &objects->visible);
+        world_center(upright, aabb_is_empty(&objects->visible) ? &objects->all : &objects->visible);
     const double scene_size = size_of(&objects->all);
     const double endless = scene_size > 0 ? ENDLESS_SCENE_SIZES * scene_size : ENDLESS_UNITS;
     aabb content = objects->visible, frusta = aabb_empty();

@@ -44,9 +44,11 @@ static bool collect(collector *state, const fcull_batch_result *result, id_list 
     uint32_t *places = kind == HIGHLIGHT_DROPPED ? state->dropped_place : state->extra_place;
     for (size_t i = 0; i < objects.count; i++) {
         const uint32_t object = objects.ids[i];
-        const highlight item = {.kind = kind,
-                                .camera = state->chosen->cameras[result->number],
-                                .measure = mismatch_of(state->chosen->scene, object, result->view)};
+        highlight item = {.kind = kind,
+                          .camera = state->chosen->cameras[result->number],
+                          .measure = mismatch_of(state->chosen->scene, object, result->view)};
+        /* Only occlusion makes an extra of an object that the frustum keeps. */
+        item.is_hidden = kind == HIGHLIGHT_EXTRA && item.measure.verdict.visible;
         state->fails[result->number] = true;
         if (!places[object]) {
             if (!append(list, item))
@@ -125,27 +127,38 @@ bool highlight_mistakes(highlight_list *list, selection *chosen, const fcull_cul
     return ok;
 }
 
-bool highlight_named(highlight_list *list, const selection *chosen, uint32_t object,
-                     fcull_error *error)
+/* Whether `a` shows a named object better than `b` does. */
+static bool shows_better(const highlight *a, const highlight *b)
+{
+    const fcull_verdict *first = &a->measure.verdict, *second = &b->measure.verdict;
+    if (first->visible != second->visible)
+        return first->visible;
+    if (a->is_hidden != b->is_hidden)
+        return b->is_hidden;
+    if (first->visible)
+        return fabs(first->margin) > fabs(second->margin);
+    return fabs(first->margin) < fabs(second->margin);
+}
+
+bool highlight_named(highlight_list *list, const selection *chosen,
+                     fcull_occlusion_scratch *sightings, uint32_t object, fcull_error *error)
 {
     for (size_t i = 0; i < list->of_kind[HIGHLIGHT_NAMED]; i++) {
         if (list->items[i].measure.object == object)
             return true;
     }
     highlight best = {0};
-    double best_margin = 0;
     for (size_t i = 0; i < chosen->count; i++) {
         fcull_view view;
         if (!fcull_camera_view(chosen->scene, chosen->cameras[i], &view, error))
             return false;
-        const mismatch measure = mismatch_of(chosen->scene, object, &view);
-        const double size = fabs(measure.verdict.margin);
-        const double margin = measure.verdict.visible ? size : -size;
-        if (i == 0 || margin > best_margin) {
-            best = (highlight){
-                .kind = HIGHLIGHT_NAMED, .camera = chosen->cameras[i], .measure = measure};
-            best_margin = margin;
-        }
+        highlight item = {.kind = HIGHLIGHT_NAMED,
+                          .camera = chosen->cameras[i],
+                          .measure = mismatch_of(chosen->scene, object, &view)};
+        item.is_hidden =
+            !selection_sighting(chosen, i, sightings, object, item.measure.verdict).visible;
+        if (i == 0 || shows_better(&item, &best))
+            best = item;
     }
     if (!append(list, best))
         return fail_memory(error);

@@ -16,6 +16,7 @@ typedef struct {
     highlight_kind kind;
     uint32_t camera; /* in the scene: the one that `measure` is for */
     mismatch measure;
+    bool is_hidden; /* the frustum keeps it, and occlusion does not */
 } highlight;
 
 /* An object has at most one highlight of each kind. All zeros is empty. */
@@ -33,9 +34,10 @@ bool highlight_mistakes(highlight_list *list, selection *chosen, const fcull_cul
                         const fcull_occlusion *occlusion, const engine_result *engine,
                         fcull_error *error);
 
-/* Adds an object, with the camera whose frustum it is deepest in or nearest to. */
-bool highlight_named(highlight_list *list, const selection *chosen, uint32_t object,
-                     fcull_error *error);
+/* Adds an object, with the camera whose frustum it is deepest in or nearest to. One that sees it
+ * comes before one from which it is hidden. `sightings` is NULL without occlusion. */
+bool highlight_named(highlight_list *list, const selection *chosen,
+                     fcull_occlusion_scratch *sightings, uint32_t object, fcull_error *error);
 
 void highlights_free(highlight_list *list);
 
