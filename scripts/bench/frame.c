@@ -237,7 +237,8 @@ static void library_start(const char *strategy)
 {
     const fcull_object_arrays arrays = all_fields_of(NULL);
     scene = fcull_scene_create(NULL, 0, &error);
-    require(scene && fcull_scene_add(scene, &arrays, INSTANCES, object_of_slot, &error));
+    require(scene && fcull_scene_reserve(scene, SLOTS, &error));
+    require(fcull_scene_add(scene, &arrays, INSTANCES, object_of_slot, &error));
     scene_index = fcull_index_build(scene, &(fcull_index_options){.strategy = strategy}, &error);
     require(scene_index);
     scratch = fcull_scratch_create(scene, &error);

@@ -319,6 +319,22 @@ class Frames(GltfTest):
         self.assertEqual(report["dropped"]["suggests"],
                          ["too narrow a picture: check the aspect ratio, then the field of view"])
 
+    def test_totals_of_many_frames_are_those_of_the_reference(self):
+        rng = random.Random(4)
+        things = ({"mesh": 0, "translation": near(rng, [0, 0, -300], 150)} for _ in range(1500))
+        lens = {"type": "perspective", "perspective": {"yfov": 1.5, "aspectRatio": 1, "znear": 1, "zfar": 900}}
+        model = Gltf({"name": "cam", "camera": 0}, *things, cameras=[lens])
+        model.animate((0, "rotation"), [[0, 0, 0, 1], [0, 0.6, 0, 0.8]])
+        for node in range(1, 200):
+            model.animate((node, "translation"), [near(rng, [0, 0, -300], 400) for _ in "ab"], clip=0)
+        shot = [self.file(model), "--fps", 40]
+        for shutter in 0, 1:
+            for command, status in ((["cull", "--format", "summary"], 0), (["cull", "--format", "ids"], 0),
+                                    (["check", "--max-visible", 1300, "--format", "json"], 1)):
+                by_tree, by_reference = (self.fcull(*command, *shot, "--shutter", shutter, "--strategy", strategy,
+                                                    status=status) for strategy in ("bvh", "scalar"))
+                self.assertEqual(by_tree, by_reference)
+
     def test_the_plot_of_a_frame_is_fitted_to_that_frame(self):
         def scale(end, *options):
             model = Gltf({"name": "cam", "camera": 0}, {"name": "car", "mesh": 0}, cameras=[LENS])

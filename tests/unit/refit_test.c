@@ -37,6 +37,48 @@ static void world_check(const world *w)
         require_agreement(w->cullers[i]);
 }
 
+/* Leaves the result's count and sum in the array of pairs that is the context. */
+static bool note_totals(void *context, const fcull_batch_result *result, fcull_error *error)
+{
+    (void)error;
+    uint64_t(*totals)[2] = context;
+    totals[result->number][0] = result->visible.count;
+    totals[result->number][1] = result->sum;
+    return true;
+}
+
+/* A batch of many views takes short cuts past lists, and must count and sum the same. */
+static void world_check_totals(const world *w)
+{
+    enum { VIEWS = 32 };
+    const size_t objects = fcull_object_count(w->scene);
+    uint64_t *summands = allocate(objects, sizeof *summands);
+    for (size_t i = 0; i < objects; i++)
+        summands[i] = random_bits(&(random_source){i});
+    uint32_t cameras[VIEWS];
+    for (size_t i = 0; i < VIEWS; i++)
+        cameras[i] = (uint32_t)(i % fcull_camera_count(w->scene));
+    uint64_t expected[VIEWS][2], found[VIEWS][2];
+    fcull_batch batch = {.count = VIEWS,
+                         .cameras = cameras,
+                         .summands = summands,
+                         .visit = note_totals,
+                         .context = expected};
+    for (size_t groups = 0; groups <= 1; groups++) {
+        batch.group_count = groups;
+        batch.group_starts = groups ? (const size_t[]){0, VIEWS} : NULL;
+        fcull_batch quick = batch;
+        quick.lists_on_demand = true;
+        quick.context = found;
+        REQUIRE(fcull_batch_run(w->cullers[0], &batch, NULL)); /* it is flat, and takes none */
+        for (size_t i = 1; i < w->culler_count; i++) {
+            REQUIRE(fcull_batch_run(w->cullers[i], &quick, NULL));
+            assert_memory_equal(found, expected, (groups ? 1 : VIEWS) * sizeof *found);
+        }
+    }
+    release(summands);
+}
+
 static void world_free(world *w)
 {
     for (size_t i = 0; i < w->culler_count; i++)
@@ -130,6 +172,7 @@ static void every_kind_of_change(void **state)
             world_refit(&w);
             world_check(&w);
         }
+        world_check_totals(&w);
         fcull_scene_free(donor);
         world_free(&w);
     }
