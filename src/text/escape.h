@@ -20,4 +20,12 @@ escaper escape_markdown; /* for a paragraph or a table cell */
  * program; the library writes through json_writer.h. */
 void write_escaped(FILE *out, escaper *escape, fcull_text text);
 
+/* Writes a short text as it is, much sooner than fwrite would. It takes no lock, so no other thread
+ * may use the stream meanwhile. */
+static inline void put_text(FILE *out, fcull_text text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        putc_unlocked(text.bytes[i], out);
+}
+
 #endif

@@ -6,12 +6,6 @@
 #include "text/json_values.h"
 #include "text/numbers.h"
 
-static void put_text(FILE *out, fcull_text text)
-{
-    for (size_t i = 0; i < text.length; i++)
-        putc_unlocked(text.bytes[i], out);
-}
-
 /* Escapes a piece at a time, so that text of any length takes little stack. */
 static void put_quoted(FILE *out, fcull_text text)
 {

@@ -6,6 +6,7 @@
 
 #include "base/bitset.h"
 #include "base/memory.h"
+#include "text/escape.h"
 #include "tool/analysis/partition.h"
 #include "tool/analysis/statistics.h"
 
@@ -114,28 +115,37 @@ static bool note_member(range_printer *printer, uint32_t member, uint32_t number
 
 static void print_member(const range_printer *printer, fcull_text group, uint32_t member)
 {
-    const fcull_text name = string_at(printer->names, member);
-    fprintf(printer->out, "%.*s\t%.*s\t", TEXT_ARGS(group), TEXT_ARGS(name));
+    FILE *out = printer->out;
+    put_text(out, group);
+    putc_unlocked('\t', out);
+    put_text(out, string_at(printer->names, member));
+    putc_unlocked('\t', out);
     const run *last = &printer->runs[printer->last_run[member]], *at = last;
     do {
         at = &printer->runs[at->next];
-        if (at->first == at->last)
-            fprintf(printer->out, "%u", at->first);
-        else
-            fprintf(printer->out, "%u-%u", at->first, at->last);
-        fputc(at == last ? printer->line_end : ',', printer->out);
+        char digits[NUMBER_TEXT_SIZE];
+        put_text(out, decimal_text(digits, at->first));
+        if (at->last != at->first) {
+            putc_unlocked('-', out);
+            put_text(out, decimal_text(digits, at->last));
+        }
+        putc_unlocked(at == last ? printer->line_end : ',', out);
     } while (at != last);
 }
 
 static void finish_camera(range_printer *printer)
 {
+    enum { AHEAD = 16 }; /* names are prefetched this many lines early */
     const uint32_t group = printer->order[printer->done++].group;
     printer->has_count = false;
     if (printer->done < printer->count && printer->order[printer->done].group == group)
         return;
     const size_t count = bitset_drain(&printer->seen, printer->list);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i + AHEAD < count)
+            __builtin_prefetch(string_at(printer->names, printer->list[i + AHEAD]).bytes);
         print_member(printer, string_at(&printer->groups.classes.list, group), printer->list[i]);
+    }
     printer->run_count = 0;
 }
 
