@@ -132,6 +132,9 @@ static void give_plain_keys(void *context, size_t begin, size_t end)
     const aabb *boxes = grid.order->objects->box;
     for (keyed_value *item = grid.items + begin; item < grid.items + end; item++) {
         const uint32_t object = item->value;
+        /* A later sort meets the objects in no order. */
+        __builtin_prefetch(
+            &boxes[grid.items[min_size((size_t)(item - grid.items) + 16, end - 1)].value]);
         item->key = is_plain_box(kinds[object])
                         ? key_of(&grid, object, place_of_box(&boxes[object]))
                         : unusual_key(&grid, object);
@@ -167,6 +170,19 @@ static void give_any_keys(void *context, size_t begin, size_t end)
         for (size_t lane = 0; lane < count; lane++)
             items[lane].key =
                 filterable >> lane & 1 ? key_of(&grid, list[lane], places[lane]) : KEY_UNFILTERABLE;
+    }
+}
+
+/* For a later sort. Its objects are in no order, and a filter can stand for each. */
+static void give_packed_keys(void *context, size_t begin, size_t end)
+{
+    enum { AHEAD = 16 };
+    const cell_grid grid = *(const cell_grid *)context;
+    const packed_bounds *packed = grid.order->packed;
+    for (size_t i = begin; i < end; i++) {
+        __builtin_prefetch(&packed[grid.items[min_size(i + AHEAD, end - 1)].value]);
+        keyed_value *item = &grid.items[i];
+        item->key = key_of(&grid, item->value, packed_place(&packed[item->value]));
     }
 }
 
@@ -213,8 +229,12 @@ static cell_grid fit_grid(const morton_order *order, size_t begin, size_t end)
 size_t morton_sort(const morton_order *order, size_t begin, size_t end)
 {
     cell_grid grid = fit_grid(order, begin, end);
-    parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK,
-                 is_plain_scene(order->objects) ? give_plain_keys : give_any_keys, &grid);
+    void (*give_keys)(void *context, size_t begin, size_t end) = give_any_keys;
+    if (order->is_packed)
+        give_keys = give_packed_keys;
+    else if (is_plain_scene(order->objects))
+        give_keys = give_plain_keys;
+    parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK, give_keys, &grid);
     radix_sort(grid.items, order->spare + begin, end - begin, &order->sorting);
     while (end > begin && order->items[end - 1].key == KEY_UNFILTERABLE)
         end--;

@@ -16,7 +16,8 @@ typedef struct {
     bool two_axes;              /* leaves the thinnest axis out of the keys */
     keyed_value *items, *spare; /* an item's value is its object's number */
     radix_options sorting;
-    packed_bounds *packed; /* if not NULL, sorting packs each object into its place here */
+    packed_bounds *packed; /* if not NULL, the first sort packs each object into its place here */
+    bool is_packed;        /* that has been done, so later sorts read from there */
 } morton_order;
 
 /* Fits cells to the objects of a range of items, gives each its key and sorts them. Objects that

@@ -41,6 +41,19 @@ static inline bool is_oriented(const packed_bounds *packed)
 uint32_t pack_bounds(const object_table *objects, const uint32_t *list, size_t count,
                      packed_bounds *table, rough_place *places);
 
+/* Where an object that was packed lies. */
+static inline rough_place packed_place(const packed_bounds *packed)
+{
+    if (!is_oriented(packed))
+        return place_of_box(&packed->other.box);
+    float reach = 0;
+    for (int edge = 0; edge < 3; edge++) {
+        const float *along = packed->oriented.half_edge[edge];
+        reach += fabsf(along[0]) + fabsf(along[1]) + fabsf(along[2]);
+    }
+    return (rough_place){vec3_scale(packed->oriented.center, 2), 2 * (double)reach};
+}
+
 /* The filter bounds of up to LANES objects that were packed, and that a filter can stand for. */
 void unpack_bounds(const object_table *objects, const uint32_t *list, size_t count,
                    const packed_bounds *table, bounds_columns *columns);

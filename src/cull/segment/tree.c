@@ -146,6 +146,7 @@ bool tree_begin(tree_builder *builder, segment *part, const segment_source *sour
     for (size_t i = 0; i < count; i++)
         order->items[i].value = source_member(source, i);
     part->filtered = morton_sort(order, 0, count);
+    order->is_packed = order->packed != NULL;
     return true;
 }
 
