@@ -188,6 +188,7 @@ static bool fill_plan(fcull_gpu_plan *plan, const object_table *objects,
     plan->constants.draw_count = options->draw_of ? (uint32_t)options->draw_count : 1;
     if (all.count && !build_bvh(&plan->bvh, &all))
         return false;
+    segment_drop_packed(&plan->bvh);
     if (!pack_nodes(plan) || !pack_rules(plan) || !pack_slots(plan, options->draw_of, all.count))
         return false;
     size_batch(plan, all.count, options->views);

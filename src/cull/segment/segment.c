@@ -14,6 +14,13 @@ void segment_clear(segment *part)
     *part = (segment){.objects = part->objects};
 }
 
+void segment_drop_packed(segment *part)
+{
+    release(part->packed);
+    part->packed = NULL;
+    part->packed_count = 0;
+}
+
 size_t segment_bytes(const segment *part)
 {
     size_t per_position = 0, per_block = sizeof(box_block);

@@ -129,6 +129,9 @@ static inline void positions_add(uint8_t *set, size_t first, uint32_t lanes)
 /* Frees what it holds, and leaves it empty. */
 void segment_clear(segment *part);
 
+/* Frees the packed bounds, for a segment whose queries will not use them. */
+void segment_drop_packed(segment *part);
+
 size_t segment_bytes(const segment *part);
 
 void segment_visit_boxes(const segment *part,

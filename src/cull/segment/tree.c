@@ -172,16 +172,13 @@ static bool keep_order(const tree_builder *builder)
     return true;
 }
 
-/* Queries have a use only for the packed bounds of oriented boxes. */
-static void drop_needless_packing(segment *part)
+static bool has_oriented_boxes(const segment *part)
 {
     for (size_t object = 0; object < part->packed_count; object++) {
         if (is_oriented(&part->packed[object]))
-            return;
+            return true;
     }
-    release(part->packed);
-    part->packed = NULL;
-    part->packed_count = 0;
+    return false;
 }
 
 bool tree_finish(tree_builder *builder, bool ok)
@@ -192,7 +189,8 @@ bool tree_finish(tree_builder *builder, bool ok)
     release(builder->order.sorting.counters);
     if (!ok || segment_quantize(builder->part, builder->source->threads) != QUANTIZED)
         return false;
-    drop_needless_packing(builder->part);
+    if (!has_oriented_boxes(builder->part)) /* the second filter knows no other shape */
+        segment_drop_packed(builder->part);
     return true;
 }
 
