@@ -6,6 +6,9 @@
 
 enum { CELLS = 1 << MORTON_LEVELS, ITEMS_PER_TASK = 1 << 15 };
 
+/* A later sort meets its objects in no order, so each is prefetched this many items early. */
+enum { AHEAD = 16 };
+
 /* The top digit of a key. A giant is large beside the whole grid, and a stray is far outside it. */
 #define KEY_GIANT (1U << 30)
 #define KEY_STRAY (2U << 30)
@@ -130,14 +133,13 @@ static void give_plain_keys(void *context, size_t begin, size_t end)
     const cell_grid grid = *(const cell_grid *)context;
     const uint8_t *kinds = grid.order->objects->kind;
     const aabb *boxes = grid.order->objects->box;
-    for (keyed_value *item = grid.items + begin; item < grid.items + end; item++) {
-        const uint32_t object = item->value;
-        /* A later sort meets the objects in no order. */
-        __builtin_prefetch(
-            &boxes[grid.items[min_size((size_t)(item - grid.items) + 16, end - 1)].value]);
-        item->key = is_plain_box(kinds[object])
-                        ? key_of(&grid, object, place_of_box(&boxes[object]))
-                        : unusual_key(&grid, object);
+    for (size_t i = begin; i < end; i++) {
+        if (boxes && i + AHEAD < end)
+            __builtin_prefetch(&boxes[grid.items[i + AHEAD].value]);
+        const uint32_t object = grid.items[i].value;
+        grid.items[i].key = is_plain_box(kinds[object])
+                                ? key_of(&grid, object, place_of_box(&boxes[object]))
+                                : unusual_key(&grid, object);
     }
 }
 
@@ -173,10 +175,9 @@ static void give_any_keys(void *context, size_t begin, size_t end)
     }
 }
 
-/* For a later sort. Its objects are in no order, and a filter can stand for each. */
+/* For a later sort, of objects that a filter can stand for. */
 static void give_packed_keys(void *context, size_t begin, size_t end)
 {
-    enum { AHEAD = 16 };
     const cell_grid grid = *(const cell_grid *)context;
     const packed_bounds *packed = grid.order->packed;
     for (size_t i = begin; i < end; i++) {
