@@ -73,6 +73,7 @@ enum { MAX_SLICES = 256, LEAST_SLICE = 1 << 15 };
 
 /* On several threads, each slice of the objects leaves its list where the slice starts. */
 typedef struct {
+    range_judge *keep_range;
     const object_table *objects;
     const fcull_frustum *frustum;
     uint32_t *visible;
@@ -83,16 +84,20 @@ typedef struct {
 static void judge_slice(void *context, size_t begin, size_t end)
 {
     sliced_query *query = context;
-    query->counts[begin / query->slice] = (uint32_t)verdict_keep_range(
+    query->counts[begin / query->slice] = (uint32_t)query->keep_range(
         query->objects, begin, end, query->frustum, query->visible + begin);
 }
 
-static size_t judge_all(const object_table *objects, const fcull_frustum *frustum,
+/* "auto" chooses the reference for a job too small to repay an index, and wants it quickly. */
+static size_t judge_all(const fcull_index *index, const fcull_frustum *frustum,
                         fcull_scratch *scratch)
 {
+    const object_table *objects = index->objects;
+    range_judge *keep_range = index->automatic ? verdict_keep_range_quickly : verdict_keep_range;
     if (scratch->threads < 2)
-        return verdict_keep_range(objects, 0, objects->count, frustum, scratch->visible);
-    sliced_query query = {.objects = objects,
+        return keep_range(objects, 0, objects->count, frustum, scratch->visible);
+    sliced_query query = {.keep_range = keep_range,
+                          .objects = objects,
                           .frustum = frustum,
                           .visible = scratch->visible,
                           .slice = max_size(LEAST_SLICE, divide_up(objects->count, MAX_SLICES))};
@@ -113,7 +118,7 @@ fcull_visible fcull_query(const fcull_index *index, const fcull_frustum *frustum
     assert(scratch->capacity >= objects->count && frustum->plane_count <= FCULL_MAX_PLANES);
     if (index->strategy->kind == STRATEGY_REFERENCE)
         return (fcull_visible){.objects = scratch->visible,
-                               .count = judge_all(objects, frustum, scratch),
+                               .count = judge_all(index, frustum, scratch),
                                .objects_tested = objects->count,
                                .sorted = true};
     /* The kernel tests layers only where objects have their own. */

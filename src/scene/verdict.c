@@ -199,6 +199,8 @@ static ALWAYS_INLINE bool is_listed_visible(const object_table *objects, size_t 
 {
     const unsigned kind = objects->kind[i] & ~(unsigned)OBJECT_LABELS;
     if (object_layers(objects, i) & frustum->layers && !distances_apply(objects, i, frustum)) {
+        if (kind == OBJECT_BOX)
+            return passes_planes(objects, i, OBJECT_BOX, planes);
         if (kind == (OBJECT_BOX | OBJECT_TRANSFORM))
             return passes_planes(objects, i, OBJECT_BOX | OBJECT_TRANSFORM, planes);
         if (kind == OBJECT_SPHERE)
@@ -207,22 +209,31 @@ static ALWAYS_INLINE bool is_listed_visible(const object_table *objects, size_t 
     return is_visible(judge(objects, i, frustum));
 }
 
+/* `listed` is NULL for the objects from `base` on. The outcomes are gathered as bits before any is
+ * stored, because loads may have to wait until the address of each earlier store is known. */
 static ALWAYS_INLINE size_t keep_listed(const object_table *table, const uint32_t *listed,
-                                        size_t count, const fcull_frustum *frustum,
+                                        size_t base, size_t count, const fcull_frustum *frustum,
                                         uint32_t *visible)
 {
-    enum { RUN = 2, AHEAD = 32 }; /* objects are prefetched a run at a time, this far ahead */
+    enum { AT_ONCE = 64, AHEAD = 32 };
     const object_table objects = *table; /* which the stores below then cannot change */
     plane_columns planes;
     put_in_columns(frustum, &planes);
-    objects_prefetch(&objects, listed, min_size(count, AHEAD));
+    if (listed)
+        objects_prefetch(&objects, listed, min_size(count, AHEAD));
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (i % RUN == 0 && i + AHEAD < count)
-            objects_prefetch(&objects, listed + i + AHEAD, min_size(count - i - AHEAD, RUN));
-        const uint32_t object = listed[i];
-        visible[kept] = object;
-        kept += is_listed_visible(&objects, object, frustum, &planes);
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        uint64_t bits = 0;
+        for (size_t i = first, end = min_size(first + AT_ONCE, count); i < end; i++) {
+            if (listed && i + AHEAD < count)
+                objects_prefetch(&objects, listed + i + AHEAD, 1);
+            const size_t object = listed ? listed[i] : base + i;
+            bits |= (uint64_t)is_listed_visible(&objects, object, frustum, &planes) << (i - first);
+        }
+        for (; bits; bits &= bits - 1) {
+            const size_t i = first + (size_t)__builtin_ctzll(bits);
+            visible[kept++] = listed ? listed[i] : (uint32_t)(base + i);
+        }
     }
     return kept;
 }
@@ -231,7 +242,7 @@ static WITH_WIDE_VECTORS size_t keep_listed_wide(const object_table *objects,
                                                  const uint32_t *listed, size_t count,
                                                  const fcull_frustum *frustum, uint32_t *visible)
 {
-    return keep_listed(objects, listed, count, frustum, visible);
+    return keep_listed(objects, listed, 0, count, frustum, visible);
 }
 
 size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
@@ -241,7 +252,22 @@ size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, 
         return 0;
     if (CPU_HAS_WIDE_VECTORS)
         return keep_listed_wide(objects, listed, count, frustum, visible);
-    return keep_listed(objects, listed, count, frustum, visible);
+    return keep_listed(objects, listed, 0, count, frustum, visible);
+}
+
+static WITH_WIDE_VECTORS size_t keep_range_wide(const object_table *objects, size_t begin,
+                                                size_t end, const fcull_frustum *frustum,
+                                                uint32_t *visible)
+{
+    return keep_listed(objects, NULL, begin, end - begin, frustum, visible);
+}
+
+size_t verdict_keep_range_quickly(const object_table *objects, size_t begin, size_t end,
+                                  const fcull_frustum *frustum, uint32_t *visible)
+{
+    if (CPU_HAS_WIDE_VECTORS)
+        return keep_range_wide(objects, begin, end, frustum, visible);
+    return verdict_keep_range(objects, begin, end, frustum, visible);
 }
 
 fcull_verdict verdict_of(const object_table *objects, size_t object, const fcull_frustum *frustum)

@@ -16,4 +16,12 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
 size_t verdict_keep_listed(const object_table *objects, const uint32_t *listed, size_t count,
                            const fcull_frustum *frustum, uint32_t *visible);
 
+/* verdict_keep_range, with all the planes tested at once. The plain one stays the reference, since
+ * saved baselines measure every strategy against its time. */
+size_t verdict_keep_range_quickly(const object_table *objects, size_t begin, size_t end,
+                                  const fcull_frustum *frustum, uint32_t *visible);
+
+typedef size_t range_judge(const object_table *objects, size_t begin, size_t end,
+                           const fcull_frustum *frustum, uint32_t *visible);
+
 #endif

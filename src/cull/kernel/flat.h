@@ -50,18 +50,7 @@ INLINE void queue_scanned(hit_queue *hits, const node *space)
         words_compress(used_lanes + count, UINT32_MAX >> unused, leaves);
         count += (size_t)__builtin_popcount(leaves);
     }
-    const size_t scanned = hits->count;
-    for (size_t at = 0; at < count; at += WORD_LANES) {
-        const words maybe =
-            *(const words *)&hits->maybe[scanned + at] & *(const words *)&used_lanes[at];
-        const words sure = *(const words *)&hits->sure[scanned + at] & maybe;
-        const uint32_t kept = words_nonzero(maybe) & low_bits(min_size(count - at, WORD_LANES));
-        const size_t next = hits->count;
-        words_compress(hits->first + next, *(const words *)&firsts[at], kept);
-        words_compress(hits->maybe + next, maybe, kept);
-        words_compress(hits->sure + next, sure, kept);
-        hits->count = next + (size_t)__builtin_popcount(kept);
-    }
+    queue_tested(hits, firsts, used_lanes, count);
 }
 
 /* Tests the objects in a node's leaves. */

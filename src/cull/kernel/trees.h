@@ -66,18 +66,14 @@ INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VEC
                       const gap_block *gaps, const node_ball *ball)
 {
     const box_block *const blocks = w->part->blocks;
-    size_t next = w->hits.count;
+    uint32_t *maybe = w->hits.maybe + w->hits.count, *sure = w->hits.sure + w->hits.count;
     for (size_t i = 0, count = list->count; i < count; i++) {
         const box_block *boxes = list->boxes[i];
         const lane_masks lanes =
             block_masks(boxes, margins[i], gaps ? &gaps[boxes - blocks] : NULL, ball);
-        const uint32_t maybe = lanes.maybe & list->lanes[i];
-        w->hits.first[next] = list->first[i];
-        w->hits.maybe[next] = maybe;
-        w->hits.sure[next] = lanes.sure & maybe;
-        next += maybe != 0;
+        maybe[i] = lanes.maybe;
+        sure[i] = lanes.sure;
     }
-    w->hits.count = next;
 }
 
 /* Keeps only the planes that cut the node. False if one excludes it. */
@@ -170,6 +166,7 @@ static __attribute__((noinline)) void test_crossing(walk *w, const crossing_leav
         note_hits(w, list, margins, w->part->gaps, NULL);
     else
         note_hits(w, list, margins, NULL, NULL);
+    queue_tested(&w->hits, list->first, list->lanes, list->count);
     if (w->hits.count >= HIT_BATCH)
         drain_hits(w);
 }

@@ -63,4 +63,24 @@ INLINE lane_masks block_masks(const box_block *boxes, const shorts *margins, con
     return lanes;
 }
 
+/* Makes hits of `count` leaves, whose masks have been written after the last hit. It drops their
+ * unused lanes, and the leaves in which none passed, a vector of leaves at a time. */
+INLINE void queue_tested(hit_queue *hits, const uint32_t *firsts, const uint32_t *used_lanes,
+                         size_t count)
+{
+    const size_t tested = hits->count;
+    size_t next = tested;
+    for (size_t at = 0; at < count; at += WORD_LANES) {
+        const words maybe =
+            *(const words *)&hits->maybe[tested + at] & *(const words *)&used_lanes[at];
+        const words sure = *(const words *)&hits->sure[tested + at] & maybe;
+        const uint32_t kept = words_nonzero(maybe) & low_bits(min_size(count - at, WORD_LANES));
+        words_compress(hits->first + next, *(const words *)&firsts[at], kept);
+        words_compress(hits->maybe + next, maybe, kept);
+        words_compress(hits->sure + next, sure, kept);
+        next += (size_t)__builtin_popcount(kept);
+    }
+    hits->count = next;
+}
+
 #endif

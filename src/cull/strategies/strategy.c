@@ -39,10 +39,8 @@ const strategy *strategy_choose(const object_table *objects, const fcull_index_o
 
 const strategy *strategy_for(const object_table *objects, size_t queries)
 {
-    if (objects->count < LANES / 4)
-        return &STRATEGIES[SCALAR];
-    /* Only for plain boxes is the flat build much cheaper than one scalar query. */
-    if (queries == 1 && !is_plain_scene(objects))
+    /* Even the flat build takes as long as judging every object once. */
+    if (objects->count < LANES / 4 || queries == 1)
         return &STRATEGIES[SCALAR];
     /* These are the "repaid" column of `fcull bench`, which varies little with the size. */
     const size_t repay_a_tree = objects->transform || has_distance_columns(objects) ? 96 : 48;
