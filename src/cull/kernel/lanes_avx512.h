@@ -31,9 +31,9 @@ INLINE floats floats_sqrt(floats a)
 INLINE floats floats_from_doubles(doubles low, doubles high)
 {
     typedef float half_floats VECTOR_OF(VECTOR_BYTES / 2);
-    return __builtin_shufflevector(__builtin_convertvector(low, half_floats),
-                                   __builtin_convertvector(high, half_floats), 0, 1, 2, 3, 4, 5, 6,
-                                   7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m256i first = (__m256i) __builtin_convertvector(low, half_floats);
+    const __m256i second = (__m256i) __builtin_convertvector(high, half_floats);
+    return (floats)_mm512_inserti64x4(_mm512_castsi256_si512(first), second, 1);
 }
 
 INLINE uint32_t floats_at_least(floats a, floats b)
