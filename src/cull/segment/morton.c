@@ -134,7 +134,7 @@ static void give_plain_keys(void *context, size_t begin, size_t end)
     const uint8_t *kinds = grid.order->objects->kind;
     const aabb *boxes = grid.order->objects->box;
     for (size_t i = begin; i < end; i++) {
-        if (boxes && i + AHEAD < end)
+        if (i + AHEAD < end)
             __builtin_prefetch(&boxes[grid.items[i + AHEAD].value]);
         const uint32_t object = grid.items[i].value;
         grid.items[i].key = is_plain_box(kinds[object])
@@ -233,7 +233,7 @@ size_t morton_sort(const morton_order *order, size_t begin, size_t end)
     void (*give_keys)(void *context, size_t begin, size_t end) = give_any_keys;
     if (order->is_packed)
         give_keys = give_packed_keys;
-    else if (is_plain_scene(order->objects))
+    else if (is_plain_scene(order->objects) && order->objects->box)
         give_keys = give_plain_keys;
     parallel_for(order->sorting.threads, end - begin, ITEMS_PER_TASK, give_keys, &grid);
     radix_sort(grid.items, order->spare + begin, end - begin, &order->sorting);
