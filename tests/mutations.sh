@@ -37,6 +37,7 @@ mutate strategies cull/segment/bound_shape.h 'diagonal.v[axis] - fabs(beside.v[a
 mutate strategies cull/segment/bound_shape.h 'filterable = sphere_is_within &' 'filterable ='
 mutate strategies cull/segment/packed_bounds.c 'FLOAT_ERROR * size +' ''
 mutate strategies cull/kernel/hits.h 'planes_decide = !w->has_ball &&' 'planes_decide ='
+mutate strategies cull/kernel/hits.h ' && !w->rules.has_distances;' ';'
 mutate refit cull/segment/placing.h '(void)pack_bounds(part->objects, &object, 1,' '(void)pack_bounds(part->objects, &object, 0,'
 mutate strategies cull/segment/node_space.h '16 * ROUNDING_ALLOWANCE *' '0 *'
 mutate refit cull/segment/placing.c '!grow_node(part, grown->parent, box)' 'false'
