@@ -122,8 +122,7 @@ static ALWAYS_INLINE aabb bounds_world_box(const world_bounds *bounds)
         world = affine_box(bounds->transform, bounds->box);
     else
         world = *bounds->box;
-    const vec3 padding = {{bounds->padding, bounds->padding, bounds->padding}};
-    return (aabb){vec3_sub(world.min, padding), vec3_add(world.max, padding)};
+    return aabb_widened(world, bounds->padding);
 }
 
 /* The parts of a public fcull_bounds, in the form that a world_bounds points to. */

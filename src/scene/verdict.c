@@ -142,8 +142,8 @@ size_t verdict_keep_range(const object_table *objects, size_t begin, size_t end,
     return count;
 }
 
-/* ---- Lists of objects. Those that a filter leaves lie close to some plane, so no branch predictor
- * can tell which plane culls one, if any. It is quicker to test all the planes at once. */
+/* ---- All the planes at once. No branch predictor can tell which plane culls an object that lies
+ * near one, or objects that come in no spatial order, so it is quicker not to branch. */
 
 enum { PLANES_AT_ONCE = 8 };
 

@@ -71,8 +71,7 @@ static __attribute__((noinline)) void scan_node(walk *w, const node *space)
     else
         scan_blocks(w, space, &local, NULL, NULL);
     queue_scanned(&w->hits, space);
-    if (w->hits.count >= HIT_BATCH)
-        drain_hits(w);
+    drain_hits_if_full(w);
 }
 
 static void scan_nodes(walk *w)

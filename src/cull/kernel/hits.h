@@ -120,8 +120,9 @@ INLINE void list_sure(walk *w, const uint32_t *order)
 }
 
 /* Queues the lanes of the queued hits that are not sure, for the verdict. */
-INLINE void queue_unsure(walk *w, const uint32_t *order)
+INLINE void queue_unsure(walk *w)
 {
+    const uint32_t *const order = w->part->order;
     const hit_queue *hits = &w->hits;
     const size_t count = hits->count;
     for (size_t at = 0; at < count; at += WORD_LANES) {
@@ -149,8 +150,14 @@ static void drain_hits(walk *w)
         list_sure(w, w->part->order);
     else
         list_sure(w, NULL);
-    queue_unsure(w, w->part->order);
+    queue_unsure(w);
     w->hits.count = 0;
+}
+
+INLINE void drain_hits_if_full(walk *w)
+{
+    if (w->hits.count >= HIT_BATCH)
+        drain_hits(w);
 }
 
 #endif

@@ -32,7 +32,7 @@ fcull_visible KERNEL_NAME(const kernel_query *query)
     for (size_t i = 0; i < frustum->plane_count; i++)
         w.planes[i] = query_plane_from(&frustum->planes[i]);
     w.has_ball = frustum->has_eye && frustum->max_distance < HUGE_VAL;
-    w.visible = w.visible_end = query->visible;
+    w.visible_end = query->visible;
     w.pending_end = query->pending;
     w.nodes_visited = w.objects_tested = w.hits.count = w.unsure_count = 0;
     for (size_t i = 0; i < query->segment_count; i++) {

@@ -19,8 +19,7 @@ INLINE void accept_range(walk *w, uint32_t first, uint32_t end)
         w->hits.first[w->hits.count] = first;
         w->hits.maybe[w->hits.count] = w->hits.sure[w->hits.count] = lanes;
         w->hits.count++;
-        if (w->hits.count >= HIT_BATCH)
-            drain_hits(w);
+        drain_hits_if_full(w);
     }
 }
 
@@ -59,11 +58,10 @@ INLINE void list_leaves(walk *w, const node *parent, uint32_t leaves, bool fetch
     w->objects_tested += objects;
 }
 
-/* Queues the leaves in which some lane passed. Each caller has `gaps` and `ball` fixed, and gets a
- * loop of its own.
- */
-INLINE void note_hits(walk *w, const leaf_list *list, shorts margins[][BLOCK_VECTORS],
-                      const gap_block *gaps, const node_ball *ball)
+/* Writes the leaves' masks after the last hit, for queue_tested. Each caller has `gaps` and `ball`
+ * fixed, and gets a loop of its own. */
+INLINE void write_masks(walk *w, const leaf_list *list, shorts margins[][BLOCK_VECTORS],
+                        const gap_block *gaps, const node_ball *ball)
 {
     const box_block *const blocks = w->part->blocks;
     uint32_t *maybe = w->hits.maybe + w->hits.count, *sure = w->hits.sure + w->hits.count;
@@ -161,14 +159,13 @@ static __attribute__((noinline)) void test_crossing(walk *w, const crossing_leav
         least_margins(&list->boxes[i], LEAVES_AT_ONCE, local->planes, planes, FAR_CORNER,
                       &margins[i]);
     if (local->has_ball)
-        note_hits(w, list, margins, w->part->gaps, &local->ball);
+        write_masks(w, list, margins, w->part->gaps, &local->ball);
     else if (w->part->gaps)
-        note_hits(w, list, margins, w->part->gaps, NULL);
+        write_masks(w, list, margins, w->part->gaps, NULL);
     else
-        note_hits(w, list, margins, NULL, NULL);
+        write_masks(w, list, margins, NULL, NULL);
     queue_tested(&w->hits, list->first, list->lanes, list->count);
-    if (w->hits.count >= HIT_BATCH)
-        drain_hits(w);
+    drain_hits_if_full(w);
 }
 
 /* A node's leaves are tested after the next node's are listed, which gives them time to load. */

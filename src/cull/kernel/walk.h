@@ -27,7 +27,7 @@ typedef struct {
     rule_query rules;
     bool has_ball;  /* the camera has a max_distance */
     bool has_rules; /* an object inside the planes may yet be left out */
-    uint32_t *visible, *visible_end, *pending_end;
+    uint32_t *visible_end, *pending_end;
     span_list *spans; /* NULL if they are not wanted from this segment */
     size_t nodes_visited, objects_tested;
     hit_queue hits;
